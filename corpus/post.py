@@ -6,7 +6,10 @@ from datetime import datetime
 
 @dataclass(frozen=True, slots=True)
 class Post:
-    """A post, comment or page. Its title is the first line of `text`, and line ends are `\\n`."""
+    """A post, comment or page. Its title is the first line of `text`, and line ends are `\\n`.
+
+    A reader gives the ids as the input has them, and they may repeat: the warehouse tells posts apart.
+    """
 
     id: str
     text: str
@@ -15,6 +18,12 @@ class Post:
     url: str | None = None
     created: datetime | None = None
     edited: datetime | None = None
+    # The input records edits, and has none for this copy. Without that, a missing `edited` says nothing.
+    unedited: bool = False
+    # The input's name for the thread. Where ids repeat, `parent_id` means the post of this thread...
+    thread: str | None = None
+    # ...and in nested input, the nearest earlier one that is nested less deeply.
+    nesting: int = 0
 
 
 @dataclass(frozen=True, slots=True)

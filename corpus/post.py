@@ -38,6 +38,17 @@ class Refusal:
         return f"{self.source}{f':{self.line}' if self.line else ''}: {self.cause}"
 
 
+@dataclass(frozen=True, slots=True)
+class Note:
+    """What the user should know about a file whose posts were all read."""
+
+    source: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.text}"
+
+
 class InputError(Exception):
     """What a reader raises or yields for bad input. `read_source` turns it into a `Refusal`."""
 

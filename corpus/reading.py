@@ -14,7 +14,7 @@ from benchsift.corpus.formats.json_lines import has_a_record_a_line, json_lines
 from benchsift.corpus.formats.text import read_text
 from benchsift.corpus.limits import MAX_REFUSALS_IN_A_ROW
 from benchsift.corpus.options import ReadOptions
-from benchsift.corpus.post import InputError, Post, Refusal
+from benchsift.corpus.post import InputError, Note, Post, Refusal
 from benchsift.corpus.records import RecordReader
 from benchsift.corpus.sources import Skipped, Source, describe_os_error, find_sources
 from benchsift.corpus.unpacking import byte_blocks
@@ -30,7 +30,7 @@ _FORMAT_OF_START = {
 
 def read_source(
     source: Source, options: ReadOptions | None = None, on_progress: Callable[[int], None] | None = None
-) -> Iterator[Post | Refusal]:
+) -> Iterator[Post | Refusal | Note]:
     """Stream a source's posts. Bad input never raises: it is a Refusal, and the rest is still read.
 
     `on_progress` is called with the number of the file's bytes that were newly consumed.

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from benchsift.corpus.post import Post, Refusal
+from benchsift.corpus.post import Note, Post, Refusal
 from benchsift.corpus.reading import find_sources, read_source
 from benchsift.corpus.sources import Source
 from benchsift.warehouse.errors import BenchsiftError
@@ -61,6 +61,8 @@ def read_labelled(folder: Path) -> LabelledSet:
     posts = []
     for source in find_sources([posts_file]):
         for post in read_source(source) if isinstance(source, Source) else [source]:
+            if isinstance(post, Note):
+                continue
             if not isinstance(post, Post):
                 raise BenchsiftError(str(post) if isinstance(post, Refusal) else f"{posts_file} cannot be read")
             posts.append(post)

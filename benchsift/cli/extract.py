@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from benchsift.cli import options
-from benchsift.cli.output import Format, counted, print_rows, say
+from benchsift.cli.output import Format, counted, print_rows, say, say_notes
 
 if TYPE_CHECKING:
     from benchsift.extract.row import Measurement
@@ -43,6 +43,7 @@ def extract(
             run = Run(gazetteers, read_options, source, workers, scheduler, progress)
             rows, summary = stack.enter_context(run.extract(paths))
         _print_measurements(rows, output_format)
+    say_notes(summary.notes)
     if summary.skipped_files:
         say(f"Skipped {counted(summary.skipped_files, 'file')} of other kinds.")
     if summary.refusal_count:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from benchsift.cli import options
-from benchsift.cli.output import counted, say
+from benchsift.cli.output import counted, say, say_notes
 
 if TYPE_CHECKING:
     from benchsift.run.progress import Summary
@@ -41,6 +41,7 @@ def ingest(
         summary = Run(gazetteers, read_options, source, workers, scheduler, progress).ingest(paths or (), db)
     if summary.refusal_count > SHOWN_REFUSALS:
         say(f"...and {summary.refusal_count - SHOWN_REFUSALS:,} more. The table `refusals` has them all.")
+    say_notes(summary.notes)
     if paths:
         say(_input_counts(summary))
     say(f"Extracted {counted(summary.extracted_rows, 'row')}.")

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 MEASURED_ROWS = 1000
 GAP = "  "
 
+SHOWN_NOTES = 20
+
 
 class Format(StrEnum):
     TABLE = "table"
@@ -27,6 +29,13 @@ class Format(StrEnum):
 
 def say(message: str) -> None:
     print(harmless(message), file=sys.stderr)
+
+
+def say_notes(notes: Sequence[object]) -> None:
+    for note in notes[:SHOWN_NOTES]:
+        say(f"Note on {note}")
+    if len(notes) > SHOWN_NOTES:
+        say(f"...and {counted(len(notes) - SHOWN_NOTES, 'more note')}.")
 
 
 def counted(count: int, noun: str) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from duckdb import DuckDBPyConnection
 
 from benchsift.corpus.fields import without_surrogates
-from benchsift.corpus.post import Post, Refusal
+from benchsift.corpus.post import Note, Post, Refusal
 from benchsift.corpus.reading import ReadOptions, Skipped, Source, read_source
 from benchsift.run.progress import Progress, Summary
 from benchsift.warehouse.incoming import Incoming
@@ -70,6 +70,8 @@ class Loader:
             if isinstance(item, Post):
                 self.summary.posts += 1
                 yield item
+            elif isinstance(item, Note):
+                self.summary.notes.append(item)
             else:
                 self._refuse(item, place)
 

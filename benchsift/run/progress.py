@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from benchsift.corpus.post import Refusal
+from benchsift.corpus.post import Note, Refusal
 
 KEPT_REFUSALS = 1000
 
@@ -32,6 +32,7 @@ class Summary:
     extracted_rows: int = 0
     refusal_count: int = 0
     refusals: list[Refusal] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     total_posts: int = 0
     total_rows: int = 0
     total_doubtful_rows: int = 0

@@ -36,8 +36,8 @@ def names_of(gazetteers: Gazetteers) -> "Names":
     """The normalizers, without the pipeline and its spaCy."""
     from benchsift.normalize.engines import EngineNames
     from benchsift.normalize.flags import FlagNames
-    from benchsift.normalize.hardware import DeviceNames
-    from benchsift.normalize.models import ModelNames
+    from benchsift.normalize.hardware.names import DeviceNames
+    from benchsift.normalize.models.names import ModelNames
     from benchsift.normalize.names import Names
     from benchsift.normalize.quants import KvTypeNames, QuantNames
 

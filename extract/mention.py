@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from benchsift.extract.passage import Passage, Phrase
+from benchsift.extract.text.passage import Passage, Phrase
 
 
 @dataclass(slots=True, eq=False)

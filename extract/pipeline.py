@@ -11,10 +11,10 @@ from benchsift.extract.gate import may_hold_speed
 from benchsift.extract.linking.claims import Telling
 from benchsift.extract.linking.linker import PostLinker
 from benchsift.extract.linking.ranking import Weights, shipped_weights
-from benchsift.extract.linking.result import Result
-from benchsift.extract.linking.retelling import group_retellings
 from benchsift.extract.linking.shorthand import Shorthand
 from benchsift.extract.reading import PostReader, Reading
+from benchsift.extract.results.result import Result
+from benchsift.extract.results.retelling import group_retellings
 from benchsift.extract.row import Extraction
 from benchsift.gazetteers.loader import Gazetteers
 

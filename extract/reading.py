@@ -10,27 +10,28 @@ from typing import Any
 import regex
 
 from benchsift.corpus.post import Post
-from benchsift.extract.figures.cells import CellReader, TableMeanings
-from benchsift.extract.figures.figure import Figure
-from benchsift.extract.figures.logs import LogFindings, LogReader
+from benchsift.extract.columns.meanings import TableMeanings
+from benchsift.extract.columns.settings import column_mentions
+from benchsift.extract.engine_output.logs import LogFindings, LogReader
+from benchsift.extract.figure import Figure
+from benchsift.extract.figures.cells import CellReader
 from benchsift.extract.figures.prose import amounts_in, find_bare_numbers, find_speeds
 from benchsift.extract.figures.resources import ResourceReader
 from benchsift.extract.gate import may_hold_speed
 from benchsift.extract.layout.page import Layout, Place
 from benchsift.extract.mention import Extractor, Mention
-from benchsift.extract.mentions.columns import column_mentions
-from benchsift.extract.mentions.counts import CountExtractor
+from benchsift.extract.mentions.counts.extractor import CountExtractor
 from benchsift.extract.mentions.cues import CueExtractor
-from benchsift.extract.mentions.engines import EngineExtractor
-from benchsift.extract.mentions.flags import FlagExtractor
-from benchsift.extract.mentions.hardware import HardwareExtractor
+from benchsift.extract.mentions.engines.extractor import EngineExtractor
+from benchsift.extract.mentions.flags.extractor import FlagExtractor
+from benchsift.extract.mentions.hardware.extractor import HardwareExtractor
+from benchsift.extract.mentions.hardware.memory import HostRamExtractor
 from benchsift.extract.mentions.index import START, MentionIndex
-from benchsift.extract.mentions.memory import HostRamExtractor
-from benchsift.extract.mentions.models import ModelExtractor
-from benchsift.extract.mentions.quants import QuantExtractor
-from benchsift.extract.passage import Passage, PassageReader
-from benchsift.extract.plain import PlainText
-from benchsift.extract.spans import Taken
+from benchsift.extract.mentions.models.extractor import ModelExtractor
+from benchsift.extract.mentions.quants.extractor import QuantExtractor
+from benchsift.extract.text.passage import Passage, PassageReader
+from benchsift.extract.text.plain import PlainText
+from benchsift.extract.text.spans import Taken
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.normalize.names import Names
 

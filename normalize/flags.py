@@ -6,7 +6,7 @@ import regex
 
 from benchsift.gazetteers.loader import Gazetteers, read_data
 from benchsift.gazetteers.settings import FlagEntry
-from benchsift.normalize.numbers import read_token_count
+from benchsift.normalize.quantities.numbers import read_token_count
 from benchsift.normalize.spellings import Spellings
 from benchsift.normalize.values import Normalized
 

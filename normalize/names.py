@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from benchsift.normalize.engines import EngineNames
 from benchsift.normalize.flags import FlagNames
-from benchsift.normalize.hardware import DeviceNames
-from benchsift.normalize.models import ModelNames
+from benchsift.normalize.hardware.names import DeviceNames
+from benchsift.normalize.models.names import ModelNames
 from benchsift.normalize.quants import KvTypeNames, QuantNames
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.normalize.engines import EngineNames
-from benchsift.normalize.hardware import DeviceNames
-from benchsift.normalize.models import ModelName, ModelNames
+from benchsift.normalize.hardware.names import DeviceNames
+from benchsift.normalize.models.names import ModelName, ModelNames
 from benchsift.normalize.quants import QuantNames
 from benchsift.normalize.values import Device, Normalized
 from benchsift.warehouse.answers.figures import Side

@@ -44,7 +44,7 @@ def decide_rows(db: Path, ids: Sequence[str], action: "Action") -> None:
 
 def read_values(assignments: Sequence[str], reader: "ValueReader") -> "Columns":
     """Says which names are kept although no gazetteer has them, since each may be a slip."""
-    from benchsift.normalize.hardware import rig_label
+    from benchsift.normalize.hardware.names import rig_label
     from benchsift.warehouse.decisions.ids import did_you_mean
 
     columns = reader.read_all(assignments)

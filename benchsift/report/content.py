@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from duckdb import DuckDBPyConnection
 
 from benchsift.answers import wording
-from benchsift.normalize.models import ModelNames
+from benchsift.normalize.models.names import ModelNames
 from benchsift.report.excerpts import Span, excerpt
 from benchsift.report.plots import concurrency_grids, depth_curves
 from benchsift.warehouse.answers.figures import Figures, posts_by_id

@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from benchsift.corpus.post import Post
 from benchsift.extract.row import Measurement
-from benchsift.normalize.numbers import NUMBER
+from benchsift.normalize.quantities.numbers import NUMBER
 from benchsift.review.corrections import changes_for
 from benchsift.review.typed import Columns
 from benchsift.warehouse.decisions.anchors import Span, overlap, places_of

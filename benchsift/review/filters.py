@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from benchsift.gazetteers.loader import Gazetteers
-from benchsift.normalize.hardware import DeviceNames
-from benchsift.normalize.models import ModelNames
+from benchsift.normalize.hardware.names import DeviceNames
+from benchsift.normalize.models.names import ModelNames
 from benchsift.normalize.words import words_of
 from benchsift.warehouse.decisions.ids import DecisionError, did_you_mean
 

@@ -9,7 +9,7 @@ from rapidfuzz import fuzz, process
 
 from benchsift.extract.row import Measurement
 from benchsift.gazetteers.loader import Gazetteers, read_data
-from benchsift.normalize.numbers import read_number, read_token_count
+from benchsift.normalize.quantities.numbers import read_number, read_token_count
 from benchsift.normalize.spellings import squeezed
 from benchsift.normalize.values import Device, Normalized
 from benchsift.user_gazetteers import names_of

@@ -1,1 +1,1 @@
-"""Finds the reported numbers: in logs, in table cells and in prose."""
+"""Finds the reported numbers, in table cells and in prose."""

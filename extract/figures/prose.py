@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import regex
 
-from benchsift.extract.figures import patterns
-from benchsift.extract.figures.figure import Figure, make_figure
-from benchsift.extract.spans import Taken
-from benchsift.normalize.hardware_cues import starting_at
+from benchsift.extract.figure import Figure, make_figure
+from benchsift.extract.text.spans import Taken
+from benchsift.normalize.hardware.cues import starting_at
+from benchsift.normalize.quantities import patterns
 
 LOOK_BACK = 90
 LONGEST_LIST = 8

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import regex
 
-from benchsift.extract.figures.figure import Figure, make_figure
-from benchsift.extract.spans import Taken
+from benchsift.extract.figure import Figure, make_figure
+from benchsift.extract.text.spans import Taken
 from benchsift.gazetteers.loader import read_data
-from benchsift.normalize.hardware_cues import ending_at, starting_at
+from benchsift.normalize.hardware.cues import ending_at, starting_at
 
 
 class ResourceReader:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from benchsift.normalize.hardware import rig_label
+from benchsift.normalize.hardware.names import rig_label
 
 
 def columns_of(field: str, value: Any) -> dict[str, Any]:

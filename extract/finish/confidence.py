@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from benchsift.extract.finish.columns import label_of
 from benchsift.extract.linking.fields import BARE_NUMBER, BASIS, CONFIDENCE, RETELLING
 from benchsift.extract.linking.ranking import Choice, Weights
-from benchsift.extract.linking.result import Result
 from benchsift.extract.reading import Reading
+from benchsift.extract.results.result import Result
 from benchsift.extract.row import Doubt
 
 CORE_FIELDS = ("model", "hardware", "quant")

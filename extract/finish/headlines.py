@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import regex
 
 from benchsift.extract.linking.ranking import Weights
-from benchsift.extract.linking.result import Result
+from benchsift.extract.results.result import Result
 from benchsift.extract.row import Measurement
 from benchsift.gazetteers.loader import read_data
-from benchsift.normalize.hardware_cues import ending_at, starting_at
+from benchsift.normalize.hardware.cues import ending_at, starting_at
 
 HEADLINE = "headline"
 SUPERSEDED = [

@@ -2,7 +2,7 @@
 
 import hashlib
 
-from benchsift.extract.linking.result import Result
+from benchsift.extract.results.result import Result
 from benchsift.extract.row import Measurement
 
 RUN_SETUP = ("report_id", "model", "hardware", "quant", "engine", "backend", "concurrency")

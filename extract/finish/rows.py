@@ -11,8 +11,8 @@ from benchsift.extract.finish.physics import physical_doubts
 from benchsift.extract.finish.reports import assign_runs, short_hash
 from benchsift.extract.linking.fields import BASIS, SETUP_FIELDS, tables_of
 from benchsift.extract.linking.ranking import Alternative, Choice, Weights
-from benchsift.extract.linking.result import Result
 from benchsift.extract.reading import Reading
+from benchsift.extract.results.result import Result
 from benchsift.extract.row import TRUSTED_CONFIDENCE, Evidence, Measurement, MentionRecord, Option
 from benchsift.normalize.names import Names
 

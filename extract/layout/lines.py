@@ -5,7 +5,7 @@ from typing import Literal
 
 import regex
 
-from benchsift.extract.plain import PlainText
+from benchsift.extract.text.plain import PlainText
 
 LineKind = Literal["title", "heading", "label", "item", "pair", "command", "log", "table", "prose"]
 

@@ -8,8 +8,8 @@ import regex
 
 from benchsift.extract.layout.lines import Line, mark_labels, read_lines
 from benchsift.extract.layout.tables import Cell, Row, read_tables
-from benchsift.extract.passage import Passage
-from benchsift.extract.plain import PlainText
+from benchsift.extract.text.passage import Passage
+from benchsift.extract.text.plain import PlainText
 from benchsift.gazetteers.loader import read_data
 
 CLAUSE_WORDS = frozenset(read_data("cues/clauses")["joins"])

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 import regex
 
-from benchsift.extract.figures.figure import Figure
-from benchsift.extract.figures.patterns import RATE_UNIT_ANYWHERE
+from benchsift.extract.figure import Figure
 from benchsift.extract.linking.claims import Telling
 from benchsift.extract.linking.relations import RANKS, relation
 from benchsift.extract.linking.thread import Lineage
 from benchsift.extract.linking.wording import bucket, gap_between, is_question, word_after, word_before
 from benchsift.extract.mentions.index import START
 from benchsift.extract.reading import Reading
+from benchsift.normalize.quantities.patterns import RATE_UNIT_ANYWHERE
 
 REACH = 200
 NAME_REACH = 40

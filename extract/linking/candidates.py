@@ -19,7 +19,7 @@ from benchsift.extract.linking.wording import mood_of, word_after, word_before
 from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.index import START
 from benchsift.extract.reading import Reading
-from benchsift.normalize.model_parts import ModelName
+from benchsift.normalize.models.parts import ModelName
 from benchsift.normalize.values import Device
 
 UNREAD = "a label that names something unread"

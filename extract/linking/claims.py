@@ -4,7 +4,7 @@ from bisect import bisect_left
 from dataclasses import dataclass, field
 from typing import Any
 
-from benchsift.extract.figures.figure import Figure
+from benchsift.extract.figure import Figure
 from benchsift.extract.layout.page import Place
 from benchsift.extract.linking.candidates import Candidate
 from benchsift.extract.linking.ranking import Choice

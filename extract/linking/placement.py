@@ -4,9 +4,9 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from benchsift.extract.mention import Mention
-from benchsift.extract.mentions.offloading import find_offloading
+from benchsift.extract.mentions.flags.offloading import find_offloading
 from benchsift.extract.reading import Reading
-from benchsift.extract.spans import Taken
+from benchsift.extract.text.spans import Taken
 
 # People pass 99 or 999 to mean every layer. A smaller count may or may not be all of them.
 EVERY_LAYER = 90

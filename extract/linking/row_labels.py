@@ -9,7 +9,7 @@ from benchsift.extract.layout.lines import Line
 from benchsift.extract.layout.tables import Table
 from benchsift.extract.mention import Mention
 from benchsift.extract.reading import Reading
-from benchsift.normalize.hardware_cues import starting_at
+from benchsift.normalize.hardware.cues import starting_at
 
 WORD = regex.compile(r"\p{L}{3}")
 LIST_KEY = regex.compile(r"(?:[-*+•] |\d{1,2}[.)] )?(?P<key>[^:\n]{3,40}): ?~?(?=\d)")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from benchsift.extract.mention import Mention
-from benchsift.extract.passage import Passage, Phrase
+from benchsift.extract.text.passage import Passage, Phrase
 from benchsift.gazetteers.loader import read_data
 
 CUE_FILES = ("cues/measures", "cues/stance", "cues/columns")

@@ -7,7 +7,7 @@ import pytest
 from benchsift.corpus.post import Post
 from benchsift.extract.row import SPEED_METRICS
 from benchsift.gazetteers.loader import shipped_gazetteers
-from benchsift.normalize.hardware import rig_label
+from benchsift.normalize.hardware.names import rig_label
 from benchsift.run.job import extract_posts
 from benchsift.run.rules import Rules
 

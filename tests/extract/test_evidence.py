@@ -12,11 +12,11 @@ import pytest
 
 from benchsift.accuracy.labels import read_labelled
 from benchsift.corpus.post import Post
-from benchsift.extract.plain import PlainText
 from benchsift.extract.reading import PostReader
+from benchsift.extract.text.plain import PlainText
 from benchsift.gazetteers.loader import read_data, shipped_gazetteers
-from benchsift.normalize.numbers import read_number, read_token_count
-from benchsift.normalize.units import convert
+from benchsift.normalize.quantities.numbers import read_number, read_token_count
+from benchsift.normalize.quantities.units import convert
 
 POSTS = read_labelled(Path(__file__).parents[2] / "corpus" / "samples").posts
 READER = PostReader(shipped_gazetteers())

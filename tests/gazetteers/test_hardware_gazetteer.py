@@ -2,8 +2,8 @@ from collections import Counter
 from fnmatch import fnmatchcase
 
 from benchsift.gazetteers.loader import shipped_gazetteers
-from benchsift.normalize.hardware import DeviceNames
-from benchsift.normalize.hardware_index import spelling_key
+from benchsift.normalize.hardware.index import spelling_key
+from benchsift.normalize.hardware.names import DeviceNames
 
 DEVICES = shipped_gazetteers().devices
 

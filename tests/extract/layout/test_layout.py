@@ -3,8 +3,8 @@
 import pytest
 
 from benchsift.extract.layout.page import Layout
-from benchsift.extract.passage import PassageReader
-from benchsift.extract.plain import PlainText
+from benchsift.extract.text.passage import PassageReader
+from benchsift.extract.text.plain import PlainText
 
 READER = PassageReader([])
 KINDS = {

@@ -1,0 +1,1 @@
+"""Reads engines' own output, whose format says what each number is."""

@@ -1,0 +1,1 @@
+"""Marks counts of tokens and of requests."""

@@ -1,0 +1,1 @@
+"""Marks engines, their versions and their backends."""

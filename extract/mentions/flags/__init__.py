@@ -1,0 +1,1 @@
+"""Marks engines' settings, in commands and in prose."""

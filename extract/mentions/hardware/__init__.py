@@ -1,0 +1,1 @@
+"""Marks devices and a machine's memory."""

@@ -1,0 +1,111 @@
+"""Marks hardware that has no name: "a 24GB GPU", "both cards", "CPU only"."""
+
+from bisect import bisect_right, insort
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+import regex
+
+from benchsift.extract.mention import Mention
+from benchsift.extract.mentions.hardware.memory import is_usage
+from benchsift.extract.text.passage import Passage, Phrase
+from benchsift.normalize.hardware.amounts import NUMBER_START, SIZE, TIMES
+from benchsift.normalize.hardware.cues import any_of, cue, ending_at, starting_at
+from benchsift.normalize.hardware.names import ANY_CPU
+from benchsift.normalize.values import Device
+
+GPU = "hardware.gpu"
+IGPU = "hardware.igpu"
+IN_USE = "hardware.gpu_in_use"
+VRAM = "hardware.vram"
+CPU_ONLY = "hardware.cpu_only"
+MOST_GPUS = 16
+CLAUSE_REACH = 40
+
+
+class UnnamedDevices:
+    """The part of `HardwareExtractor` that reads what is left once the named devices are marked."""
+
+    def __init__(self) -> None:
+        words = "|".join(cue("counts", "words"))
+        count = (
+            rf"{NUMBER_START}(?P<number>[1-9]\d?)(?: ?{TIMES} ?|[ -])"
+            rf"|\b(?P<word>{words})(?: of(?: the| my)?|(?<=both) (?:the|my))?[ -]"
+        )
+        size = rf"(?:{NUMBER_START}|(?<=\dx)){SIZE}"
+        adjectives = rf"(?:(?:{any_of('around', 'makers', 'adjectives')}|graphics?|video|laptop) ){{0,3}}"
+        self._before_gpu = regex.compile(rf"(?r)(?:{count})?{adjectives}(?:{size}(?: of)?(?: vram)? )?{adjectives}")
+        self._gpu_part = regex.compile(rf"[ -]{any_of('unnamed', 'parts')}")
+        self._before_vram = regex.compile(rf"(?r)(?:(?P<number>[1-9]\d?) ?{TIMES} ?)?{size}(?: of)?(?: total| gpu)? ?")
+        self._after_vram = regex.compile(rf" ?[:=|] ?{SIZE}")
+        self._part_before = regex.compile(rf"(?r){any_of('cpu_only', 'part_before')}[^.,;!?\n]{{0,{CLAUSE_REACH}}}")
+        self._part_after = regex.compile(rf"[ -]?{any_of('cpu_only', 'part_after')}")
+        self._figure = regex.compile(rf" *+~?\d[\d.]*+(?![ -]?{any_of('cpu_only', 'spec_units')})")
+
+    def phrases(self) -> Iterator[Phrase]:
+        yield from (Phrase(GPU, noun) for noun in cue("unnamed", "gpus"))
+        yield from (Phrase(IGPU, noun) for noun in cue("unnamed", "integrated"))
+        yield from (Phrase(IN_USE, phrase) for phrase in cue("unnamed", "in_use"))
+        yield Phrase(VRAM, "vram")
+        for strength in ("sure", "weak"):
+            yield from (Phrase(CPU_ONLY, phrase, strength == "sure") for phrase in cue("cpu_only", strength))
+
+    def find(self, passage: Passage, named: Sequence[Mention]) -> Iterator[Mention]:
+        """Mentions that overlap neither each other nor the named ones."""
+        taken = sorted((mention.start, mention.end) for mention in named)
+        for mention in chain(
+            self._cpu_runs(passage), self._gpus(passage), self._video_memory(passage), _plain_gpus(passage)
+        ):
+            place = bisect_right(taken, (mention.end, 0))
+            if not place or taken[place - 1][1] <= mention.start:
+                insort(taken, (mention.start, mention.end))
+                yield mention
+
+    def _cpu_runs(self, passage: Passage) -> Iterator[Mention]:
+        lower = passage.lower
+        for hit in sorted(passage.hits(CPU_ONLY), key=lambda hit: not hit.value):
+            denies_gpu = "gpu" in lower[hit.start : hit.end]
+            if not denies_gpu and (
+                ending_at(self._part_before, lower, hit.start) or starting_at(self._part_after, lower, hit.end)
+            ):
+                continue
+            if lower[hit.end - 1] in ":|" and not starting_at(self._figure, lower, hit.end):
+                continue
+            traits = frozenset({"cpu", "vague", "cpu_only"} if hit.value else {"cpu", "vague"})
+            rule = "CPU only" if hit.value else "on the CPU"
+            yield Mention("hardware", hit.start, hit.end, Device(ANY_CPU), rule, traits=traits)
+
+    def _gpus(self, passage: Passage) -> Iterator[Mention]:
+        for hit in passage.hits(GPU):
+            before = ending_at(self._before_gpu, passage.lower, hit.start)
+            if not before or not (before["number"] or before["word"] or before["size"]):
+                continue
+            if starting_at(self._gpu_part, passage.lower, hit.end):
+                continue
+            count = int(before["number"] or cue("counts", "words").get(before["word"], 0))
+            plural = passage.words[hit.first].endswith("s")
+            if count > MOST_GPUS and not plural:  # "M1 Max, 24 GPU" counts cores
+                continue
+            yield _gpu(before.start(), hit.end, count, before["size"], "GPU without a name", open_count=plural)
+
+    def _video_memory(self, passage: Passage) -> Iterator[Mention]:
+        for hit in passage.hits(VRAM):
+            if size := ending_at(self._before_vram, passage.lower, hit.start):
+                start, end, count = size.start(), hit.end, int(size["number"] or 0)
+            elif size := starting_at(self._after_vram, passage.lower, hit.end):
+                start, end, count = hit.start, size.end(), 0
+            else:
+                continue
+            if not is_usage(passage.lower, start, end):
+                yield _gpu(start, end, count, size["size"], "amount of VRAM", open_count=True)
+
+
+def _plain_gpus(passage: Passage) -> Iterator[Mention]:
+    for label, rule, trait in ((IGPU, "integrated GPU", "igpu"), (IN_USE, "GPU in use", "just a GPU")):
+        for hit in passage.hits(label):
+            yield Mention("unnamed_gpu", hit.start, hit.end, Device("GPU"), rule, traits=frozenset({"gpu", trait}))
+
+
+def _gpu(start: int, end: int, count: int, size: str | None, rule: str, *, open_count: bool) -> Mention:
+    device = Device("GPU", count or (None if open_count else 1), float(size) if size else None)
+    return Mention("unnamed_gpu", start, end, device, rule, traits=frozenset({"gpu", "counted"} if count else {"gpu"}))

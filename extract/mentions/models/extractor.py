@@ -1,0 +1,216 @@
+"""Marks models' names, and the shorthand that stands for them.
+
+A mention's traits say what its form and its neighbours show:
+
+    size_only, family_only, variant_only   shorthand, for the thread to complete: "70b", "Qwen", "Air"
+    path          part of a file name or a hub path
+    architecture  llama.cpp's word for it, which other families share: Mistral is "llama 7B" too
+    list          its head comes from the name before it: the "14B" of "Qwen3 8B and 14B"
+    plural, range a class of models: "70b models", "7-14B"
+    other_medium  no language model: "Qwen-Image"
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+import regex
+
+from benchsift.extract.mention import Mention
+from benchsift.extract.mentions.models.unlisted import ANNOUNCING_WORDS, REACH, UnlistedNames
+from benchsift.extract.text.passage import Hit, Passage, Phrase
+from benchsift.gazetteers.loader import Gazetteers, read_data
+from benchsift.normalize.models.finder import Found
+from benchsift.normalize.models.names import ModelNames
+from benchsift.normalize.models.parts import SIZE, ModelName, Parts, Piece
+from benchsift.normalize.models.spelling import word_after
+from benchsift.normalize.words import RareWords, words_of
+
+# The number before a size's "B". Two decimals make a parameter count, as in llama-bench's "30.53 B".
+SIZE_START = regex.compile(r"(?ir)(?<![\p{L}\d$€£]|\d[.,])(?:\d{1,3}x|[ea]|\d{1,3}b?a)?\d{1,4}(?:\.\d)? ?")
+# "1T" and "270M" are sizes only before a word for a model.
+WORD_FOR_MODEL = regex.compile(r"[- ](?:model|moe|param)")
+WORD_BEFORE = regex.compile(r"(?r)(\p{L}+)\d? ")
+RANGE_BEFORE = regex.compile(r"(?r)(?<![\w.-])\d[\d.]*b?(?: ?[-–~] ?| to )|(?:[<>]|under|over|above|below|up to) ?")
+PATH_AFTER = regex.compile(r"[\w.-]{0,80}?(?:[-.]gguf|\.safetensors|/[\w-]{1,40}?[-_.]\w)")
+PATH_BEFORE = regex.compile(r"(?<=[\p{L}.][/\\](?:[\w-]{1,30}_)?)")
+OWNER_OF_NEXT = regex.compile(r"(?:-ai|-org)?[/_](?=\p{L}[\p{L}.]{0,30}[-\d])")
+LIST_JOINT = regex.compile(r",? (?:and|or|&|vs\.?|to) (?:the )?|, ?| ?/ ?")
+# The first cell of a llama-bench row: "| llama 7B Q4_0 |".
+BENCH_CELL = regex.compile(rf"(?<=\| ?)[a-z][a-z\d_-]{{2,20}} (?:(?i:{SIZE})|\?B)\S{{0,9}} (?:\(\w+\) )?[A-Z]+\d")
+
+
+class ModelExtractor:
+    """A name is found from its family's word or, when that is new or missing, from other clues."""
+
+    def __init__(self, gazetteers: Gazetteers) -> None:
+        self.names = ModelNames(gazetteers)
+        self._finder = self.names.finder
+        self._words = self.names.words
+        self._unlisted = UnlistedNames(self.names)
+        self._slipped = RareWords(lambda word: word.isalpha() and self._words.mended(word))
+        cues = read_data("cues/models")
+        self._not_shorthand_after = frozenset(cues["not_shorthand_after"])
+        self._not_shorthand_before = frozenset(cues["not_shorthand_before"])
+        self._plurals = frozenset(cues["plurals"])
+        self._other_media = frozenset(cues["other_media"])
+        self._form = lru_cache(maxsize=16384)(self._traits_of_form)
+
+    def phrases(self) -> Iterable[Phrase]:
+        # Spellings with the same words would each give a hit.
+        distinct = {words_of(spelling): spelling for spelling in sorted(self._words.spellings())}
+        yield from (Phrase("model", spelling) for spelling in distinct.values())
+        yield from (Phrase("model shorthand", word) for word in self._words.shorthand)
+        yield from (Phrase("model size", unit) for unit in ("b", "ba", "billion", "t", "m"))
+        yield from (Phrase("model announced", word) for word in ANNOUNCING_WORDS)
+        yield Phrase("model file", "gguf")
+
+    def find(self, passage: Passage) -> Iterable[Mention]:
+        mentions: list[Mention] = []
+        for found in sorted(self._names_in(passage), key=lambda found: found.start):
+            self._append(mentions, self._mention(passage, found), passage.text)
+        return mentions
+
+    def _names_in(self, passage: Passage) -> Iterator[Found]:
+        """The surest clues come first, and no later name may overlap what they found."""
+        taken = bytearray(len(passage.text))
+        sizes = [hit for hit in passage.hits("model size") if _ends_a_size(passage, hit)]
+        for hits, read in (
+            (passage.hits("model"), self._listed),
+            (self._slips(passage), self._misspelt),
+            (passage.hits("model shorthand"), self._shorthand),
+            (sizes, self._before_size),
+            (sizes, self._bare_size),
+            (passage.hits("model file"), self._in_file_name),
+            (passage.hits("model announced"), self._announced),
+        ):
+            for hit in hits:
+                found = None if taken[hit.start] else read(passage, hit)
+                if found and 1 not in taken[found.start : found.end]:
+                    taken[found.start : found.end] = b"\1" * (found.end - found.start)
+                    yield found
+
+    def _listed(self, passage: Passage, hit: Hit) -> Found | None:
+        text, start = passage.text, hit.start
+        before = text[start - 1 : start]
+        if before.isalnum() or self._is_publisher(passage, hit):
+            return None
+        found = self._finder.architecture(text, start, in_table=bool(BENCH_CELL.match(text, start)))
+        found = found or self._finder.listed(text, start)
+        if not found or before not in ("-", "_") or found.rule == "architecture":
+            return found
+        # A fine-tune's own name comes before its base's: "Tiger-Gemma-27B".
+        longer = self._unlisted.in_compound(text, start)
+        is_full = longer and (Parts.of(longer.pieces).size or len(found.pieces) > 2)
+        if longer and is_full and longer.end >= found.end and text[longer.start].isupper():
+            return longer
+        is_short_alias = found.rule == "alias" and found.end - start < 3
+        return None if is_short_alias else found
+
+    def _is_publisher(self, passage: Passage, hit: Hit) -> bool:
+        """As in "Qwen/Qwen3-8B" and "meta-llama/Llama-3", but not "Qwen/Gemma3"."""
+        lower = passage.lower
+        if not (after := OWNER_OF_NEXT.match(lower, hit.end)):
+            return False
+        is_own = lower.startswith(lower[hit.start : hit.start + 2], after.end())
+        return is_own or after[0][0] == "-" or lower[hit.start - 1 : hit.start] in ("-", "/")
+
+    def _slips(self, passage: Passage) -> Iterator[Hit]:
+        if slips := self._slipped.among(passage.words):
+            for index, word in enumerate(passage.words):
+                if word in slips:
+                    yield Hit(passage.starts[index], passage.ends[index], index, index + 1, None)
+
+    def _misspelt(self, passage: Passage, hit: Hit) -> Found | None:
+        return self._finder.misspelt(passage.text, hit.start)
+
+    def _shorthand(self, passage: Passage, hit: Hit) -> Found | None:
+        text = passage.text
+        found = self._finder.shorthand(text, hit.start) if text[hit.start - 1 : hit.start] in ' \n("' else None
+        if not found or word_after(text, hit.end) in self._not_shorthand_before:
+            return None
+        word_before = WORD_BEFORE.match(passage.lower, max(hit.start - REACH, 0), hit.start)
+        before = word_before[1] if word_before else ""
+        # After a capital or a digit it ends some other name: "Foobar Coder 7B", "Xeon 2680 V4".
+        neighbour = text[max(hit.start - 12, 0) : hit.start].split(" ")[-2:][0]
+        ends_a_name = (
+            neighbour[-1:].isalnum() and not neighbour.islower() and neighbour.lower() not in self._words.common
+        )
+        if before in self._not_shorthand_after or ends_a_name or not self.names.catalog.fitting(Parts.of(found.pieces)):
+            return None
+        is_marked = text[hit.start].isupper() or len(found.pieces) > 1 or before in ("the", "with", "for", "on")
+        return found if is_marked else None
+
+    def _before_size(self, passage: Passage, hit: Hit) -> Found | None:
+        size = self._size(passage, hit)
+        return self._unlisted.before_size(passage.text, size) if size else None
+
+    def _bare_size(self, passage: Passage, hit: Hit) -> Found | None:
+        size = self._size(passage, hit)
+        if not size or passage.text.endswith(" b=", 0, size.end + 1):  # "fa=1 b=256"
+            return None
+        return size if word_after(passage.text, size.end) not in self._words.not_size_before else None
+
+    def _size(self, passage: Passage, hit: Hit) -> Found | None:
+        number = SIZE_START.match(passage.text, max(hit.start - REACH, 0), hit.start)
+        return self._finder.size(passage.text, number.start()) if number else None
+
+    def _in_file_name(self, passage: Passage, hit: Hit) -> Found | None:
+        return self._unlisted.before_file_ending(passage.text, hit.start)
+
+    def _announced(self, passage: Passage, hit: Hit) -> Found | None:
+        return self._unlisted.announced(passage.text, passage.lower, hit.start)
+
+    def _mention(self, passage: Passage, found: Found) -> Mention:
+        name = self.names.named(found.pieces)
+        traits = self._form(found.pieces).union(self._traits_of_place(passage.lower, found))
+        fuzzy = found.rule == "misspelt name"
+        return Mention("model", found.start, found.end, name, found.rule, self.names.is_known(name), fuzzy, traits)
+
+    def _traits_of_form(self, pieces: tuple[Piece, ...]) -> frozenset[str]:
+        kinds = {piece.kind for piece in pieces}
+        traits = {
+            "size_only": kinds <= {"size", "active", "tag"},
+            "variant_only": "family" not in kinds and bool(kinds & {"variant", "version"}),
+            "family_only": kinds == {"family"},
+            "other_medium": any(piece.text.lower() in self._other_media for piece in pieces),
+        }
+        return frozenset(trait for trait, holds in traits.items() if holds)
+
+    def _traits_of_place(self, lower: str, found: Found) -> Iterator[str]:
+        if found.rule == "architecture":
+            yield "architecture"
+        if PATH_AFTER.match(lower, found.end) or (len(found.pieces) > 1 and PATH_BEFORE.match(lower, found.start)):
+            yield "path"
+        if word_after(lower, found.end) in self._plurals:
+            yield "plural"
+        if found.rule == "size" and RANGE_BEFORE.match(lower, max(found.start - 12, 0), found.start):
+            yield "range"
+
+    def _append(self, mentions: list[Mention], mention: Mention, text: str) -> None:
+        """Joins "14B Qwen3" into one name, and carries the head of "Qwen3 8B and 14B" along the list."""
+        last = mentions[-1] if mentions else None
+        if last and last.value.parts.size and mention.start - last.end < 10:
+            between = text[last.end : mention.start]
+            if "size_only" in last.traits and between in (" ", "-") and "size_only" not in mention.traits:
+                if whole := self.names.complete(last.value, mention.value):
+                    mentions.pop()
+                    mention.start, mention.value, mention.rule = last.start, whole, "size before name"
+                    mention.traits -= {"family_only", "variant_only"}
+            elif LIST_JOINT.fullmatch(between) and (whole := self._next_in_list(last, mention.value)):
+                mention.value, mention.rule, mention.known = whole, "list", self.names.is_known(whole)
+                mention.traits = mention.traits - {"size_only", "range"} | {"list"}
+        mentions.append(mention)
+
+    def _next_in_list(self, last: Mention, size: ModelName) -> ModelName | None:
+        if not (last.value.parts.family and size.parts.is_bare_size):
+            return None
+        if last.known:
+            return self.names.complete(size, last.value)
+        head = tuple(piece for piece in last.value.pieces if piece.kind in ("family", "version", "variant"))
+        return self.names.named(head + size.pieces)
+
+
+def _ends_a_size(passage: Passage, unit: Hit) -> bool:
+    if not passage.words[unit.first - 1][0].isdigit():
+        return False
+    return passage.words[unit.first][0] == "b" or bool(WORD_FOR_MODEL.match(passage.lower, unit.end))

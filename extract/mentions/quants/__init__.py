@@ -1,0 +1,1 @@
+"""Marks the formats of weights."""

@@ -1,0 +1,86 @@
+"""Quants and KV types. One extractor decides between the two, so that no format is taken for both."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import regex
+
+from benchsift.extract.mention import Mention
+from benchsift.extract.mentions.kv.cache import KvFinder
+from benchsift.extract.mentions.quants.formats import FormatFinder, Span
+from benchsift.extract.text.beside import Before, any_of
+from benchsift.extract.text.passage import Passage, Phrase
+from benchsift.gazetteers.loader import Gazetteers, read_data
+from benchsift.normalize.flags import FlagNames
+from benchsift.normalize.quants import CACHE_ONLY, QuantNames
+
+IN_A_NAME = Before(r"[\w.][-_.:]|/\S*/")
+FILE_ENDING = regex.compile(r"[\w.-]{0,60}\.(?:gguf|safetensors|bin)\b")
+OPTION_BEFORE = Before(r"""(?<![\w-])(?P<option>--?[a-z][\w-]*)[ =]+["']?\S*""")
+# Lines of a loader's log that name the types of single tensors and buffers.
+TENSOR_TYPE = Before(r"(?:- type +|\bkv +\d+:.*|\bconverting to )")
+CAPABILITY = regex.compile(r": [01]\b| = [01]\b")
+DRAFT_CACHE_FLAGS = frozenset({"draft_kv_k", "draft_kv_v"})
+# `--dtype` is what the engine computes in, which is the weights' format only if they are not quantized.
+FLAG_TRAITS = {"speculative": "draft", "dtype": "dtype"}
+VAGUE = regex.compile(r"(?:UD-)?[IT]?Q\d")
+
+
+class QuantExtractor:
+    """Gives `quant` mentions with a name, and `kv` mentions with K's and V's types, of which one may be None."""
+
+    def __init__(self, gazetteers: Gazetteers) -> None:
+        self.names = QuantNames(gazetteers)
+        self._formats = FormatFinder(gazetteers)
+        self._caches = KvFinder(gazetteers)
+        self.kv_names = self._caches.names
+        self._flags = FlagNames(gazetteers)
+        self._read = lru_cache(maxsize=4096)(self.names.read)
+        helper = any_of(read_data("cues/quants")["helpers"])
+        self._helper_before = Before(rf"\b{helper}(?:[-_]\S*|(?: model)?(?::| is| at| in)? (?:\S+[-_.:/])?)")
+        self._helper_after = regex.compile(rf"\S{{0,40}}(?<![,;)])[ _-](?:as (?:a |the )?)?{helper}\b")
+
+    def phrases(self) -> Iterator[Phrase]:
+        yield from self._formats.phrases()
+        yield from self._caches.phrases()
+
+    def find(self, passage: Passage) -> Iterator[Mention]:
+        formats = self._formats.find(passage)
+        caches, taken = self._caches.find(passage, formats)
+        yield from caches
+        for span in formats:
+            if span not in taken and (mention := self._quant(passage.lower, span) or self._other_format(passage, span)):
+                yield mention
+
+    def _quant(self, lower: str, span: Span) -> Mention | None:
+        name = self._read(lower[span.start : span.end])
+        if not name or TENSOR_TYPE.match(lower, span.start) or CAPABILITY.match(lower, span.end):
+            return None
+        option = OPTION_BEFORE.match(lower, span.start)
+        flags = {spelling.entry.name for spelling in self._flags.option(option["option"])} if option else set()
+        if flags & DRAFT_CACHE_FLAGS:
+            return None
+        traits = {*self._traits(lower, span, name.value), *(FLAG_TRAITS[flag] for flag in flags & FLAG_TRAITS.keys())}
+        traits |= {"command"} if option else set()
+        return Mention("quant", span.start, span.end, name.value, "quant name", name.known, traits=frozenset(traits))
+
+    def _other_format(self, passage: Passage, span: Span) -> Mention | None:
+        """A type that weights never have, such as "turbo4", needs no cue. Any other is a new quant."""
+        written = passage.text[span.start : span.end]
+        if self._read(written):
+            return None
+        is_cache_type = self.kv_names.entry(written) or regex.fullmatch(CACHE_ONLY, written.lower())
+        if is_cache_type and (name := self.kv_names.read(written)):
+            return Mention("kv", *span, (name.value, name.value), "kv name", name.known, traits=frozenset({"prose"}))
+        return Mention("quant", *span, written.upper(), "quant after its key", known=False)
+
+    def _traits(self, lower: str, span: Span, name: str) -> Iterator[str]:
+        entry = self.names.entry(name)
+        if entry and entry.method:
+            yield "method"
+        if name.endswith("-bit") or VAGUE.fullmatch(name):
+            yield "bits_only"
+        if IN_A_NAME.match(lower, span.start) or FILE_ENDING.match(lower, span.end):
+            yield "path"
+        if self._helper_before.match(lower, span.start) or self._helper_after.match(lower, span.end):
+            yield "draft"

@@ -1,0 +1,1 @@
+"""Gathers linked numbers into results, each told once or several times."""

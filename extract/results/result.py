@@ -1,0 +1,60 @@
+"""One measurement with its setup, gathered from all the places where it is told."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from benchsift.extract.figure import Figure
+from benchsift.extract.linking.claims import Telling
+from benchsift.extract.linking.fields import BARE_NUMBER, BASIS, CITED, RETELLING
+from benchsift.extract.linking.ranking import Choice
+from benchsift.extract.linking.relations import RANKS
+from benchsift.extract.reading import Reading
+
+LIKELY, SURE = 0.5, 0.75
+BESIDE = RANKS["same line"]
+
+
+@dataclass(slots=True, eq=False)
+class Result:
+    reading: Reading
+    tellings: list[Telling]
+    choices: dict[str, Choice]
+
+    @classmethod
+    def of(cls, reading: Reading, tellings: list[Telling]) -> "Result":
+        choices = dict(tellings[0].choices)
+        for name in choices if len(tellings) > 1 else ():
+            if name not in (RETELLING, BARE_NUMBER, "metric"):
+                told = (telling for telling in tellings if name in telling.choices)
+                best = max(told, key=lambda telling: _standing(telling, name, is_fullest=telling is tellings[0]))
+                choices[name] = best.choices[name]
+        return cls(reading, tellings, choices)
+
+    @property
+    def figure(self) -> Figure:
+        return self.tellings[0].figure
+
+    @property
+    def metric(self) -> str:
+        return self.tellings[0].metric
+
+    @property
+    def basis(self) -> str:
+        return "estimated" if not self.value(BASIS) else "cited" if self.tellings[0].value(CITED) else "measured"
+
+    def value(self, field: str) -> Any:
+        choice = self.choices.get(field)
+        return choice.value if choice else None
+
+
+def _standing(telling: Telling, field: str, *, is_fullest: bool) -> tuple[bool, bool, bool, float]:
+    """A value written right beside a telling comes first, then a likely one, then the fullest telling's word."""
+    choice = telling.choices[field]
+    found = choice.best.candidate
+    is_likely = choice.value is not None and choice.probability > LIKELY
+    is_beside = bool(
+        is_likely
+        and found
+        and RANKS.get(choice.best.features[0] if choice.best.features else "same clause", BESIDE + 1) <= BESIDE
+    )
+    return is_beside, is_likely and (is_fullest or choice.probability > SURE), is_fullest, choice.probability

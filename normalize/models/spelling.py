@@ -1,0 +1,224 @@
+"""Reads the pieces of a name from left to right, and finds where the name ends."""
+
+from typing import NamedTuple
+
+import regex
+
+from benchsift.normalize.models.parts import DATE_TAG, NUMBER, SIZE, VERSION, Kind, Piece, billions, key_of
+from benchsift.normalize.models.words import FamilyWords, ModelWords
+
+MOST_WORDS = 14
+# Below this, a bare number after a family is a version.
+LEAST_BARE_SIZE = 12
+WORD_END = r"(?![\p{L}\d]|\.\d)"
+QUANT = (
+    r"(?:[ito]?q|b?f|(?:mx|nv)?fp|int|nf|exl)\d|rocmfp|i1\b|w\d+a\d|\d(?:\.\d+)?(?:[- ]?(?:bits?|bpw)|q)(?![\p{L}\d])"
+)
+# What shows that a number is a quantity and no part of a name: "Gemma 3 t/s", "Qwen 2-3 times".
+UNIT = r"t/|t\b|tok|tk|tps|tg\b|pp\b|[gmt]i?b\b|gigs|k\b|x\b|×|%|ms\b|sec|min(?:s|utes?)?\b|times|hours?|days?|layers"
+QUANTITY = regex.compile(rf"(?i)(?: ?(?:[-–~]|to) ?[\d.]{{1,6}})?\+? ?(?:{UNIT})|,\d")
+TOKEN = regex.compile(
+    rf"""(?ix)(?P<joint>[ ]-[ ]|[ ]\(|:[ ]|-[ ]|[ ]{{2}}|[-_:. ]?)(?:
+        (?P<quant>{QUANT})
+      | (?P<experts>(?P<each>\d+)b[-_x ]\d+e){WORD_END}                          # 17B-16E
+      | (?P<both>(?P<total>\d{{2,3}}|\d(?=b))                                    # 30a3, 30BA3B, 235B 22A
+            (?:b?[-_ ]?a(?P<part>{NUMBER})b?|b[-_ ]?(?P<part>\d+)(?:a|ab|ba))){WORD_END}
+      | (?P<size>{SIZE}|{NUMBER}[ ](?:b(?![-/'])|billion))(?:{WORD_END}|(?=i?q\d))(?!/s)
+      | (?P<active>a(?P<part>{NUMBER})b|(?P<part>\d+)ab){WORD_END}
+      | (?P<aside>\d{{2,4}}k|1m|\d\d-20\d\d){WORD_END}                             # 128K, 08-2024
+      | (?P<tag>{DATE_TAG}){WORD_END}
+      | (?P<version>{VERSION}){WORD_END}
+      | (?P<number>(?:\dx)?\d{{1,3}}(?:\.\d{{1,2}})?)(?!\.?\d)
+      | (?P<word>\p{{L}}{{1,30}}+(?:\d{{1,2}}(?:\.\d)?(?:\p{{L}}\d)?{WORD_END})?)
+    )"""
+)
+MINOR_VERSION = regex.compile(rf"(?i)[-_,](\d){WORD_END}(?![- ]?bit)")
+SIZE_AHEAD = regex.compile(rf"(?i:(?:[-_][\p{{L}}\d.]{{1,20}}){{0,5}}?[-_:](?:{SIZE})(?![\p{{L}}\d/]))")
+SIZE_NEXT = regex.compile(rf"(?i)(?:[-_ ]v?\d(?:\.\d)?)?[-_: ](?:{SIZE})(?![\p{{L}}\d/])")
+NEXT_WORD = regex.compile(r"\)?[- ](?:(?:of )?(?:param(?:eter)?s?|dense|moe|sized?)[- ])?(\p{L}+)")
+HYPHENATED_NAME = regex.compile(r"-\p{Lu}\p{Ll}")
+TIGHT = ("", "-", "_", ":")
+NO_FAMILY = FamilyWords()
+
+
+class Spelling(NamedTuple):
+    pieces: tuple[Piece, ...]
+    end: int
+
+
+class SpellingReader:
+    """Reads on from a name's head. With `whole`, the text is known to be one name, and spaces bind like hyphens."""
+
+    def __init__(self, words: ModelWords, text: str, head: tuple[Piece, ...], *, whole: bool = False) -> None:
+        self._words = words
+        self._text = text
+        self._whole = whole
+        self._pieces = list(head)
+        self._kinds = {piece.kind for piece in head}
+        self._family = words.families.get(head[0].text.lower(), NO_FAMILY) if head else NO_FAMILY
+        self._position = 0
+        self._has_new_word = False
+
+    def read(self, start: int) -> Spelling:
+        end = self._position = start
+        for _ in range(MOST_WORDS):
+            token = TOKEN.match(self._text, self._position)
+            if not token:
+                break
+            self._position = token.end()
+            pieces = self._pieces_in(token)
+            if pieces is None or any(piece.kind in self._kinds - {"variant"} for piece in pieces):
+                break
+            if pieces:
+                self._pieces += (piece for piece in pieces if piece not in self._pieces)
+                self._kinds.update(piece.kind for piece in pieces)
+                end = self._position
+        return Spelling(tuple(self._pieces), end)
+
+    def _pieces_in(self, token: regex.Match[str]) -> list[Piece] | None:
+        """What a token adds: None where the name has ended, and nothing for a word that is passed over."""
+        joint = token["joint"]
+        if (sizes := _sizes_in(token)) is not None:
+            return self._sizes(sizes, joint)
+        if token["quant"] or joint not in (*TIGHT, " "):
+            return None
+        tight = joint != " " or self._whole
+        if token["aside"]:
+            return [] if joint != " " else None
+        if token["word"]:
+            return self._word(token["word"], joint, tight)
+        if QUANTITY.match(self._text, token.end()) and joint:
+            return None
+        if token["tag"]:
+            return [Piece("tag", token["tag"])]
+        return self._number(token["version"] or token["number"], joint, tight)
+
+    def _sizes(self, sizes: list[Piece], joint: str) -> list[Piece] | None:
+        first = sizes[0]
+        listed = self._family.sizes.get(first.text.lower())
+        if joint == "." and first.kind != "active":
+            return None
+        # "Scout (10M context)" and "Air 12B active" count other things.
+        others = self._words.not_size_before
+        is_loose = self._pieces and joint not in TIGHT and not listed
+        if is_loose and (first.text[-1] == "M" or word_after(self._text, self._position) in others):
+            return None
+        return [listed or first, *sizes[1:]]
+
+    def _number(self, text: str, joint: str, tight: bool) -> list[Piece] | None:
+        family, key = self._family, key_of(Piece("version", text))
+        if "size" in self._kinds and text[0] in "vV" and ("version" in self._kinds or "v" not in family.letters):
+            if minor := MINOR_VERSION.match(self._text, self._position):
+                text, self._position = f"{text}.{minor[1]}", minor.end()
+            return [Piece("tag", text.lower())]
+        size = family.sizes.get(f"{key}b")
+        if size and "size" not in self._kinds and billions(size.text) >= LEAST_BARE_SIZE:
+            return [size]  # "qwen 235"
+        if "version" not in self._kinds and (version := self._version(text, joint, tight)):
+            return [version]
+        if key in family.variants and self._pieces[-1].kind == "variant":
+            return [family.variants[key]]
+        # The version of another model in a fine-tune's name: "Otter-3-Llama-3.1-8B", "Qwen3-8B-Claude-4.5-Opus".
+        ahead = SIZE_AHEAD if "size" not in self._kinds else HYPHENATED_NAME if self._has_new_word else None
+        if tight and ahead and ahead.match(self._text, self._position):
+            return [Piece("variant", text)]
+        return None
+
+    def _version(self, text: str, joint: str, tight: bool) -> Piece | None:
+        family, key = self._family, key_of(Piece("version", text))
+        minor = MINOR_VERSION.match(self._text, self._position)
+        if minor and f"{key}.{minor[1]}" in family.versions:  # "Llama-3_1", "sonnet-4-5"
+            self._position = minor.end()
+            return family.versions[f"{key}.{minor[1]}"]
+        if "size" in self._kinds and not text[0].isalpha() and "." not in text:
+            return None
+        if known := family.versions.get(key):
+            return known
+        if not joint and (known := family.versions.get(".".join(key))):  # "qwen25"
+            return known
+        number = regex.search(r"\d+(?:\.\d+)?", text)
+        if not number or "size" in self._kinds or "family" not in self._kinds:
+            return None
+        value = float(number[0])
+        is_near_newest = text[0].isdigit() and family.newest > 0 and abs(value - family.newest) < 2
+        is_next = text[-1].isdigit() and (is_near_newest or text[0].lower() in family.letters)
+        if value < LEAST_BARE_SIZE and (tight or is_next or SIZE_NEXT.match(self._text, self._position)):
+            if family is NO_FAMILY:
+                return Piece("version", text, "-" if joint else "")
+            bound = text[0].isdigit() and self._pieces[-1].kind == "family"
+            return Piece("version", text[0].upper() + text[1:], family.version_joint if bound else "-")
+        return None
+
+    def _word(self, text: str, joint: str, tight: bool) -> list[Piece] | None:
+        words = self._words
+        key = words.synonyms.get(text.lower(), text).lower()
+        if key.rstrip("0123456789") in words.endings:
+            return None
+        if self._has_new_word and tight and text.lower() in words.fine_tune_words:
+            return [Piece("variant", capitalized(text))]
+        listed = self._family.variants.get(key) or words.variants.get(key)
+        if listed and (tight or self._binds_across_a_space(text, key)):
+            return [listed]
+        if key in words.grades and self._takes_grade(text, tight):
+            return [words.grades[key]]
+        if key in words.passing:
+            return [] if tight or key != "it" else None
+        if not joint or not self._is_new_word(text, tight):
+            return None
+        self._has_new_word = True
+        return [Piece("variant", capitalized(text))]
+
+    def _binds_across_a_space(self, text: str, key: str) -> bool:
+        if key in self._words.ordinary_variants:
+            return text[0].isupper()
+        if key in self._words.variants:
+            return True
+        if key in self._words.families or key in self._words.not_names:
+            # "Mistral 7B small enough" and "R1 32B Qwen 14B" end at the size.
+            return "size" not in self._kinds or key in self._words.passing
+        return "family" in self._kinds
+
+    def _takes_grade(self, text: str, tight: bool) -> bool:
+        """As in "Foobar-mini" and "Qwen5 Max"."""
+        is_open = "family" in self._kinds and "size" not in self._kinds
+        return is_open and (tight or (text[0].isupper() and self._pieces[-1].kind == "version"))
+
+    def _is_new_word(self, text: str, tight: bool) -> bool:
+        """Whether a word that no entry has belongs to the name."""
+        words, key = self._words, text.lower()
+        if "family" not in self._kinds or key in words.publishers:
+            return False
+        sized = "size" in self._kinds
+        if tight and not sized and SIZE_AHEAD.match(self._text, self._position):
+            return key not in ("vs", "and", "or")
+        if key.rstrip("0123456789.") in words.not_names or self._text[self._position : self._position + 1].isdigit():
+            return False
+        if tight:
+            is_coined = text[-1].isdigit() and len(self._pieces) == 1
+            return self._whole or (len(text) > 2 and (text[0].isupper() or is_coined))
+        is_name = text[0].isupper() and key.rstrip("0123456789.") not in words.heads
+        return is_name and not sized and bool(SIZE_NEXT.match(self._text, self._position))
+
+
+def _sizes_in(token: regex.Match[str]) -> list[Piece] | None:
+    if token["experts"]:
+        return [_size("active", f"A{token['each']}B")]
+    if token["size"]:
+        return [_size("size", token["size"].lower().replace("billion", "b").replace(" ", ""))]
+    if token["both"]:
+        return [_size("size", f"{token['total']}B"), _size("active", f"A{token['part']}B")]
+    return [_size("active", f"A{token['part']}B")] if token["active"] else None
+
+
+def _size(kind: Kind, text: str) -> Piece:
+    return Piece(kind, text.upper().replace("X", "x").replace(".0B", "B"))
+
+
+def word_after(text: str, position: int) -> str:
+    """The next word in lower case, looking past "parameter" and the like."""
+    following = NEXT_WORD.match(text, position)
+    return following[1].lower() if following else ""
+
+
+def capitalized(word: str) -> str:
+    return word.capitalize() if word.islower() else word

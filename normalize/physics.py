@@ -1,0 +1,33 @@
+"""Sizes and ceilings: what a model weighs, and what a rig can hold and read."""
+
+from collections.abc import Sequence
+
+from benchsift.normalize.names import Names
+from benchsift.normalize.values import Device
+
+
+def weights_gb(params_b: float, bits_per_weight: float) -> float:
+    return params_b * bits_per_weight / 8
+
+
+def memory_gb(rig: Sequence[Device], names: Names) -> float | None:
+    """A device that comes in several sizes has its largest, unless the rig says which."""
+    total = 0.0
+    for device in rig:
+        entry = names.devices.entry(device.name)
+        size = entry and (device.memory_gb or max(entry.memory_gb, default=0))
+        if not size or device.count is None:
+            return None
+        total += device.count * size
+    return total
+
+
+def bandwidth_gb_s(rig: Sequence[Device], names: Names) -> float | None:
+    """Summed, as tensor parallelism lets every card read its share at once."""
+    total = 0.0
+    for device in rig:
+        entry = names.devices.entry(device.name)
+        if not entry or not entry.bandwidth_gb_s or device.count is None:
+            return None
+        total += device.count * entry.bandwidth_gb_s
+    return total

@@ -1,0 +1,142 @@
+from itertools import pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchsift.extract.mentions.models.extractor import ModelExtractor
+from benchsift.extract.text.passage import PassageReader
+from benchsift.gazetteers.loader import shipped_gazetteers
+
+EXTRACTOR = ModelExtractor(shipped_gazetteers())
+READER = PassageReader(EXTRACTOR.phrases())
+
+
+def mentions(text):
+    return list(EXTRACTOR.find(READER.read(text)))
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "name"),
+    [
+        ("I run Qwen 3 32b at Q4", "Qwen 3 32b", "Qwen3-32B"),
+        ("Qwen3 Q3_K_M crawls", "Qwen3", "Qwen3"),
+        ("-m /srv/Qwen_Qwen3-8B-UD-Q4_K_XL.gguf -c 4096", "Qwen3-8B", "Qwen3-8B"),
+        ("serve Qwen/Qwen3-14B-AWQ", "Qwen3-14B", "Qwen3-14B"),
+        ("from meta-llama/Llama-3.2-3B-Instruct", "Llama-3.2-3B", "Llama-3.2-3B"),
+        ("ollama run gemma3:12b-it-qat", "gemma3:12b", "Gemma-3-12B"),
+        ("on qwen 235 it drops", "qwen 235", "Qwen3-235B-A22B"),
+        ("with Gemma 3 t/s is all I see", "Gemma", "Gemma"),
+        ("Mistral 4-5 tok/s", "Mistral", "Mistral"),
+        ("GLM 4.5 Air 12B active", "GLM 4.5 Air", "GLM-4.5-Air"),
+        ("Scout (10M context)", "Scout", "Llama-4-Scout"),
+        ("class Gemma3ForCausalLM", "Gemma3", "Gemma-3"),
+        ("a Llama-based thing", "Llama", "Llama"),
+        ("Mistral 7B small enough", "Mistral 7B", "Mistral-7B"),
+        ("try the 14B qwen3 first", "14B qwen3", "Qwen3-14B"),
+        ("went back to 3.3 70B", "3.3 70B", "Llama-3.3-70B"),
+        ("Step-3.5-Flash fits", "Step-3.5-Flash", "Step-3.5-Flash"),
+        ("is Qwne3 14b good", "Qwne3 14b", "Qwen3-14B"),
+        ("Running 70b here", "70b", "70B"),
+        ("Surprisingly 8B works", "8B", "8B"),
+        ("the 30B-A3B flies", "30B-A3B", "30B-A3B"),
+        ("A3B flies", "A3B", "A3B"),
+        ("a 1T model", "1T", "1T"),
+        ("I prefer Air for this", "Air", "GLM-4.5-Air"),
+    ],
+)
+def test_the_span_is_the_name_and_no_more(text, words, name):
+    [mention] = mentions(text)
+    assert (text[mention.start : mention.end], mention.value.name, mention.known) == (words, name, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Qwen7-44B-A4B is out", "Qwen7-44B-A4B"),
+        ("so is GLM 6 Pro", "GLM-6-Pro"),
+        ("load Foobar-2-14B-Q4_K_M.gguf", "Foobar-2-14B"),
+        ("load acme_Foobar-Mini-Q4_K_M.gguf", "Foobar-Mini"),
+        ("Tried Newthing 27B today", "Newthing-27B"),
+        ("Newthing Coder 7B", "Newthing-Coder-7B"),
+        ("using Otter-Gemma-27B now", "Otter-Gemma-27B"),
+        ("ollama run foobar", "Foobar"),
+        ("vllm serve acme/Foobar-2 --port 80", "Foobar-2"),
+        ("Model: Foobar-2.1", "Foobar-2.1"),
+    ],
+)
+def test_new_names_are_kept_as_unknown(text, name):
+    [mention] = mentions(text)
+    assert (mention.value.name, mention.known) == (name, False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "llama.cpp, llama cpp, ik_llama.cpp, llama-server, llama-bench and Llama-Swap",
+        "llama_perf_context_print: load time",
+        "export LLAMA_CACHE=/tmp",
+        "seen on r/LocalLLaMA with Ollama",
+        "Qwen Code CLI, Claude Code and Gemini-CLI",
+        "8 bit, 16 gb, 32B active, 15T tokens, 40t/s, 8C/16T, $5B",
+        "| 17.28 GiB | 30.53 B |",
+        "commit 3c7a70b on an EPYC 7B13, build b5000",
+        "step 3: set seed 42, then run the command a second time in Jan 2025",
+        "a MacBook Air, air cooled, with Flash Attention and 32 MB of L3 cache",
+        "Xeon 2680 V4",
+        "-p 512 -r 1 -r1",
+        "when 3 clause 4 gamma 2 internal",
+        "OSS is great and OpenAI is not",
+        "model.gguf",
+    ],
+)
+def test_what_is_no_model(text):
+    assert mentions(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Qwen3 8B, 14B and 30B", ["Qwen3-8B", "Qwen3-14B", "Qwen3-30B-A3B"]),
+        ("gpt-oss 20b/120b", ["gpt-oss-20b", "gpt-oss-120b"]),
+        ("Newthing 7B or 32B", ["Newthing-7B", "Newthing-32B"]),
+        ("Gemma 3 27B or 70B", ["Gemma-3-27B", "70B"]),
+        ("Qwen/Gemma3", ["Qwen", "Gemma-3"]),
+    ],
+)
+def test_lists(text, names):
+    assert [mention.value.name for mention in mentions(text)] == names
+
+
+@pytest.mark.parametrize(
+    ("text", "traits"),
+    [
+        ("Gemma 3 27B", set()),
+        ("a 70b", {"size_only"}),
+        ("70b models", {"size_only", "plural"}),
+        ("7-14B", {"size_only", "range"}),
+        ("Qwen", {"family_only"}),
+        ("the Coder", {"variant_only"}),
+        ("Phi-4-Q8_0.gguf", {"path"}),
+        ("google/gemma-3-4b-it", {"path"}),
+        ("| llama 7B Q4_0 | 3.56 GiB |", {"architecture"}),
+        ("llama 7B Q4_0", set()),
+        ("qwen3moe 30B.A3B", {"architecture"}),
+        ("Qwen 3 MoE 30B", set()),
+        ("Qwen-Image", {"other_medium"}),
+    ],
+)
+def test_traits(text, traits):
+    [mention] = mentions(text)
+    assert mention.traits == traits
+
+
+FRAGMENTS = ["qwen", "Lama", "R1", "Air", "Foo", "3", "4.5", "30b", "A3B", "and", "gguf", "model:", "İ", "٣", "|"]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(st.sampled_from([*FRAGMENTS, *"  -_:/.(\n"]), max_size=14).map("".join))
+def test_mentions_are_in_order_and_never_overlap(text):
+    found = mentions(text)
+    assert all(0 <= mention.start < mention.end <= len(text) for mention in found)
+    assert all(first.end <= second.start for first, second in pairwise(found))

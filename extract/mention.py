@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from benchsift.extract.text.passage import Passage, Phrase
+from benchsift.extract.layout.page import Page
+from benchsift.extract.text.passage import Phrase
 
 
 @dataclass(slots=True, eq=False)
@@ -27,4 +28,4 @@ class Extractor(Protocol):
 
     def phrases(self) -> Iterable[Phrase]: ...
 
-    def find(self, passage: Passage) -> Iterable[Mention]: ...
+    def find(self, page: Page, /) -> Iterable[Mention]: ...

@@ -18,7 +18,7 @@ from benchsift.extract.figures.cells import CellReader
 from benchsift.extract.figures.prose import amounts_in, find_bare_numbers, find_speeds
 from benchsift.extract.figures.resources import ResourceReader
 from benchsift.extract.gate import may_hold_speed
-from benchsift.extract.layout.page import Layout, Place
+from benchsift.extract.layout.page import Layout, Page, Place, lay_out
 from benchsift.extract.mention import Extractor, Mention
 from benchsift.extract.mentions.counts.extractor import CountExtractor
 from benchsift.extract.mentions.cues import CueExtractor
@@ -43,7 +43,7 @@ FIELD_CUES = frozenset({"metric", "scope", "statistic", "workload"})
 class Reading:
     post: Post
     plain: PlainText
-    passage: Passage
+    passage: Page
     layout: Layout
     mentions: MentionIndex
     figures: list[Figure] = field(default_factory=list)
@@ -90,24 +90,27 @@ class PostReader:
     def read_all(self, posts: Sequence[Post]) -> list[Reading]:
         """Each step takes all the posts in turn, so that its patterns and tables stay in the processor's cache."""
         plains = [PlainText(post.text) for post in posts]
-        passages = [self._passages.read(plain.text) for plain in plains]
+        pages = [
+            lay_out(plain, self._passages.read(plain.text), titled=post.parent_id is None)
+            for post, plain in zip(posts, plains, strict=True)
+        ]
         found: list[list[Mention]] = [[] for _ in posts]
         for extractor in self._extractors:
-            for passage, mentions in zip(passages, found, strict=True):
-                mentions += extractor.find(passage)
-        drafts = list(map(self._laid_out, posts, plains, passages, found))
+            for page, mentions in zip(pages, found, strict=True):
+                mentions += extractor.find(page)
+        drafts = list(map(self._drafted, posts, plains, pages, found))
         for step in (self._read_speeds, self._read_tables, self._read_counts, self._read_other_numbers):
             for draft in drafts:
                 step(draft)
         return [draft.reading for draft in drafts]
 
-    def _laid_out(self, post: Post, plain: PlainText, passage: Passage, found: list[Mention]) -> _Draft:
+    def _drafted(self, post: Post, plain: PlainText, passage: Page, found: list[Mention]) -> _Draft:
         found = _without_false_models(found, len(plain.text))
         names = Taken(len(plain.text), ((m.start, m.end) for m in found if m.kind in NAME_KINDS))
         mentions = MentionIndex(found, partial(self._cues_of, passage, names))
-        layout = Layout(plain, passage, titled=post.parent_id is None)
         logs = self._logs.read(passage)
-        return _Draft(Reading(post, plain, passage, layout, mentions), names, Taken(len(plain.text), logs.spans), logs)
+        reading = Reading(post, plain, passage, passage.layout, mentions)
+        return _Draft(reading, names, Taken(len(plain.text), logs.spans), logs)
 
     def _read_speeds(self, draft: _Draft) -> None:
         reading = draft.reading

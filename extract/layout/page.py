@@ -1,7 +1,7 @@
 """The layout of one post, and the place of any offset in it."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import pairwise
 
 import regex
@@ -92,3 +92,15 @@ class Layout:
                 if word in CONTRAST_WORDS:
                     contrasts.append(start)
         return sorted(starts), contrasts
+
+
+@dataclass(slots=True)
+class Page(Passage):
+    """A passage with its layout, which is what extractors are given."""
+
+    layout: Layout
+
+
+def lay_out(plain: PlainText, passage: Passage, *, titled: bool) -> Page:
+    parts = {part.name: getattr(passage, part.name) for part in fields(passage)}
+    return Page(**parts, layout=Layout(plain, passage, titled=titled))

@@ -16,9 +16,9 @@ def source_files():
                 yield package, inside
 
 
-def test_every_package_is_listed():
-    found = {".".join((package, *path.parent.parts)) for package, path in source_files() if path.suffix == ".py"}
-    assert found == set(SETUPTOOLS["packages"])
+def test_every_folder_of_code_is_shipped():
+    assert "packages" not in SETUPTOOLS, "a list of packages stops setuptools from finding them"
+    assert {file.parent.name for file in ROOT.glob("*/__init__.py")} == set(SETUPTOOLS["package-dir"].values())
 
 
 def test_every_data_file_is_shipped():

@@ -94,6 +94,13 @@ def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
     connection.commit()
 
 
+def write_empty(file: Path) -> None:
+    with duckdb.connect(file, config=SETTINGS) as connection:
+        with transaction(connection):
+            schema.upgrade(connection)
+        connection.execute("CHECKPOINT")
+
+
 def _create(db: Path) -> None:
     """Builds the file under another name, so that a run which dies leaves no half-made warehouse."""
     target = db.resolve()
@@ -101,10 +108,7 @@ def _create(db: Path) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=".benchsift-", dir=target.parent) as folder, _plain_errors(db):
             draft = Path(folder, "draft.duckdb")
-            with duckdb.connect(draft, config=SETTINGS) as connection:
-                with transaction(connection):
-                    schema.upgrade(connection)
-                connection.execute("CHECKPOINT")
+            write_empty(draft)
             if not target.exists() or target.stat().st_size == 0:
                 # A log that a deleted warehouse left behind must not be replayed into the new one.
                 Path(f"{target}.wal").unlink(missing_ok=True)

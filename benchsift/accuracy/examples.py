@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from benchsift.accuracy.labels import Label
-from benchsift.accuracy.matching import Matcher
+from benchsift.accuracy.matching import allows
 from benchsift.accuracy.scoring import FLAGS, FULL
 from benchsift.extract.linking.claims import Telling
 from benchsift.extract.linking.fields import BARE_NUMBER, BASIS, RETELLING, tables_of
@@ -33,7 +33,7 @@ def weight_of(labels: list[Label]) -> float:
     return math.sqrt(FULL_WEIGHT_ROWS / max(len(labels), FULL_WEIGHT_ROWS))
 
 
-def examples_of(linked: LinkedPost, labels: list[Label], thread: str, matcher: Matcher) -> Iterator[Example]:
+def examples_of(linked: LinkedPost, labels: list[Label], thread: str) -> Iterator[Example]:
     speeds = [telling for telling in linked.tellings if telling.figure.is_speed and telling.choices]
     if not speeds:
         return
@@ -47,7 +47,7 @@ def examples_of(linked: LinkedPost, labels: list[Label], thread: str, matcher: M
         for decision, choice in telling.choices.items():
             if decision not in LEARNED:
                 continue
-            right = [_is_right(decision, each.value, label, label_of, matcher) for each in choice.alternatives]
+            right = [_is_right(decision, each.value, label, label_of) for each in choice.alternatives]
             if decision == RETELLING and label:
                 right[0] = not any(right)
             if any(right) and not all(right):
@@ -55,13 +55,11 @@ def examples_of(linked: LinkedPost, labels: list[Label], thread: str, matcher: M
                 yield Example(tables_of(decision), features, right, weight, thread)
 
 
-def _is_right(
-    decision: str, value: Any, label: Label | None, label_of: dict[Telling, Label | None], matcher: Matcher
-) -> bool:
+def _is_right(decision: str, value: Any, label: Label | None, label_of: dict[Telling, Label | None]) -> bool:
     if decision in (BARE_NUMBER, BASIS):
         return bool(label and label.optional) or bool(value) == (label is not None)
     if label is None:
         return False
     if decision == RETELLING:
         return value is not None and label_of.get(value) is label
-    return matcher.allows(label, decision, (value or "decode") if decision == "metric" else value)
+    return allows(label, decision, (value or "decode") if decision == "metric" else value)

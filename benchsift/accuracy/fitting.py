@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from benchsift.accuracy.examples import Example, examples_of, weight_of
 from benchsift.accuracy.labels import Label, LabelledSet
-from benchsift.accuracy.matching import Matcher
 from benchsift.accuracy.regression import fit_weights
 from benchsift.accuracy.scoring import CORE, Pair, pair_up
 from benchsift.extract.finish.confidence import confidence_features, confidence_of
@@ -15,6 +14,7 @@ from benchsift.extract.finish.rows import rows_of
 from benchsift.extract.linking.fields import BARE_NUMBER, BASIS, CONFIDENCE, RETELLING
 from benchsift.extract.linking.ranking import Weights
 from benchsift.extract.pipeline import Pipeline, ReadPost
+from benchsift.extract.row import Extraction
 
 FOLDS = 5
 LABEL_NOISE = 0.05
@@ -51,7 +51,6 @@ class Fit:
 class Fitter:
     def __init__(self, pipeline: Pipeline, sets: Sequence[LabelledSet], start: Weights) -> None:
         self._pipeline, self._sets, self._start = pipeline, sets, start
-        self._matcher = Matcher(pipeline.names)
         self._cases = [
             Case(labelled, read, labelled.labels[post_id], (read.ancestors or [read.reading])[-1].post.id)
             for labelled in sets
@@ -86,7 +85,7 @@ class Fitter:
         return [
             (case, example)
             for case in cases
-            for example in examples_of(self._pipeline.link(case.read, weights), case.labels, case.thread, self._matcher)
+            for example in examples_of(self._pipeline.link(case.read, weights), case.labels, case.thread)
         ]
 
     def _held_out(
@@ -99,7 +98,7 @@ class Fitter:
             for result, row in zip(results, rows_of(results, names, self._start), strict=True):
                 rows.append(row)
                 features[row.id] = (case, confidence_features(result, list(physical_doubts(result, names))))
-        return pair_up(labelled, rows, self._matcher), features
+        return pair_up(labelled, Extraction(rows)), features
 
     def _cases_of(self, labelled: LabelledSet) -> Iterator[Case]:
         return (case for case in self._cases if case.labelled is labelled)

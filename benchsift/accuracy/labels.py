@@ -25,7 +25,7 @@ class Label(BaseModel):
     def answers(self, field: str) -> list[Any]:
         fields = self.model_extra or {}
         name, _, flag = field.partition(".")
-        given = fields.get(name)
+        given = fields.get(name, NOT_SCORED if name == "placement" else None)
         if flag and isinstance(given, dict):
             given = given.get(flag)
         return list(given["any"]) if isinstance(given, dict) and "any" in given else [given]

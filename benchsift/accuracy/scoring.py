@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from benchsift.accuracy.labels import NOT_SCORED, Label, LabelledSet
-from benchsift.accuracy.matching import Matcher, found_in, stated
-from benchsift.extract.row import SPEED_METRICS, TRUSTED_CONFIDENCE, Measurement
+from benchsift.accuracy.matching import allows, found_in, stated
+from benchsift.extract.row import SPEED_METRICS, TRUSTED_CONFIDENCE, Extraction, Measurement
 
 SPEED = ("metric", "value", "value_max")
 CORE = (*SPEED, "model", "hardware", "quant")
 FULL = (*CORE, "engine", "kv", "context", "depth", "concurrency", "scope")
-SETUP = FULL[len(SPEED) : -1]
+NAMES = CORE[len(SPEED) :]
+SETUP = (*FULL[len(SPEED) : -1], "placement")
 FLAGS = tuple(
     f"flags.{name}"
     for name in (
@@ -19,41 +20,45 @@ FLAGS = tuple(
         "flash_attention", "speculative",
     )
 )  # fmt: skip
+SCORED = (*FULL, "placement", *FLAGS)
 CALIBRATION_BINS = 10
+# One choice of card decides a whole pasted table, so a post counts for this many rows at most.
+ROWS_A_POST = 6
 
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """A missed label has no row, and a false row no label."""
+    """A missed label has no row, and a false row no label. `not_on_offer` are wrong with no right candidate."""
 
     post_id: str
     label: Label | None
     row: Measurement | None
     wrong: tuple[str, ...] = ()
+    not_on_offer: tuple[str, ...] = ()
+    weight: float = 1.0
 
     def is_right(self, fields: Iterable[str]) -> bool:
         return self.label is not None and self.row is not None and not set(self.wrong).intersection(fields)
 
 
-def pair_up(labelled: LabelledSet, rows: Iterable[Measurement], matcher: Matcher) -> list[Pair]:
+def pair_up(labelled: LabelledSet, extraction: Extraction) -> list[Pair]:
     by_post: dict[str, list[Measurement]] = defaultdict(list)
-    for row in rows:
+    for row in extraction.rows:
         if row.metric in SPEED_METRICS and row.basis != "estimated":
             by_post[row.post_id].append(row)
-    return [
-        pair
-        for post_id, labels in labelled.labels.items()
-        for pair in _pairs(post_id, labels, by_post[post_id], matcher)
-    ]
+    paired: list[Pair] = []
+    for post_id, labels in labelled.labels.items():
+        pairs = list(_pairs(post_id, labels, by_post[post_id]))
+        weight = ROWS_A_POST / max(len(pairs), ROWS_A_POST)
+        paired += (replace(pair, weight=weight, not_on_offer=_not_on_offer(pair, extraction)) for pair in pairs)
+    return paired
 
 
-def _pairs(post_id: str, labels: list[Label], rows: list[Measurement], matcher: Matcher) -> Iterator[Pair]:
+def _pairs(post_id: str, labels: list[Label], rows: list[Measurement]) -> Iterator[Pair]:
     unpaired = {row.id: row for row in rows}
-    for label in [*(each for each in labels if not each.optional), *(each for each in labels if each.optional)]:
+    for label in sorted(labels, key=lambda label: label.optional):
         pairs = [
-            Pair(
-                post_id, label, row, tuple(f for f in (*FULL, *FLAGS) if not matcher.allows(label, f, found_in(row, f)))
-            )
+            Pair(post_id, label, row, tuple(f for f in SCORED if not allows(label, f, found_in(row, f))))
             for row in unpaired.values()
             if label.covers(row.start_char, row.end_char)
         ]
@@ -65,39 +70,68 @@ def _pairs(post_id: str, labels: list[Label], rows: list[Measurement], matcher: 
     yield from (Pair(post_id, None, row) for row in unpaired.values())
 
 
+def _not_on_offer(pair: Pair, extraction: Extraction) -> tuple[str, ...]:
+    if not (label := pair.label) or not pair.row:
+        return ()
+    options = extraction.options.get(pair.row.id, {})
+    return tuple(
+        field
+        for field in NAMES
+        if field in pair.wrong
+        and not any(allows(label, field, option.columns[field]) for option in options.get(field, ()))
+    )
+
+
 def figures_of(pairs: list[Pair]) -> dict[str, float | None]:
-    labels, rows = sum(pair.label is not None for pair in pairs), sum(pair.row is not None for pair in pairs)
-    outcomes = [(pair.row.confidence, pair.is_right(CORE)) for pair in pairs if pair.row]
-    trusted = [right for confidence, right in outcomes if confidence >= TRUSTED_CONFIDENCE]
-    gaps = [0.0] * CALIBRATION_BINS
-    for confidence, right in outcomes:
-        gaps[min(int(confidence * CALIBRATION_BINS), CALIBRATION_BINS - 1)] += confidence - right
-    levels = {"speed": SPEED, "core": CORE, "full": FULL}
+    labels, rows = [pair for pair in pairs if pair.label], [pair for pair in pairs if pair.row]
+    both = [pair for pair in labels if pair.row]
+    trusted = [pair for pair in rows if pair.row and pair.row.confidence >= TRUSTED_CONFIDENCE]
+    trusted_right = _total(pair for pair in trusted if pair.is_right(CORE))
     return {
-        "labels": labels,
-        "rows": rows,
-        **{name: _share(2 * sum(p.is_right(fields) for p in pairs), labels + rows) for name, fields in levels.items()},
-        "trusted_precision": _share(sum(trusted), len(trusted)),
-        "trusted_coverage": _share(sum(trusted), labels),
-        "calibration": _share(sum(map(abs, gaps)), rows),
-        **{field: _field_f1(pairs, [field]) for field in SETUP},
-        "flags": _field_f1(pairs, FLAGS),
+        "labels": len(labels),
+        "rows": len(rows),
+        **{
+            name: _share(2 * _total(pair for pair in both if pair.is_right(fields)), _total(labels) + _total(rows))
+            for name, fields in (("speed", SPEED), ("core", CORE), ("full", FULL))
+        },
+        "trusted_precision": _share(trusted_right, _total(trusted)),
+        "trusted_coverage": _share(trusted_right, _total(labels)),
+        "calibration": _share(_calibration_gap(rows), _total(rows)),
+        **{field: _field_f1(both, [field]) for field in SETUP},
+        "flags": _field_f1(both, FLAGS),
+        **{
+            f"{field}_on_offer": _share(_total(pair for pair in both if field not in pair.not_on_offer), _total(both))
+            for field in NAMES
+        },
     }
+
+
+def _calibration_gap(pairs: list[Pair]) -> float:
+    gaps = [0.0] * CALIBRATION_BINS
+    for pair in pairs:
+        if pair.row:
+            gap = pair.row.confidence - pair.is_right(CORE)
+            gaps[min(int(pair.row.confidence * CALIBRATION_BINS), CALIBRATION_BINS - 1)] += gap * pair.weight
+    return sum(map(abs, gaps))
 
 
 def _field_f1(pairs: list[Pair], fields: Iterable[str]) -> float | None:
     """Over the paired rows. A null that is right earns nothing."""
-    right = total = 0
+    right = total = 0.0
     for field in fields:
         for pair in pairs:
             if not pair.label or not pair.row or NOT_SCORED in pair.label.answers(field):
                 continue
             is_filled = stated(field, found_in(pair.row, field)) is not None
-            if field in pair.wrong:
-                total += is_filled + any(stated(field, answer) is not None for answer in pair.label.answers(field))
-            elif is_filled:
-                right, total = right + 2, total + 2
+            is_wanted = any(stated(field, answer) is not None for answer in pair.label.answers(field))
+            if is_filled or field in pair.wrong:
+                right += 2 * pair.weight * (field not in pair.wrong)
+                total += pair.weight * (is_filled + is_wanted)
     return _share(right, total)
+
+
+def _total(pairs: Iterable[Pair]) -> float:
+    return sum(pair.weight for pair in pairs)
 
 
 def _share(part: float, whole: float) -> float | None:

@@ -22,7 +22,9 @@ def evaluate(
     errors: Annotated[
         str | None,
         typer.Option(
-            "--errors", metavar="KIND", help="List errors in place of the figures: all, missed, false, or a field."
+            "--errors",
+            metavar="KIND",
+            help="List errors in place of the figures: all, missed, false, not_on_offer, or a field.",
         ),
     ] = None,
     output_format: options.OutputFormat = Format.TABLE,
@@ -34,23 +36,19 @@ def evaluate(
     The warehouse is not opened, but the names that you added for it are used.
     """
     from benchsift.accuracy.labels import read_labelled
-    from benchsift.accuracy.matching import Matcher
     from benchsift.accuracy.scoring import FULL, figures_of, pair_up
     from benchsift.extract.pipeline import Pipeline
     from benchsift.user_gazetteers import load_gazetteers
 
-    kinds = ("all", "missed", "false", *FULL, "flags")
+    kinds = ("all", "missed", "false", "not_on_offer", *FULL, "placement", "flags")
     if errors and errors not in kinds:
         raise typer.BadParameter(f"choose from {', '.join(kinds)}", param_hint="--errors")
     sets = [read_labelled(folder) for folder in folders]
     pipeline = Pipeline(load_gazetteers(db, gazetteer))
-    matcher = Matcher(pipeline.names)
-    scored = [(each, pair_up(each, pipeline.extract(each.posts).rows, matcher)) for each in sets]
+    scored = [(each, pair_up(each, pipeline.extract(each.posts, with_options=True))) for each in sets]
     if errors:
-        listed = (error for labelled, pairs in scored for error in _errors(labelled, pairs))
-        print_rows(
-            ERROR_COLUMNS, (each for each in listed if errors in ("all", each[2].partition(".")[0])), output_format
-        )
+        listed = (error for labelled, pairs in scored for error in _errors(labelled, pairs, errors))
+        print_rows(ERROR_COLUMNS, listed, output_format)
     else:
         print_figures([(labelled.name, figures_of(pairs)) for labelled, pairs in scored], output_format)
 
@@ -60,7 +58,7 @@ def print_figures(by_set: Sequence[tuple[str, dict[str, float | None]]], output_
     print_rows(["figure", *(name for name, _ in by_set)], rows, output_format)
 
 
-def _errors(labelled: "LabelledSet", pairs: list["Pair"]) -> Iterator[tuple[str, str, str, str, str, str]]:
+def _errors(labelled: "LabelledSet", pairs: list["Pair"], kind: str) -> Iterator[tuple[str, ...]]:
     from benchsift.accuracy.matching import found_in
     from benchsift.extract.finish.columns import label_of
 
@@ -81,7 +79,11 @@ def _errors(labelled: "LabelledSet", pairs: list["Pair"]) -> Iterator[tuple[str,
             )
         start, end = (row.start_char, row.end_char) if row else label.at[0] if label else (0, 0)
         excerpt = f"{text[max(start - EXCERPT_MARGIN, 0) : start]}«{text[start:end]}»{text[end : end + EXCERPT_MARGIN]}"
-        yield from ((labelled.name, pair.post_id, *fault, " ".join(excerpt.split())) for fault in faults)
+        for fault in faults:
+            if kind in ("all", fault[0].partition(".")[0]) or (
+                kind == "not_on_offer" and fault[0] in pair.not_on_offer
+            ):
+                yield labelled.name, pair.post_id, *fault, " ".join(excerpt.split())
 
 
 def _either(answers: list[object]) -> str:

@@ -44,6 +44,15 @@ def test_figures(evaluate, labelled):
     assert column(evaluate(labelled(*MIXED))).items() >= wanted.items()
 
 
+def test_a_wrong_choice_is_told_from_a_value_that_was_not_on_offer(evaluate, labelled):
+    folder = labelled((f"{TEXT} Phi-4 is next.", [RIGHT | {"model": "Phi-4"}]), (TEXT, [RIGHT | {"model": "Phi-4"}]))
+    figures = column(evaluate(folder))
+    assert (figures["model"], figures["model_on_offer"], figures["quant_on_offer"]) == (0, 0.5, 1)
+    assert [(each["post_id"], each["kind"]) for each in evaluate(folder, "--errors", "not_on_offer")] == [
+        ("1", "model")
+    ]
+
+
 def test_each_folder_has_a_column_and_no_warehouse_is_made(evaluate, labelled, db):
     figures = evaluate(labelled((TEXT, [RIGHT]), name="good"), labelled(("Hello.", []), name="empty"))
     assert (column(figures, "good")["full"], column(figures, "empty")["full"]) == (1, None)

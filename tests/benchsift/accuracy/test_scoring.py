@@ -3,13 +3,10 @@
 import pytest
 
 from benchsift.accuracy.labels import Label, LabelledSet
-from benchsift.accuracy.matching import Matcher
+from benchsift.accuracy.matching import allows
 from benchsift.accuracy.scoring import Pair, figures_of, pair_up
-from benchsift.extract.reading import PostReader
-from benchsift.gazetteers.loader import shipped_gazetteers
+from benchsift.extract.row import Extraction
 from benchsift.normalize.values import Device
-
-MATCHER = Matcher(PostReader(shipped_gazetteers()).names)
 
 
 @pytest.mark.parametrize(
@@ -32,13 +29,13 @@ MATCHER = Matcher(PostReader(shipped_gazetteers()).names)
 )
 def test_values_are_compared_by_meaning(field, wanted, right, wrong):
     label = Label(at=[(0, 2)], **{field: wanted})
-    assert [found for found in right + wrong if MATCHER.allows(label, field, found)] == right
+    assert [found for found in right + wrong if allows(label, field, found)] == right
 
 
 def test_a_second_row_on_one_label_is_false(make_row):
     label = Label(at=[(0, 2), (10, 12)], metric="decode", value=35, model="Qwen3-32B", quant="?", hardware="?")
     worse, better = make_row(post_id="a", model="Qwen3-8B"), make_row(post_id="a", start_char=10)
-    pairs = pair_up(LabelledSet("mine", [], {"a": [label]}), [worse, better], MATCHER)
+    pairs = pair_up(LabelledSet("mine", [], {"a": [label]}), Extraction([worse, better]))
     assert pairs == [Pair("a", label, better), Pair("a", None, worse)]
 
 
@@ -49,3 +46,9 @@ def test_trust_and_calibration(make_row):
     figures = figures_of([*pairs, Pair("a", label, None)])
     assert (figures["trusted_precision"], figures["trusted_coverage"]) == (0.667, 0.4)
     assert figures["calibration"] == pytest.approx((0.9 + 0.15 + 0.65) / 4)
+
+
+def test_a_long_table_counts_for_six_rows(make_row):
+    labels = {"long": [Label(at=[(9 * n, 9 * n + 2)], value=35) for n in range(30)]}
+    pairs = pair_up(LabelledSet("mine", [], labels), Extraction([make_row(post_id="long")]))
+    assert sum(pair.weight for pair in pairs) == pytest.approx(6)

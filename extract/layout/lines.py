@@ -18,7 +18,7 @@ OPTIONS = r"^--?[a-z][\w-]*(?:[ =]|$)|\s--?[a-z][\w-]*+[ =].{0,80}\s--?[a-z]"
 COMMAND = regex.compile(rf"{PROGRAM}|{OPTIONS}|^[$%❯] | \\$")
 LOG_PREFIX = r"^(?:[a-z]+_[a-z_]+ ?:|(?:main|build|slot|srv)\b ?[: ]|INFO\b|Device \d|\[\d\d[:\d -]+\])"
 LOG = regex.compile(rf"{LOG_PREFIX}|(?:eval|total|load) (?:time +=|(?:rate|count|duration):)")
-RULER = regex.compile(r"[-=_*~ ]{3,}")
+RULER = regex.compile(r"[-=_*~─━═ ]{3,}")
 LABEL_LENGTH = 70
 CARD_KEY = regex.compile(r"[^:.]{2,40}:")
 CARD_SPEED = regex.compile(r"\d ?(?:tokens?|tok|t)/s")
@@ -74,7 +74,8 @@ def read_lines(plain: PlainText, *, titled: bool) -> list[Line]:
         if not content or RULER.fullmatch(content):
             paragraph += 1
             continue
-        heading = None if fenced else HEADING.match(content)
+        # In a block, a single "#" opens a comment.
+        heading = None if fenced and not content.startswith("##") else HEADING.match(content)
         if heading:
             section = _open_section(section, len(lines), len(heading[1] or "#######"))
         kind = "title" if titled and not lines and len(content) <= 320 else "heading" if heading else _kind_of(content)

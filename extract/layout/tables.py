@@ -9,7 +9,7 @@ import regex
 from benchsift.extract.layout.lines import Line
 
 SEPARATORS = {"pipes": regex.compile(r"\|"), "tabs": regex.compile(r"\t"), "spaces": regex.compile(r" {2,}")}
-RULE_ROW = regex.compile(r"[-:|+= \t─┼╇━├┤┡┩]++")
+RULE_ROW = regex.compile(r"[-:|+= \t─-╿]++")
 NUMERIC_CELL = regex.compile(r"[~≈<>]? ?\d[\d.,]*+(?: ?± ?[\d.]++| ?(?:t|tok|tokens)/s\w*+)?")
 WIDEST = 64
 

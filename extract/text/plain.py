@@ -5,6 +5,9 @@ from bisect import bisect_right
 
 import regex
 
+from benchsift.extract.text.html_tables import TAG, HtmlTable
+from benchsift.extract.text.run_together import with_lines_restored
+
 ESCAPE = r"\\(?=[!-/:-@\[-`{-~])"
 UNDERSCORES = r"(?<!\w)__(?=\S)|(?<=\S)__(?!\w)"
 EMPHASIS = r"\*{2,}+|(?<![\w*.\]\\])\*(?=\w)|(?<=[\w)])\*(?![\w*])|(?<!`)`(?!`)|[\u200b\u200c\ufeff]"
@@ -14,37 +17,49 @@ LINK_TARGET = r"\]\((?:https?://|/|\.|#)[^\s)]{0,2000}+\)"
 ADDRESS = r"https?://(?!(?:huggingface\.co|hf\.co|ollama\.com)/)[^\s)\]|]++"
 # Copying a web page runs a unit into the caption under it: "tok/sper user".
 GLUED = r"(?P<glued>/s)(?=per |each\b)"
-OPENING = r"(?=[\\*_`&\]h/\u200b\u200c\ufeff])"
-MARKUP = regex.compile(rf"{OPENING}(?:{ESCAPE}|{EMPHASIS}|{UNDERSCORES}|{ENTITY}|{LINK_TARGET}|{ADDRESS}|{GLUED})")
+STYLE_TAG = r"</?(?:b|i|em|strong|code|sub|sup|span|font)(?: [^<>]{0,300}+)?>"
+HTML = rf"(?P<table>{TAG})|{STYLE_TAG}"
+OPENING = r"(?=[\\*_`&\]h/<\u200b\u200c\ufeff])"
+MARKDOWN = rf"{ESCAPE}|{EMPHASIS}|{UNDERSCORES}|{ENTITY}|{LINK_TARGET}"
+MARKUP = regex.compile(rf"{OPENING}(?:{MARKDOWN}|{ADDRESS}|{GLUED}|{HTML})")
 LOOKALIKES = str.maketrans("\u00a0\u202f\u2009\u2011\u2010\u2212’‘“”│┃║：，（）", "   ---''\"\"|||:,()")
 
 
 class PlainText:
     """`text` is what the rules read; `source_span` turns its offsets into those of `source`."""
 
-    __slots__ = ("_plain_starts", "_source_starts", "source", "text")
+    __slots__ = ("_plain_starts", "_source_starts", "bold_marks", "source", "text")
 
     def __init__(self, source: str) -> None:
         self.source = source
         self._plain_starts, self._source_starts = [0], [0]
         pieces: list[str] = []
+        # Where each `**` was, whether it opened or closed.
+        self.bold_marks: set[int] = set()
+        table = HtmlTable()
         length = position = 0
         for markup in MARKUP.finditer(source):
-            piece = source[position : markup.start()] + _stand_in(markup)
+            piece = source[position : markup.start()]
+            if markup["table"]:
+                piece = piece.rstrip() + table.stand_in(markup[0])
+            elif markup[0].startswith("**"):
+                self.bold_marks.add(length + len(piece))
+            else:
+                piece += _stand_in(markup)
             pieces.append(piece)
             length += len(piece)
             position = markup.end()
             self._plain_starts.append(length)
             self._source_starts.append(position)
         text = "".join(pieces) + source[position:]
-        self.text = text if text.isascii() else text.translate(LOOKALIKES)
+        self.text = with_lines_restored(text if text.isascii() else text.translate(LOOKALIKES), self.bold_marks)
 
     def source_span(self, start: int, end: int) -> tuple[int, int]:
         return self._source_offset(start), self._source_offset(end - 1) + 1
 
     def _source_offset(self, offset: int) -> int:
         piece = bisect_right(self._plain_starts, offset) - 1
-        return self._source_starts[piece] + offset - self._plain_starts[piece]
+        return min(self._source_starts[piece] + offset - self._plain_starts[piece], len(self.source) - 1)
 
 
 def _stand_in(markup: regex.Match[str]) -> str:

@@ -1,0 +1,89 @@
+"""Finds where the rows of a table with pipes end, on a line that holds them all."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+
+import regex
+
+WIDEST = 64
+DASHES = r" ?:?[-=]++:? ?"
+RULE = regex.compile(rf"\|(?:{DASHES}[|+]){{2,{WIDEST}}}+")
+OPEN_RULE = regex.compile(rf"(?<=[^|\s-] ):?-{{2,}}+:? ?(?:[|+] ?:?-{{2,}}+:?(?: (?=[|+]))?){{1,{WIDEST}}}+(?= [^|])")
+BORDER = regex.compile(r"(?<!\S)(?:[┌├└┏┡┣┗╭╰╔╠╚╞╟╒╘][─-╿]{4,}+|\+(?:[-=:]{2,}+\+){2,}+)(?!\S)")
+BORDER_JOINTS = frozenset("┬┼┴┳╇╋┻╦╬╩╪╫╤╧+")
+PIPE = regex.compile(r"\|")
+MEASURE = r"(?:t/s|tok/s|tokens/s|tps|m?s|[GM]i?B|W|%|x)"
+LAST_CELL = regex.compile(rf" ?(?:[~<>+-]?\d[^\s|]*+(?: ± \S++)?(?: {MEASURE}(?!\S))?(?: \([^()|]*+\))?|[^\s|]++)")
+BEFORE_HEADER = regex.compile(r"(?r)[.:!?] ")
+
+
+def pipe_row_breaks(line: str, *, is_block: bool) -> Iterator[int]:
+    pipes = [pipe.start() for pipe in PIPE.finditer(line)]
+    if borders := list(BORDER.finditer(line)):
+        yield from _boxed(line, pipes, borders)
+    elif rules := list(RULE.finditer(line)):
+        yield from _ruled(line, pipes, rules)
+    elif rule := OPEN_RULE.search(line):
+        yield from _without_outer_pipes(line, pipes, rule)
+    else:
+        yield from _unruled(line, pipes, least_rows=2 if is_block or "±" in line else 3)
+
+
+def _boxed(line: str, pipes: list[int], borders: list[regex.Match[str]]) -> Iterator[int]:
+    for border, stop in zip(borders, [*(each.start() for each in borders[1:]), len(line)], strict=True):
+        yield from (border.start() - 1, border.end())
+        width = sum(char in BORDER_JOINTS for char in border[0][1:-1]) + 2
+        yield from _rows(line, pipes[bisect_left(pipes, border.end()) : bisect_left(pipes, stop)], border.end(), width)
+
+
+def _ruled(line: str, pipes: list[int], rules: list[regex.Match[str]]) -> Iterator[int]:
+    """A rule of dashes says how many pipes a row has, and so where the header began."""
+    widths = [rule[0].count("|") + rule[0].count("+") for rule in rules]
+    headers = [_header_start(line, pipes, rule, width) for rule, width in zip(rules, widths, strict=True)]
+    for rule, width, header, stop in zip(rules, widths, headers, [*headers[1:], len(pipes)], strict=True):
+        yield from (pipes[header] - 1, rule.start() - 1, rule.end())
+        yield from _rows(line, pipes[bisect_left(pipes, rule.end()) : stop], rule.end(), width)
+
+
+def _header_start(line: str, pipes: list[int], rule: regex.Match[str], width: int) -> int:
+    first_of_rule = bisect_left(pipes, rule.start())
+    return max(first_of_rule - width, 0) if line.endswith("| ", 0, rule.start()) else first_of_rule
+
+
+def _rows(line: str, pipes: list[int], end: int, width: int) -> Iterator[int]:
+    """The end of each row after `end`. One with a cell too many or too few ends where the next plainly begins."""
+    first = 0
+    while first < len(pipes) - 1 and pipes[first] - end <= 1:
+        last = min(first + width - 1, len(pipes) - 1)
+        if last < len(pipes) - 1 and not _is_joint(line, pipes, last):
+            near = (last + step for step in (-1, 1, -2, 2) if first < last + step < len(pipes) - 1)
+            last = next((each for each in near if _is_joint(line, pipes, each)), last)
+        end, first = pipes[last] + 1, last + 1
+        yield end
+
+
+def _is_joint(line: str, pipes: list[int], index: int) -> bool:
+    return line.startswith("| |", pipes[index])
+
+
+def _unruled(line: str, pipes: list[int], least_rows: int) -> Iterator[int]:
+    """An empty cell looks like the joint of two rows, but only joints come after every so many pipes."""
+    for width in range(3, min(len(pipes) // least_rows, WIDEST) + 1):
+        ends = range(width - 1, len(pipes) - 1, width)
+        if len(pipes) % width == 0 and all(_is_joint(line, pipes, end) for end in ends):
+            yield from (pipes[0] - 1, *(pipes[end] + 1 for end in ends), pipes[-1] + 1)
+            return
+
+
+def _without_outer_pipes(line: str, pipes: list[int], rule: regex.Match[str]) -> Iterator[int]:
+    """A row's last cell and the next row's first lie between the same two pipes: the last is one number or word."""
+    inner = rule[0].count("|") + rule[0].count("+")
+    header = bisect_left(pipes, rule.start()) - inner
+    if header < 0:
+        return
+    if lead := BEFORE_HEADER.search(line, 0, pipes[header]):
+        yield lead.end() - 1
+    yield from (rule.start() - 1, rule.end())
+    for pipe in pipes[bisect_left(pipes, rule.end()) + inner - 1 :: inner]:
+        if last := LAST_CELL.match(line, pipe + 1):
+            yield last.end()

@@ -1,0 +1,62 @@
+"""Gives back the line breaks that a feed or a paste took out. Only spaces change, so every offset holds."""
+
+from collections.abc import Iterator
+
+import regex
+
+from benchsift.extract.text import line_starts
+from benchsift.extract.text.pipe_rows import pipe_row_breaks
+
+FENCE = "```"
+RULE_MARKS = "|-:+= "
+SHORTEST = 40
+LONGEST_TYPED = 160
+ROW_JOINT = regex.compile(r"\| \||-\|-|-- ?\| ?:?--")
+
+
+def with_lines_restored(text: str, bold: set[int]) -> str:
+    breaks = [offset for offset in _breaks(text, bold) if text[offset : offset + 1] == " "]
+    if not breaks:
+        return text
+    chars = list(text)
+    for offset in breaks:
+        chars[offset] = "\n"
+    return "".join(chars)
+
+
+def _breaks(text: str, bold: set[int]) -> Iterator[int]:
+    lines = text.split("\n")
+    start, fenced = 0, False
+    for index, line in enumerate(lines):
+        fences = line.count(FENCE)
+        if len(line) >= SHORTEST:
+            is_block = fences > 1 or (fenced and _is_whole_block(lines, index))
+            if is_block or "|" in line or len(line) > LONGEST_TYPED or ": - " in line:
+                first = start + len(line) - len(line.lstrip())
+                yield from (first + offset for offset in _line_breaks(line.strip(), first, bold, is_block=is_block))
+        fenced ^= fences == 1
+        start += len(line) + 1
+
+
+def _is_whole_block(lines: list[str], index: int) -> bool:
+    """Whatever runs a block's lines together leaves one line between the fences."""
+    return FENCE in lines[index - 1] and (index + 1 == len(lines) or FENCE in lines[index + 1])
+
+
+def _line_breaks(line: str, start: int, bold: set[int], *, is_block: bool) -> Iterator[int]:
+    found = pipe_row_breaks(line, is_block=is_block) if ROW_JOINT.search(line) and line.strip(RULE_MARKS) else ()
+    rows = sorted({offset for offset in found if 0 < offset < len(line)})
+    yield from rows
+    is_output = is_block or bool(rows)
+    for first, stop in zip([0, *(offset + 1 for offset in rows)], [*rows, len(line)], strict=True):
+        piece = line[first:stop]
+        if piece.startswith("|") or (rows and _is_row(piece)) or (not is_block and piece.count("|") > 2):
+            continue
+        yield from (first + offset for offset in line_starts.in_markdown(piece, is_block=is_output))
+        if is_output or line_starts.is_output(piece):
+            yield from (first + offset for offset in line_starts.in_output(piece))
+            yield from (first + key - 1 for key in line_starts.keys(piece) if start + first + key in bold)
+
+
+def _is_row(piece: str) -> bool:
+    return piece.endswith("|") or not piece.strip(RULE_MARKS)

@@ -3,8 +3,8 @@
 The names in `__all__` are the public API. They load on first use, so that the command line starts quickly.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+# Not typing's: until the command line has started, Ctrl-C in an import would end in a traceback.
+TYPE_CHECKING = False
 
 __all__ = [
     "BenchsiftError",
@@ -29,7 +29,9 @@ else:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'benchsift' has no attribute {name!r}")
-        return getattr(import_module("benchsift.api"), name)
+        import benchsift.api
+
+        return getattr(benchsift.api, name)
 
     def __dir__() -> list[str]:
         return __all__

@@ -7,7 +7,7 @@ import shutil
 import pytest
 from typer.testing import CliRunner
 
-from benchsift.cli import app
+from benchsift.cli.commands import app
 from benchsift.corpus.post import Post
 from benchsift.extract.row import Evidence, Extraction, Measurement
 from benchsift.gazetteers.loader import shipped_gazetteers

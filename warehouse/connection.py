@@ -60,6 +60,8 @@ def writing(db: Path, *, create: bool = False, verify: bool = False) -> Iterator
             with transaction(connection):
                 schema.upgrade(connection)
         yield connection
+        # Closing does this too, but keeps quiet when it fails and leaves the changes in the .wal file alone.
+        connection.execute("CHECKPOINT")
 
 
 @contextmanager
@@ -185,6 +187,8 @@ def _plain_errors(db: Path) -> Iterator[None]:
         cause = str(error).partition("\n")[0]
         if DISK_FULL.search(cause):
             message = f"The disk is full, so {db} holds only finished batches. Make room and run the command again."
+            if (log := Path(f"{db.resolve()}.wal")).exists():
+                message += f" Until then keep {log.name} with it: the latest changes are only in that file."
         elif DAMAGED.search(cause):
             message = f"{db} is damaged. Restore a copy, or ingest into a new file. ({cause})"
         elif isinstance(error, SYSTEM_FAULTS):

@@ -1,11 +1,13 @@
 """Data to stdout and messages to stderr. Users' text is never taken for escape codes, markup or formulas."""
 
+import io
+import os
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 from benchsift.formats import cell_text, write_csv, write_json, write_jsonl
 from benchsift.terminal import harmless
@@ -27,8 +29,30 @@ class Format(StrEnum):
     JSONL = "jsonl"
 
 
+def prepare_streams() -> None:
+    """A stream that the shell has closed gets a stand-in, or the next file to be opened would take its place."""
+    for name, mode, access in (("stdin", "r", os.O_RDONLY), ("stdout", "w", os.O_RDONLY), ("stderr", "w", os.O_WRONLY)):
+        if getattr(sys, name) is None:
+            # Stdout's cannot be written to: data that goes nowhere is a fault, and a message that does is none.
+            stand_in = os.open(os.devnull, access)
+            os.set_inheritable(stand_in, True)
+            setattr(sys, name, os.fdopen(stand_in, mode))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Files and pipes get UTF-8 whatever the locale; a terminal gets what it can show.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
+
+
 def say(message: str) -> None:
-    print(harmless(message), file=sys.stderr)
+    """A message that nobody can read must not stop the work."""
+    try:
+        print(harmless(message), file=sys.stderr, flush=True)
+    except OSError:
+        discard(sys.stderr)
+
+
+def discard(stream: TextIO) -> None:
+    """Python flushes a broken stream again on exit, so give it somewhere to write."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def say_notes(notes: Sequence[object]) -> None:

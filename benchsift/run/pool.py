@@ -3,11 +3,13 @@
 import gc
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from multiprocessing import resource_tracker
 
 import loky
 
@@ -24,30 +26,48 @@ def core_count() -> int:
 @contextmanager
 def pool(count: int, rules: Rules) -> Iterator[Executor]:
     """Returns at once, while the workers build their pipelines."""
-    # Unlike multiprocessing, loky neither forks DuckDB's threads nor runs the caller's script again.
-    executor = loky.ProcessPoolExecutor(
-        count, initializer=_start_worker, initargs=(os.getpid(),), env={"OPENBLAS_NUM_THREADS": "1"}
-    )
-    try:
-        with _children_deaf_to_ctrl_c():
-            for _ in range(count):
-                executor.submit(_warm_up, rules)
+    with ExitStack() as stack:
+        with _ctrl_c_put_off():
+            # Unlike multiprocessing, loky neither forks DuckDB's threads nor runs the caller's script again.
+            executor = loky.ProcessPoolExecutor(
+                count, initializer=_start_worker, initargs=(os.getpid(),), env={"OPENBLAS_NUM_THREADS": "1"}
+            )
+            stack.callback(executor.shutdown, kill_workers=True)
+            with _children_deaf_to_ctrl_c():
+                for _ in range(count):
+                    executor.submit(_warm_up, rules)
         yield executor
-    finally:
-        executor.shutdown(kill_workers=True)
 
 
 @contextmanager
-def _children_deaf_to_ctrl_c() -> Iterator[None]:
-    """Ctrl-C reaches the whole process group, but it is for us to act on. A child inherits an ignored signal."""
+def _ctrl_c_put_off() -> Iterator[None]:
+    """A worker that is left half started prints a traceback."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    presses = []
+    handler = signal.signal(signal.SIGINT, lambda *press: presses.append(press))
     try:
         yield
     finally:
         signal.signal(signal.SIGINT, handler)
+        if presses:
+            signal.raise_signal(signal.SIGINT)
+
+
+@contextmanager
+def _children_deaf_to_ctrl_c() -> Iterator[None]:
+    """Ctrl-C reaches the whole process group, but it is for us to act on. A child inherits a blocked signal."""
+    if sys.platform == "win32":
+        yield
+        return
+    # Starting the tracker unblocks the signal, so it must not be left to the first worker's start.
+    resource_tracker.ensure_running()
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _start_worker(parent: int) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
-from benchsift.cli import app
+from benchsift.cli.commands import app
 
 PAGE = (Path(__file__).parents[3] / "docs" / "commands.md").read_text("utf-8")
 # By command, its row's last cell.

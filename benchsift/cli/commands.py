@@ -1,0 +1,119 @@
+"""The list of commands, and what becomes of their faults."""
+
+import sys
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from benchsift.cli import (
+    accept,
+    add,
+    compare,
+    correct,
+    ctrl_c,
+    decisions,
+    evaluate,
+    explain,
+    export,
+    extract,
+    ingest,
+    names,
+    query,
+    reject,
+    report,
+    review,
+    speeds,
+    undo,
+)
+from benchsift.cli.output import discard, prepare_streams, say
+from benchsift.warehouse.errors import BenchsiftError
+from benchsift.warehouse.interrupts import relay_ctrl_c
+
+# These lose nothing when the reader of their output has seen enough. Any other may not have stored its work yet.
+ONLY_PRINTING = {
+    "compare", "decisions", "evaluate", "explain", "export", "extract", "names", "query", "report", "review", "speeds",
+}  # fmt: skip
+
+
+class Commands(TyperGroup):
+    """Turns the faults of every command into a message and an exit status."""
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                _flush_stdout()
+        except (BenchsiftError, OSError, MemoryError) as error:
+            if isinstance(error, BrokenPipeError) and ctx.invoked_subcommand in ONLY_PRINTING:
+                raise typer.Exit(0) from None
+            if not ctrl_c.was_pressed():
+                say(f"Error: {_cause(error)}")
+            raise typer.Exit(1) from None
+        except KeyboardInterrupt:
+            raise typer.Exit(ctrl_c.STATUS) from None
+
+
+def _flush_stdout() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        discard(sys.stdout)
+        raise
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError):
+        return f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error)
+    return "There is not enough memory." if isinstance(error, MemoryError) else str(error)
+
+
+app = typer.Typer(
+    cls=Commands,
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"benchsift {version('benchsift')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _benchsift(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    """Turn posts about local LLM speeds into rows that SQL can query."""
+
+
+app.command()(ingest.ingest)
+app.command()(extract.extract)
+app.command()(query.query)
+app.command()(review.review)
+app.command()(explain.explain)
+app.command()(accept.accept)
+app.command()(reject.reject)
+app.command()(correct.correct)
+app.command()(add.add)
+app.command()(undo.undo)
+app.add_typer(decisions.app, name="decisions")
+app.add_typer(names.app, name="names")
+app.command()(evaluate.evaluate)
+app.command()(speeds.speeds)
+app.command()(compare.compare)
+app.command()(export.export)
+app.command()(report.report)
+
+
+def run() -> None:
+    prepare_streams()
+    relay_ctrl_c()
+    app(prog_name="benchsift")

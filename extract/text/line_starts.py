@@ -28,7 +28,7 @@ AFTER_PREFIX = r"(?<![:\]|)] +|\d\.\d{3} [IWED] +|(?:slot|srv) +)"
 OUTPUT_LINE = regex.compile(
     rf" (?:{AFTER_PREFIX}(?={SERVER_SOURCE}|{TIMING})|(?<=second\) )(?={SERVER_SOURCE}|{TIMING})"
     rf"|(?<![\]|,] +|\b[IWED] +|(?:slot|srv) +|_\w+: +)(?={LOG_SOURCE})|(?<!pid=\d+\) )(?={STAMP})"
-    rf"|(?={SHELL_PROMPT}|{PROGRAM}|{COMMENT})|(?<= [\\^] |\w ?[=-]{{4,80}} )(?!--))"
+    rf"|(?={SHELL_PROMPT}|{PROGRAM}|{COMMENT})|(?<= [\\^] )|(?<=\w ?[=-]{{4,80}} )(?!--))"
 )
 OUTPUT_SIGN = regex.compile(rf"{TIMING}| \\ -")
 

@@ -11,20 +11,34 @@ from benchsift.normalize.values import Normalized
 END = r"(?![a-z\d])"
 SIZE = r"(?:xxs|xxl|xs|xl|nl|[sml])"
 # Any short part may follow an underscore. After a hyphen, a space or nothing, only the parts that quants have do.
-K_PARTS = rf"[_-]?k(?:[_-]?(?:{SIZE}|ss|t)|_(?!kv)[a-z]{{1,3}}|_1| {SIZE})?| k[ _]?{SIZE}"
-OTHER_PARTS = rf"[_-]?{SIZE}| (?:xxs|xs|xl|nl)|_[01](?:_[48]_[48]|_[sml])?|[-.]0|_(?:bn|kv|xss|[a-z])"
+K_PARTS = rf"[_-]?k(?:[_-]?(?:{SIZE}|ss|t|p)|_x_[sl]|_(?!kv)[a-z]{{1,3}}|_1| {SIZE})?|[ .]k[ _.-]?{SIZE}"
+SIZE_PARTS = rf"[_-]?{SIZE}| (?:xxs|xs|xl|nl)|_?(?:x?ss|nx)|(?:_x){{1,2}}_s"
+# distributed-llama writes Q4_0 as "Q40".
+BLOCK_PARTS = r"_[01](?:_[48]_[48]|_[sml])?|[-.]0|(?<=q[48])0|_[14]s"
+OTHER_PARTS = rf"{SIZE_PARTS}|{BLOCK_PARTS}|_(?:bn|kv|[a-z])"
 REPACKED = r"(?:_r\d\d?)?"
 # llama.cpp logs "Q4_K - Medium", "IQ4_XS - 4.25 bpw" and, for IQ3_M, "IQ3_S mix - 3.66 bpw".
 LOGGED_SIZE = r"(?:(?<=_k) - (?P<size>small|medium|large)| (?P<mix>mix)(?= - ))?(?: - \d(?:\.\d{1,4})? bpw)?"
 # Unsloth's "UD" belongs in front, but people also put it in the middle or at the end. They drop the Q of "4_K_M", too.
+WITHOUT_Q = r"(?=[2-8]_?k_?(?:xl|[sml])\b|[2-8]_k_(?:xl|[sml])|[458]_[01](?![\w.]))|(?<=ud[-_]?)"
 GGUF = (
-    r"(?P<dynamic>ud[-_ ]?)?(?:(?P<family>iq|tq|q|afq|oq|pq)[_-]?|(?=\d_k_(?:xl|[sml])))(?P<width>[1-8])"
+    rf"(?P<dynamic>ud[-_ ]?)?(?:(?P<family>(?:[itpdm]|af)?q)[_-]?|{WITHOUT_Q})(?P<width>[1-8])"
     rf"(?P<dynamic>[-_ ]ud(?=[-_ ](?:k[_ ])?xl))?(?P<parts>(?:{K_PARTS}|{OTHER_PARTS}){REPACKED})?{END}{LOGGED_SIZE}"
     rf"(?P<dynamic>[-_ ]ud{END}(?![-_ ]?[it]?q\d))?"
 )
-FLOAT = r"(?P<typed>(?:[a-z]{0,5}fp|bf|nf|int)[-_ ]?(?:16|32|[2-8])(?:[-_ ]e\dm\d|_moe)?|w(?:[1-8]|16)a(?:4|8|16|fp8))"
-WIDTH = r"(?P<amount>[1-8](?:[.,]\d{1,4})?|16|32)[-_ ]?(?:(?P<average>bpw|bits? per (?:weight|param(?:eter)?))|bits?)"
-QUANT = rf"(?:{GGUF}|{FLOAT}{END}|{WIDTH}{END})"
+FLOAT = (
+    r"(?P<typed>(?:[a-z]{0,5}fp|bf|nf|int)[-_ ]?(?:16|32|[2-8])(?:[-_ ]e\dm\d|_moe)?)(?:a16|mix(?:ed)?)?"
+    r"|(?P<typed>w(?:[1-8]|16)a(?:4|8|16|fp8))"
+)
+# The formats of single engines: MLC's q4f16_1, oMLX's oQ4e and JANG_2L.
+BRANDED = r"(?P<typed>q[0348]f(?:16|32)(?:_[012])?|oq[2-8](?:\.5)?e?|jang_[1-8][a-z]|jangtq[1-8]?)"
+WIDTH_WORDS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "eight": 8}
+AMOUNT = rf"(?P<amount>[1-8](?:[.,]\d{{1,4}}|_\d\d?(?=bpw))?|16|32|(?:{'|'.join(WIDTH_WORDS)})(?=[- ]bit\b))"
+WIDTH = rf"{AMOUNT}[-_ ]?(?:(?P<average>bpw|bits? per (?:weight|param(?:eter)?))|bits?|(?<=\.\d\d )quants?)"
+# ExLlama's files are named by their average width: "EXL3 4.0".
+EXLLAMA_WIDTH = r"(?P<average>exl[23])[-_ ](?P<amount>[1-8]\.\d\d?)(?![\d.]| ?(?:b|t/|tok|tps|g|x|%))"
+LOOSE_GGUF = r"(?P<width>[2-8])q|quant(?:ization)?(?: of| level)? (?P<width>[2-8])(?![.,]?\d|[- ]?(?:b|_|k|g|t/|tok|x))"
+QUANT = rf"(?:(?:{BRANDED}){END}|{GGUF}|(?:{FLOAT}|{WIDTH}|{EXLLAMA_WIDTH}|{LOOSE_GGUF}){END})"
 # Types that only caches have.
 CACHE_ONLY = rf"(?:turbo(?:quant)?|tbq)[-_]?[1-8](?:[-_ ]?bit)?(?:_[a-z\d]{{1,4}})?{END}"
 
@@ -85,8 +99,12 @@ class QuantNames(Spellings[QuantEntry]):
             return False
         vague, exact = vague.removeprefix(DYNAMIC), exact.removeprefix(DYNAMIC)
         if WIDTH_ONLY.fullmatch(vague):
-            return exact.lstrip("IT").startswith(vague)
-        return exact == vague or exact.startswith(f"{vague}_") or (vague.startswith("FP") and exact.endswith(vague))
+            return exact.lstrip("ITo").startswith(vague)
+        return (
+            exact == vague
+            or exact.startswith((f"{vague}_", f"{vague}-"))
+            or (vague.startswith("FP") and exact.endswith(vague))
+        )
 
     def _base_entry(self, name: str) -> QuantEntry | None:
         return self.entry(name) or self.entry(name.removeprefix(DYNAMIC))
@@ -110,7 +128,7 @@ class KvTypeNames(Spellings[KvTypeEntry]):
 
 
 def _width_name(form: regex.Match[str]) -> str:
-    amount = float(form["amount"].replace(",", "."))
+    amount = float(WIDTH_WORDS.get(form["amount"]) or regex.sub("[,_]", ".", form["amount"]))
     return f"{amount}bpw" if form["average"] else f"{amount:g}-bit"
 
 

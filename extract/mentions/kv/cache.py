@@ -24,8 +24,8 @@ SETTING = regex.compile(
     r"""["']?(?P<sign> *[=:] *| +|", *)["']?(?P<value>[a-z\d][\w.-]{0,30}(?<![.-]))(?P<second>,\d)?(?!\w)"""
 )
 PAIRING = regex.compile(r" ?/ ?")
-LETTER_BEFORE = Before(r"(?<![\w/.-]|\d )(?P<side>[kv])(?: ?[=:] ?| \(| (?:at|to|in|is) | )")
-LETTER_AFTER = regex.compile(r" (?:\(|for |on )?(?P<side>[kv])(?![\w/])")
+LETTER_BEFORE = Before(r"(?<![\w/.-]|\b\d+ )(?P<side>[kv])(?: ?[=:] ?| \(| (?:at|to|in|is) | )")
+LETTER_AFTER = regex.compile(r"[ -](?:\(|for |on )?(?P<side>[kv])(?![\w/])")
 WEIGHTS_ONLY = regex.compile(r"(?:ud.*|i?q\d(?:k(?!v)|x|[sml]).*|.*bpw|w\da.*)")
 LENGTH_BEFORE = Before(r"\d(?:k|\d{3}) (?:of )?")
 TABLE = regex.compile(r"(?m)(?:^ *+\|?+(?P<row>[^|\t\n]*+[|\t].*+)\n?)++")

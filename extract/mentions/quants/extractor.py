@@ -8,6 +8,7 @@ import regex
 from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.kv.cache import KvFinder
 from benchsift.extract.mentions.quants.formats import FormatFinder, Span
+from benchsift.extract.mentions.quants.lookalikes import Lookalikes
 from benchsift.extract.text.beside import Before, any_of
 from benchsift.extract.text.passage import Passage, Phrase
 from benchsift.gazetteers.loader import Gazetteers, read_data
@@ -17,12 +18,11 @@ from benchsift.normalize.quants import CACHE_ONLY, QuantNames
 IN_A_NAME = Before(r"[\w.][-_.:]|/\S*/")
 FILE_ENDING = regex.compile(r"[\w.-]{0,60}\.(?:gguf|safetensors|bin)\b")
 OPTION_BEFORE = Before(r"""(?<![\w-])(?P<option>--?[a-z][\w-]*)[ =]+["']?\S*""")
-# Lines of a loader's log that name the types of single tensors and buffers.
-TENSOR_TYPE = Before(r"(?:- type +|\bkv +\d+:.*|\bconverting to )")
-CAPABILITY = regex.compile(r": [01]\b| = [01]\b")
+FULL_PRECISIONS = frozenset({"BF16", "FP16", "FP32"})
 DRAFT_CACHE_FLAGS = frozenset({"draft_kv_k", "draft_kv_v"})
 # `--dtype` is what the engine computes in, which is the weights' format only if they are not quantized.
 FLAG_TRAITS = {"speculative": "draft", "dtype": "dtype"}
+COMPOUND_JOINT = regex.compile(r"[-_ ]|-mixed-| \(")
 VAGUE = regex.compile(r"(?:UD-)?[IT]?Q\d")
 
 
@@ -31,12 +31,15 @@ class QuantExtractor:
 
     def __init__(self, gazetteers: Gazetteers) -> None:
         self.names = QuantNames(gazetteers)
-        self._formats = FormatFinder(gazetteers)
+        self._lookalikes = Lookalikes()
+        self._formats = FormatFinder(gazetteers, self._lookalikes)
         self._caches = KvFinder(gazetteers)
         self.kv_names = self._caches.names
         self._flags = FlagNames(gazetteers)
         self._read = lru_cache(maxsize=4096)(self.names.read)
-        helper = any_of(read_data("cues/quants")["helpers"])
+        cues = read_data("cues/quants")
+        self._formats_of_their_own = frozenset(cues["formats_of_their_own"])
+        helper = any_of(cues["helpers"])
         self._helper_before = Before(rf"\b{helper}(?:[-_]\S*|(?: model)?(?::| is| at| in)? (?:\S+[-_.:/])?)")
         self._helper_after = regex.compile(rf"\S{{0,40}}(?<![,;)])[ _-](?:as (?:a |the )?)?{helper}\b")
 
@@ -48,13 +51,41 @@ class QuantExtractor:
         formats = self._formats.find(passage)
         caches, taken = self._caches.find(passage, formats)
         yield from caches
+        cache_types = {side for cache in caches for side in cache.value}
+        mentions: list[Mention] = []
         for span in formats:
             if span not in taken and (mention := self._quant(passage.lower, span) or self._other_format(passage, span)):
-                yield mention
+                if passage.text[span.start : span.end] in cache_types and "path" not in mention.traits:
+                    mention.traits |= {"as_the_cache"}
+                self._append(mentions, mention, passage.lower)
+        yield from mentions
+
+    def _append(self, mentions: list[Mention], mention: Mention, lower: str) -> None:
+        """A method and its width are one quant, which goes by the more telling: "INT8-AutoRound" is INT8."""
+        last = mentions[-1] if mentions else None
+        joint = (
+            last and last.kind == mention.kind == "quant" and COMPOUND_JOINT.fullmatch(lower, last.end, mention.start)
+        )
+        if last and joint and (kept := self._more_telling(last, mention, is_one_word=" " not in joint[0])):
+            kept.start, kept.end, kept.traits = last.start, mention.end, kept.traits | {"path"} & last.traits
+            mentions[-1] = kept
+        else:
+            mentions.append(mention)
+
+    def _more_telling(self, first: Mention, second: Mention, *, is_one_word: bool) -> Mention | None:
+        if is_one_word and (FULL_PRECISIONS & {first.value, second.value}):  # "AWQ-BF16-INT4", "oQ4-fp16"
+            return second if first.value in FULL_PRECISIONS else first
+        if is_one_word and first.value == "MXFP4":  # "MXFP4-Q8": only the experts are MXFP4, and they are most of it
+            return first
+        method, width = (first, second) if "method" in first.traits else (second, first)
+        if "method" not in method.traits or "method" in width.traits or width.value in FULL_PRECISIONS:
+            return None
+        is_usual = self.names.bits(method.value) == self.names.bits(width.value)
+        return method if is_usual and method.value in self._formats_of_their_own else width
 
     def _quant(self, lower: str, span: Span) -> Mention | None:
         name = self._read(lower[span.start : span.end])
-        if not name or TENSOR_TYPE.match(lower, span.start) or CAPABILITY.match(lower, span.end):
+        if not name or self._lookalikes.is_not_the_weights(lower, *span):
             return None
         option = OPTION_BEFORE.match(lower, span.start)
         flags = {spelling.entry.name for spelling in self._flags.option(option["option"])} if option else set()

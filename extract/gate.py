@@ -2,17 +2,31 @@
 
 import re2
 
-TOKENS = r"(?:(?:^|[^a-z])k?(?:t|tg|pp)|tkn?s?|toks?|tokens?)"
-PER = r"(?:/|\\|per|pr|a\b|p|each|every)"
-TOKENS_A_SECOND = rf"{TOKENS}\\?\.?[ _-]?{PER}[ _-]?/?(?:s|min|h)|tokens?[ _]sec"
-SHORT_UNIT = r"(?:^|[^a-z])(?:tps|tks|tkps|tok?ps|tok_s|toks|ttft|tpot|itl|t_s|[ps][pg]\d{3}|tg\d+)(?:[^a-z]|$)"
-TIME_A_TOKEN = (
-    r"(?:[^a-z]m?s|sec|secs|seconds?|min|minutes?) ?(?:/|per|a|for each) ?(?:output |generated )?t(?:ok|k|[^a-z]|$)"
-)
-TOKEN_A_TIME = r"token (?:every|each|per) \S+ ?(?:s|min)"
-FIRST_TOKEN = r"(?:first|1st)[ _-](?:token|word)|_per_second"
+from benchsift.normalize.quantities import spellings
+from benchsift.normalize.quantities.spellings import WORDS, one_of
+
+# The gate sees the stored text, where Markdown's escapes and emphasis may stand between a unit's words.
+FILLER = r"(?:[\s_.*`\\\-\x{a0}\x{202f}\x{2009}]|&nbsp;)"
+GAP, SPACE = f"{FILLER}{{0,3}}", f"{FILLER}{{1,3}}"
+START = rf"(?:^|[^a-z]|{spellings.PHASE}|{spellings.QUALIFIER})"
+END = r"(?:[^a-z]|$|per|each|machine)"
+
+TOKEN = f"(?:{spellings.TOKEN}|{spellings.PHASE_TOKEN})"
+PER = f"(?:{GAP}{spellings.PER_MARK}{GAP}/?|{SPACE}{spellings.PER_WORD}{SPACE})"
+TIME = one_of((*WORDS.microsecond, *WORDS.millisecond, *WORDS.second, *WORDS.minute, *WORDS.hour))
+PHASE = f"(?:{spellings.PHASE}{SPACE})?"
+
+RATE = f"k?{TOKEN}(?:{SPACE}{spellings.PHASE})?{PER}{TIME}|k?{one_of(WORDS.rate, SPACE)}"
+TIME_A_TOKEN = rf"{TIME}(?:{PER}| for each ){PHASE}{spellings.TOKEN}|{one_of(WORDS.token_time, SPACE)}"
+TOKEN_A_TIME = rf"token (?:every|each|per) (?:\S+ ){{0,2}}\S*?{TIME}"
+UNIT = f"{START}(?:{RATE}|{TIME_A_TOKEN}|{TOKEN_A_TIME}){END}"
+AFTER_A_NUMBER = rf"\d[k+]?{GAP}(?:{spellings.RATE_AFTER_A_NUMBER}|{spellings.PHASE_TOKEN}\d*){END}"
+BEFORE_A_NUMBER = rf"[^a-z]{spellings.PHASE_TOKEN}(?:{GAP}[:=~]{GAP}|{SPACE})?\d\d|^{spellings.PHASE_TOKEN}:? ?\d\d"
+ANYWHERE = one_of((*WORDS.first_token, *WORDS.first_output, *WORDS.each_second), SPACE)
+SIGN = rf"{one_of(WORDS.signs, SPACE)}[^.?!]*\d"
+
 # DuckDB runs this over stored posts, and with RE2 as well, so both let the same posts through.
-GATE_PATTERN = rf"(?i){TOKENS_A_SECOND}|{SHORT_UNIT}|{TIME_A_TOKEN}|{TOKEN_A_TIME}|{FIRST_TOKEN}"
+GATE_PATTERN = f"(?i){UNIT}|{AFTER_A_NUMBER}|{BEFORE_A_NUMBER}|{ANYWHERE}|{SIGN}"
 GATE = re2.compile(GATE_PATTERN)
 
 

@@ -15,7 +15,9 @@ from benchsift.extract.columns.settings import column_mentions
 from benchsift.extract.engine_output.logs import LogFindings, LogReader
 from benchsift.extract.figure import Figure
 from benchsift.extract.figures.cells import CellReader
-from benchsift.extract.figures.prose import amounts_in, find_bare_numbers, find_speeds
+from benchsift.extract.figures.prose.amounts import amounts_in
+from benchsift.extract.figures.prose.bare import find_bare_numbers
+from benchsift.extract.figures.prose.speeds import find_speeds
 from benchsift.extract.figures.resources import ResourceReader
 from benchsift.extract.gate import may_hold_speed
 from benchsift.extract.layout.page import Layout, Page, Place, lay_out

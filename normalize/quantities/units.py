@@ -9,6 +9,7 @@ DEFINITIONS = (
     "token = [token]",
     "s = [time]",
     "ms = s / 1000",
+    "us = ms / 1000",
     "minute = 60 * s",
     "hour = 60 * minute",
     "GiB = [memory]",

@@ -1,0 +1,1 @@
+"""Speeds and first-token times in running text."""

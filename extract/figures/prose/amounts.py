@@ -1,0 +1,73 @@
+"""Every number or range in running text, and what stands beside one."""
+
+import heapq
+from collections.abc import Iterator
+
+import regex
+
+from benchsift.extract.figures.prose import patterns
+from benchsift.extract.text.spans import Taken
+from benchsift.normalize.quantities.numbers import read_number
+from benchsift.normalize.quantities.patterns import AMOUNT
+
+# A match with the groups `low` and, for a range, `mark` and `high`.
+Amount = regex.Match[str]
+REACH = 90
+WIDEST_RANGE, WIDEST_CHOICE = 10, 2
+
+
+def before(pattern: regex.Pattern[str], text: str, start: int) -> regex.Match[str] | None:
+    return pattern.match(text, max(start - REACH, 0), start)
+
+
+def after(pattern: regex.Pattern[str], text: str, end: int) -> regex.Match[str] | None:
+    return pattern.match(text, end, end + REACH)
+
+
+def has_other_unit(amount: Amount) -> bool:
+    return after(patterns.OTHER_UNIT, amount.string, amount.end()) is not None
+
+
+def is_difference(lower: str, start: int, stop: int) -> bool:
+    """As in "5 t/s faster" and "by 2 s"."""
+    return bool(after(patterns.DIFFERENCE_AFTER, lower, stop) or before(patterns.DIFFERENCE_BEFORE, lower, start))
+
+
+def amounts_in(lower: str, logs: Taken, names: Taken) -> Iterator[Amount]:
+    """Those outside the logs. In "RTX 3090 - 35 t/s" the card is not the low end of a range."""
+    for amount in heapq.merge(AMOUNT.finditer(lower), _unusual_amounts(lower, names), key=_start):
+        if logs.overlaps(*amount.span()):
+            continue
+        if amount["high"] and not _is_range(amount, names):
+            yield from filter(None, (_half(amount, "low"), _half(amount, "high")))
+        else:
+            yield amount
+
+
+def _half(amount: Amount, name: str) -> Amount | None:
+    return patterns.SINGLE_AMOUNT.match(amount.string, *amount.span(name))
+
+
+def _unusual_amounts(lower: str, names: Taken) -> Iterator[Amount]:
+    for unit in patterns.UNIT_AHEAD.finditer(lower):
+        amount = patterns.UNUSUAL_AMOUNT.search(lower, max(unit.start() - REACH, 0), unit.start())
+        if amount and not names.overlaps(*amount.span()):
+            yield amount
+
+
+def _start(amount: Amount) -> int:
+    return amount.start()
+
+
+def _is_range(amount: Amount, names: Taken) -> bool:
+    lower, mark = amount.string, amount["mark"]
+    if names.overlaps(*amount.span("low")) or names.overlaps(*amount.span("high")):
+        return False
+    if mark.startswith(" to") and before(patterns.CHANGE_BEFORE, lower, amount.start()):
+        return False
+    if after(patterns.THIRD_OF_A_SERIES, lower, amount.end()):
+        return False
+    low, high = read_number(amount["low"]), read_number(amount["high"])
+    if low and high and amount["high"].endswith("k") and not amount["low"].endswith("k") and low * 1000 < high:
+        low *= 1000
+    return bool(low and high and max(low / high, high / low) <= (WIDEST_CHOICE if mark == " or " else WIDEST_RANGE))

@@ -1,0 +1,147 @@
+"""The words around a number in running text, in lower case. A pattern that starts with `(?r)` ends at the number."""
+
+import regex
+
+from benchsift.normalize.quantities import spellings
+from benchsift.normalize.quantities.number_words import LAST_WORDS, NUMBER_IN_WORDS
+from benchsift.normalize.quantities.patterns import (
+    A_TOKEN,
+    NUMBER_TAIL,
+    RATE_UNIT,
+    SCALED,
+    TIME,
+    TIME_END,
+    TOKENS_PER,
+    UNIT_START,
+    UNSPACED,
+    WORD_END,
+)
+from benchsift.normalize.quantities.spellings import FIRST_TOKEN, PHASE, QUALIFIER, SECOND, TOKEN, TOKEN_TIME, one_of
+
+HEDGE_WORD = r"(?:about|around|roughly|approx\.?|approximately|only|just|like|over|under|nearly|almost|maybe|ca\.)"
+HEDGE = rf"(?:{HEDGE_WORD} |[~≈<>] ?)"
+ARROW = r"(?:[-=–—]{1,2}>|[→⇒➔➜➡⟶⇨»])"
+
+# Amounts
+
+SINGLE_AMOUNT = regex.compile(rf"(?P<low>{SCALED}|{NUMBER_IN_WORDS}\b)")
+THIRD_OF_A_SERIES = regex.compile(r"[~-]\d")
+# Words ("ten tokens a second") and digits glued to a word ("median42.9 tok/s") are amounts only before a unit.
+UNUSUAL_END = rf"(?<=\b{one_of(LAST_WORDS)} |\p{{L}}\d+\.\d+ ?)"
+UNIT_AHEAD = regex.compile(
+    rf"(?=[tsm])(?<=[ \d]){UNUSUAL_END}(?:{RATE_UNIT}|{TIME}(?:{A_TOKEN}| (?:\w+ ){{0,2}}first))"
+)
+NOT_A_COUNT = r"(?<!\b(?:no|this|that|the|which|each|any|every|few|several) )"
+IN_WORDS = rf"{NOT_A_COUNT}\b(?P<low>{NUMBER_IN_WORDS})(?:(?P<mark> to | or )(?P<high>{NUMBER_IN_WORDS}))?"
+GLUED = r"(?<=\p{L}{2})(?P<low>\d{1,5}\.\d{1,3})"
+UNUSUAL_AMOUNT = regex.compile(rf"(?:{IN_WORDS}(?= $)|{GLUED}(?= ?$))")
+
+# A unit after the number
+
+# A wrapped line may start with the unit. Before a colon or a number, that unit is the next figure's.
+WRAP = r"\n(?: +|(?=tokens (?:per|a) second(?! ?[:=(|\d])))"
+KIND = rf"(?:(?:{PHASE}|{QUALIFIER})[ _-]){{0,2}}"
+IN_BRACKETS = rf"[(\[]{KIND}{RATE_UNIT}[)\]](?! ?[:=])"
+RATE = rf"[/-]?{KIND}{RATE_UNIT}|{IN_BRACKETS}|{spellings.RATE_AFTER_A_NUMBER}\b(?![:=/])"
+SLOW_RATE = rf"{KIND}{TOKENS_PER}(?:(?P<minute>{spellings.MINUTE})|(?P<hour>{spellings.HOUR})){WORD_END}"
+RATE_AFTER = regex.compile(rf"{NUMBER_TAIL}(?: {{0,3}}|{WRAP})(?:{RATE}|{SLOW_RATE})")
+TIME_A_TOKEN_AFTER = regex.compile(rf" ?{TIME}(?:{A_TOKEN}| {TOKEN_TIME}\b(?! ?[:=(]| ~?\d))")
+TOKENS_AFTER = regex.compile(rf"多? ?{TOKEN}{WORD_END}")
+EACH_SECOND_BEFORE = regex.compile(rf"(?r){spellings.EACH_SECOND}{UNSPACED}{{0,6}} ?")
+# In "rate=0.9 tok/s=73.1" and "load 48.7 tokens_per_sec 88.9", the unit is the next number's key.
+ASSIGNED_AFTER = regex.compile(r"(?P<tight>= {0,3}\d)| ?[:=] {0,3}~?\d|(?P<spaced> \d)")
+ASSIGNED_BEFORE = regex.compile(r"(?r)[:=] {0,3}")
+
+# A unit before the number
+
+CHANGES = r"(?:went|goes|go|dropped|drops|fell|falls|rose|jumped|jumps|increased|improved|climbs|climbed)"
+STAYS = r"(?:is|was|are|were|stays|sits|hovers|averages|averaged|remains|reached|reaches|hit|hits)"
+VERB = rf"(?:{CHANGES}(?: up| down)? (?:from|to)|{STAYS}(?: now| still| usually)?(?: at)?|of|at|to|@|from)"
+IS = rf"(?:\"?[ ]*(?:[:=]|{ARROW}|[-–—](?= ))\s{{0,40}}| {VERB} |[是为為は] ?)"
+REMARK = r"(?:[ _][\p{L} ]{2,16}| ?\([\p{L} ,.]{2,24}\))"
+RATE_BEFORE = regex.compile(
+    rf"(?r){UNIT_START}(?P<unit>{RATE_UNIT})[)\]]?(?:{REMARK}?(?P<link>{IS})|(?P<link> {{1,40}})){HEDGE}{{0,2}}"
+)
+TOKEN_TIME_KEY = rf"(?:{TOKEN_TIME}(?: ?\({TIME}\)|_{TIME})?(?:{IS}| )|{TIME}{A_TOKEN}\)? ?[:=] {{0,8}})"
+TIME_A_TOKEN_BEFORE = regex.compile(
+    rf"(?r)(?<!\p{{L}})(?P<unit>{TOKEN_TIME_KEY}|(?:an?|one|1) token (?:every|each|per) ){HEDGE}?"
+)
+BENCH_TEST_BEFORE = regex.compile(
+    rf"(?r)\b(?:pp|tg) ?\d{{2,6}}(?: ?(?P<colon>[:=]) {{0,8}}|(?<=\p{{L}}\d+) {{1,8}}){HEDGE}?"
+)
+
+# First-token times
+
+UNTIL = r"(?:to|until|till|til|before|for|bis zum|hasta el|jusqu'au|до)"
+WAIT = r"(?:(?:of )?(?:time|wait|waiting|delay|pause|latency) )"
+FIRST_TOKEN_LABEL = regex.compile(rf"{FIRST_TOKEN}|(?P<output>{spellings.FIRST_OUTPUT})")
+UNTIL_THE = rf"{WAIT}?(?:just |even )?{UNTIL} (?:(?:the|get|see|i|it|its|you|a|model|even|very) ){{0,4}}"
+UNTIL_LABEL = regex.compile(rf" ?\(?(?:(?P<until>{UNTIL_THE})|of |avg |mean |median )?")
+HAS_ITS_OWN_VALUE = regex.compile(r"\)? ?[:=]| ~?\d[\d.,]* ?m?s")
+OPENS_A_BRACKET = r"[^\n\d(\[]{0,12}[(\[](?:in )?"
+UNIT_OF_LABEL = regex.compile(rf"(?:{OPENS_A_BRACKET}|(?:[ _](?:latency|time))?(?:[ _]| in )?){TIME}(?!\p{{L}})")
+LABEL_TO_VALUE = regex.compile(rf"\)?{IS}{HEDGE}?| {HEDGE}?")
+WAIT_AFTER = regex.compile(rf"{NUMBER_TAIL} ?(?:{TIME}|(?P<minute>m)(?! tok| con| ctx)(?=\d*s?\b)|(?P<hour>h)\b)")
+WAIT_END = regex.compile(rf"{TIME_END}(?!{A_TOKEN})")
+SECONDS_MORE = regex.compile(rf"(?:,? and)? ?(?P<seconds>[1-5]?\d) ?{SECOND}{WORD_END}")
+OTHER_TIME = (
+    rf"total|e2e|end.to.end|wall|load(?:s|ed|ing)|overall|duration|elapsed|finish\w*|complet\w+|think\w*|thought|"
+    rf"gen(?:erat\w+)?|decod\w+|answer|{TOKEN_TIME}|(?:2nd|second|next|other|per) token|every|audio|{RATE_UNIT}"
+)
+ENDS_THE_LABELS_REACH = regex.compile(rf"[.!?。] |[|•·]|(?<!\p{{L}})(?:{OTHER_TIME})(?!\p{{L}})")
+ANOTHER_KEY = regex.compile(r"(?<!\p{L})(?:time|latency|prefill|prompt|eval|pp|tg)(?!\p{L})[^\n\d]{0,16}[:=]|\w=")
+
+# Numbers that belong together
+
+# Joins a number to the next one, whose unit it shares: "20 vs 18 tps", "981/692 tok/s".
+JOINING_WORD = r"(?:vs\.?|versus|and|or|(?:up |down )?to|&|compared (?:to|with)|against|instead of|then)"
+SHARED_UNIT_JOIN = regex.compile(
+    rf"{NUMBER_TAIL}(?: ?(?:/|{ARROW}|~|(?<=\d)-(?=\d)) ?| > |,? {JOINING_WORD} |, ){HEDGE}?"
+)
+SHARES_A_UNIT = regex.compile(rf"{SHARED_UNIT_JOIN.pattern}\d")
+A_SETTING = regex.compile(
+    r"(?r)(?:\b(?:batch|size|threads|ngl|layers|depth|context|ctx|version|temp)(?: of| to)? |\s--?[\w-]+ )"
+)
+IS_A_RANGE = r"(?:rang|var|anywhere|anything|somewhere|fluctuat)\w*(?: \w+)?"
+CHANGE_BEFORE = regex.compile(rf"(?r)(?<!{IS_A_RANGE} )\bfrom (?:(?:\p{{L}}+ ){{1,3}}(?:of|at) )?{HEDGE}{{0,2}}")
+RANGE_JOIN = regex.compile(r" ?[-–~] ?~?| to ~?")
+BETWEEN_BEFORE = regex.compile(rf"(?r)(?<!(?:difference|gap) )\bbetween {HEDGE}?")
+
+# Differences
+
+COMPARATIVE = r"(?:faster|slower|quicker|more\b(?! or| than enough)|less|fewer|higher|lower|better|worse|extra|ahead)"
+CHANGE_NOUN = (
+    r"(?:increase|decrease|difference|diff\b|delta|gain|boost|improvement|drop\b|loss|bump|uplift|penalty|gap|"
+    r"speed-?up|slowdown|reduction|regression|jump\b|variance|swing)"
+)
+DIFFERENCE_AFTER = regex.compile(rf" (?:{COMPARATIVE}|(?:speed |performance )?{CHANGE_NOUN}(?! from| ?:))")
+CHANGE_VERB = (
+    r"(?:costs?(?: me| you)?(?: less than)?|buys you|gain(?:ed|s|ing)?|los(?:es?|t|ing)|add(?:s|ed)?|save[sd]?)"
+)
+MARGIN = rf"(?:by|extra|additional|another|within|give or take|plus or minus|{CHANGE_NOUN} (?:of|is|was))"
+SIGN = r"(?:(?:^|[ (|])\+|\(-|± ?|\+/?- ?)"
+DIFFERENCE_BEFORE = regex.compile(rf"(?r)(?:\b(?:{CHANGE_VERB}|{MARGIN})(?: an?)? {HEDGE}{{0,2}}|{SIGN}~?)")
+
+# Numbers that are something else
+
+DURATION = r"(?:ms|secs?|seconds?|mins?|minutes?|hours?|hrs?|days?|weeks?|months?|years?)"
+MEASURE = rf"(?:[kmgt]i?b|gigs?|[kmg]hz|mts?|watts?|{DURATION}|bits?|bpw|percent|t?flops?|tops|usd|eur|x|points?)"
+OTHER_RATE = r"(?:(?!tok|t/|tk|pp|tg)\p{L}{2,12}(?:/s(?:ec)?| (?:per|a) sec(?:ond)?)|[frq]ps|[wr]pm|[gm]bps)"
+PIECES_OF_TEXT = rf"(?:(?:{PHASE} )?tokens?|toks?|words|lines|sentences|paragraphs|pages|context|ctx|prompts)"
+PIECES_OF_A_RIG = r"(?:threads?|cores?|channels?|cards?|gpus?|cpus?|sticks?|slots|lanes|nodes)"
+PIECES_OF_A_MODEL = r"(?:layers?|experts?|params|billion|million)"
+COUNTED = rf"(?:{PIECES_OF_TEXT}|{PIECES_OF_A_RIG}|{PIECES_OF_A_MODEL}|times|models?|runs?|users|requests|of|[bswmgcv])"
+GLUED_WORD = rf"(?!ish\b|(?:pp|tg|eval)\d*\b|{UNSPACED})[\p{{L}}%°×$€£_=*]"
+OTHER_UNIT = regex.compile(
+    rf"{GLUED_WORD}|[-:/]\d|-(?!ish)\p{{L}}|\+? ?(?:{MEASURE}|{OTHER_RATE}|{COUNTED})\b| ?[%×*=$€]|[.)] (?<=\n ?\d+[.)] )"
+)
+VERSIONED = r"(?:version|v|gen|pcie|windows|ubuntu|macos|cuda|rocm|python|ddr\d|build|release|driver|since|kernel)"
+NUMBERED = r"(?:step|run|test|note|edit|part|top|temp|temperature|cl|device|gpu|turn|round|day|seed|issue|pr)"
+OPTION = r"(?:^|\s)--?[\w-]+[ =]"
+OTHER_KEY = rf"(?:\((?:{MEASURE}|s|%|w)\)|\b{OTHER_RATE}\)?) ?[:=] *~?"
+NOT_A_QUANTITY = regex.compile(
+    rf"(?r)(?:\p{{L}}[-/]|\d[-/:]|{OPTION}|[*×÷^\[] ?|\b(?:{VERSIONED}|{NUMBERED}) |{OTHER_KEY})"
+)
+# "1.92 - slower" and "4: 35 t/s" number their lines.
+LABELS_ITS_LINE = regex.compile(r"(?<=(?:^|\n)[-*• ]{0,4}[\d.]+)(?::| [-–—] \p{L})")
+SETTING_IN_HEADER = regex.compile(r"(?r)\| [^|\n]*[a-z_]=")

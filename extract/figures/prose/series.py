@@ -1,0 +1,81 @@
+"""Numbers that belong together: a list with one unit, and a range whose ends both have theirs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from benchsift.extract.figure import Figure, make_figure
+from benchsift.extract.figures.prose import patterns
+from benchsift.extract.figures.prose.amounts import Amount, before
+from benchsift.extract.text.spans import Taken
+
+LONGEST_LIST = 8
+# Numbers that share a unit are of one order: "4090, 35 t/s" is no list of speeds.
+WIDEST_RATIO = 60
+WIDEST_RANGE = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Told:
+    """How an amount's unit is told. `stop` is past that unit."""
+
+    unit: str
+    rule: str
+    stop: int
+    metric: str | None = None
+    # The 46 of "1 minute 46 seconds".
+    seconds_more: int = 0
+
+    def complete(self, figure: Figure) -> None:
+        figure.metric = self.metric
+        if self.seconds_more:
+            figure.value, figure.end, figure.precision = figure.value + self.seconds_more, self.stop, 1
+
+
+def sharing_unit(earlier: list[Amount], figure: Figure, unit: str, names: Taken) -> Iterator[Figure]:
+    """The numbers before a figure that take its unit, the nearest first."""
+    following = figure
+    for amount in reversed(earlier[-LONGEST_LIST:]):
+        lower, start = amount.string, amount.start()
+        join = patterns.SHARED_UNIT_JOIN.fullmatch(lower, amount.end(), following.start)
+        shared = make_figure(amount, unit, "shared unit") if join and not names.overlaps(*amount.span()) else None
+        if not join or not shared or not 1 / WIDEST_RATIO < shared.value / following.value < WIDEST_RATIO:
+            return
+        is_length = amount[0].endswith("k") and lower.endswith(("at ", "@", "@ "), 0, start)
+        is_aside = join[0].startswith(",") and following is figure and " and " not in join[0]
+        if is_length or is_aside or before(patterns.A_SETTING, lower, start):
+            return
+        shared.metric = figure.metric
+        yield shared
+        following = shared
+
+
+def join_ranges(figures: list[Figure], lower: str) -> list[Figure]:
+    joined = figures[:1]
+    for low, high in pairwise(figures):
+        if joined[-1] is low and (_are_ends(low, high, lower) or _are_neighbours(low, high, lower)):
+            low.end, low.stop, low.value_max = high.end, high.stop, high.value_max or high.value
+        else:
+            joined.append(high)
+    return joined
+
+
+def _are_ends(low: Figure, high: Figure, lower: str) -> bool:
+    """A range may repeat its unit, as "10 t/s - 15 t/s" does. "From 10 t/s to 15 t/s" is a change."""
+    if low.rule != high.rule or low.stop == low.end or not low.value < high.value <= WIDEST_RANGE * low.value:
+        return False
+    if lower[low.stop : high.start] == " and ":
+        return before(patterns.BETWEEN_BEFORE, lower, low.start) is not None
+    is_joined = patterns.RANGE_JOIN.fullmatch(lower, low.stop, high.start) is not None
+    return is_joined and not before(patterns.CHANGE_BEFORE, lower, low.start)
+
+
+def _are_neighbours(low: Figure, high: Figure, lower: str) -> bool:
+    """A slash between two whole numbers in a row means "or": "7/8 t/s". Between others it parts two results."""
+    return (
+        (low.rule, high.rule) == ("shared unit", "number and unit")
+        and low.precision == high.precision == high.value - low.value == 1
+        and high.start == low.end + 1
+        and lower[low.end] == "/"
+        and not lower.endswith("/", 0, low.start)
+    )

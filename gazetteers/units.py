@@ -1,0 +1,28 @@
+"""The spellings of units, as `units.toml` lists them."""
+
+from pydantic import BaseModel, ConfigDict
+
+Spellings = tuple[str, ...]
+
+
+class UnitWords(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    token: Spellings
+    phase_token: Spellings
+    per: Spellings
+    per_mark: Spellings
+    second: Spellings
+    microsecond: Spellings
+    millisecond: Spellings
+    minute: Spellings
+    hour: Spellings
+    rate: Spellings
+    rate_after_a_number: Spellings
+    each_second: Spellings
+    phase: Spellings
+    qualifier: Spellings
+    token_time: Spellings
+    first_token: Spellings
+    first_output: Spellings
+    signs: Spellings

@@ -14,6 +14,7 @@ from benchsift.corpus.formats.json_lines import has_a_record_a_line, json_lines
 from benchsift.corpus.formats.text import read_text
 from benchsift.corpus.limits import MAX_REFUSALS_IN_A_ROW
 from benchsift.corpus.options import ReadOptions
+from benchsift.corpus.own_files import refuse_own
 from benchsift.corpus.post import InputError, Note, Post, Refusal
 from benchsift.corpus.records import RecordReader
 from benchsift.corpus.sources import Skipped, Source, describe_os_error, find_sources
@@ -63,6 +64,7 @@ def _read(source: Source, options: ReadOptions, on_progress: Callable[[int], Non
         return
     with closing(byte_blocks(source, on_progress)) as blocks:
         content = Content(blocks, options.encoding)
+        refuse_own(content.text_head)
         match format_name or _format_of(content):
             case "text":
                 yield from read_text(content, source.file_name)

@@ -13,9 +13,11 @@ from benchsift.accuracy.labels import read_labelled
 from benchsift.accuracy.scoring import figures_of
 from benchsift.cli.evaluate import print_figures
 from benchsift.cli.output import Format, say
+from benchsift.corpus.own_files import OwnKind
 from benchsift.extract.linking.ranking import Weights, shipped_weights
 from benchsift.extract.pipeline import Pipeline
 from benchsift.gazetteers.loader import read_data, shipped_gazetteers
+from benchsift.output.files import write_texts
 from benchsift.warehouse.errors import BenchsiftError
 
 HEADER = """\
@@ -39,7 +41,7 @@ def fit(
     try:
         sets = [read_labelled(folder) for folder in folders]
         fitted = Fitter(Pipeline(shipped_gazetteers()), sets, hand_set if fresh else shipped_weights()).fit()
-        output.write_text(HEADER + "".join(_toml_lines(fitted.weights, hand_set)), "utf-8")
+        write_texts({output: HEADER + "".join(_toml_lines(fitted.weights, hand_set))}, OwnKind.WEIGHTS)
     except (BenchsiftError, OSError) as error:
         say(f"Error: {error}")
         raise typer.Exit(1) from None

@@ -13,6 +13,7 @@ LEFT_OUT = {
     "estimated": "estimated",
     "rejected": "rejected",
     "incomplete": "with no model or no hardware",
+    "undated": "with no date",
     "repost": "reposted",
     "echo": "echoing another report",
 }

@@ -53,15 +53,20 @@ def export(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Write the whole log as JSON Lines."""
+    from benchsift.corpus.own_files import OwnKind
+    from benchsift.output.files import replacing
     from benchsift.warehouse.connection import reading
-    from benchsift.warehouse.decisions.exchange import export_lines, write_over_export
+    from benchsift.warehouse.decisions.exchange import check_covers, export_lines
 
-    with reading(group_value(context, "db", db)) as connection:
+    db = group_value(context, "db", db)
+    with reading(db) as connection:
         lines = export_lines(connection)
     if file == "-":
         sys.stdout.writelines(lines)
     else:
-        write_over_export(Path(file), lines)
+        with replacing(Path(file), OwnKind.DECISIONS, db) as draft:
+            check_covers(Path(file), lines)
+            draft.write_text("".join(lines), "utf-8")
         say(f"Wrote {counted(len(lines), 'decision')} to {file}.")
 
 
@@ -92,17 +97,25 @@ def import_(
 def labels(
     context: typer.Context,
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write posts.jsonl and labels.jsonl.")],
-    force: Annotated[bool, typer.Option("--force", help="Replace those files if they exist.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace those files if this command wrote them.")] = False,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Write the decided posts as a labelled folder, for `evaluate` and for fitting.
 
     Rejected rows are left out, and the undecided rows of these posts are marked optional.
     """
+    from benchsift.corpus.own_files import OwnKind
+    from benchsift.output.files import OutputError, write_texts
     from benchsift.warehouse.connection import reading
-    from benchsift.warehouse.decisions.labels import labelled_posts, write_labelled
+    from benchsift.warehouse.decisions.labels import labelled_files, labelled_posts
 
-    with reading(group_value(context, "db", db)) as connection:
+    db = group_value(context, "db", db)
+    with reading(db) as connection:
         posts, lines = labelled_posts(connection)
-    write_labelled(folder, posts, lines, force=force)
+    texts = {folder / name: text for name, text in labelled_files(posts, lines).items()}
+    # Labels are often worked on by hand afterwards.
+    if not force and (taken := next((file for file in texts if file.exists()), None)):
+        raise OutputError(f"{taken} exists. Name another folder, or replace earlier labels with --force.")
+    folder.mkdir(parents=True, exist_ok=True)
+    write_texts(texts, OwnKind.LABELLED, db)
     say(f"Wrote labels for {counted(len(lines), 'post')} to {folder}.")

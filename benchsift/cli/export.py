@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, TextIO
+from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
-from benchsift.answers.files import replacing
 from benchsift.cli import asking, options
 from benchsift.cli.output import say
 from benchsift.formats import write_csv, write_json, write_jsonl
 from benchsift.warehouse.answers.selection import Selection
+
+if TYPE_CHECKING:
+    from benchsift.corpus.own_files import OwnKind
 
 
 class FileFormat(StrEnum):
@@ -49,21 +51,23 @@ def export(
     see the columns basis, confidence and status.
     """
     from benchsift.answers.exported import COLUMNS, json_schema
+    from benchsift.corpus.own_files import OwnKind
+    from benchsift.output.files import replacing
     from benchsift.warehouse.answers.export import exported_rows, write_parquet
 
     file = None if output == Path("-") else output
     if schema:
-        with _text_file(file, db) as text:
+        with _text_file(file, OwnKind.SCHEMA, db) as text:
             print(json.dumps(json_schema(), indent=2), file=text)
         return
     file_format = file_format or _format_of(file)
     with asking.asking(db, gazetteer) as (connection, names):
         wanted = names.narrowed(Selection(), model=model, hardware=hardware)
         if file_format is not FileFormat.PARQUET:
-            with _text_file(file, db) as text:
+            with _text_file(file, OwnKind.EXPORT, db) as text:
                 WRITERS[file_format](text, *exported_rows(connection, COLUMNS, wanted, trusted))
         elif file:
-            with replacing(file, db) as draft:
+            with replacing(file, OwnKind.EXPORT, db) as draft:
                 write_parquet(connection, COLUMNS, wanted, trusted, draft)
         else:
             raise typer.BadParameter("Parquet is not text: name a file with -o", param_hint="--format")
@@ -78,9 +82,11 @@ def _format_of(file: Path | None) -> FileFormat:
 
 
 @contextmanager
-def _text_file(file: Path | None, db: Path) -> Iterator[TextIO]:
+def _text_file(file: Path | None, kind: "OwnKind", db: Path) -> Iterator[TextIO]:
+    from benchsift.output.files import replacing
+
     if file is None:
         yield sys.stdout
         return
-    with replacing(file, db) as draft, draft.open("w", encoding="utf-8", newline="") as text:
+    with replacing(file, kind, db) as draft, draft.open("w", encoding="utf-8", newline="") as text:
         yield text

@@ -6,7 +6,6 @@ from typing import Annotated
 
 import typer
 
-from benchsift.answers.files import replacing
 from benchsift.cli import asking, options
 from benchsift.cli.output import counted, say
 from benchsift.warehouse.answers.selection import Selection
@@ -25,6 +24,8 @@ def report(
 
     It can be browsed by family, model and card, with plots, and each report's source with the evidence marked.
     """
+    from benchsift.corpus.own_files import OwnKind
+    from benchsift.output.files import write_texts
     from benchsift.report.content import page_content
     from benchsift.report.page import render
 
@@ -33,8 +34,7 @@ def report(
     if output == Path("-"):
         sys.stdout.write(render(content))
     else:
-        with replacing(output, db) as draft:
-            draft.write_text(render(content), "utf-8")
+        write_texts({output: render(content)}, OwnKind.REPORT, db)
         say(f"Wrote {counted(len(content['reports']), 'report')} to {output}.")
     if content["leftOut"]:
         say(content["leftOut"])

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from benchsift.corpus.reading import ReadOptions, find_sources
+from benchsift.corpus.own_files import find_foreign_sources
+from benchsift.corpus.reading import ReadOptions
 from benchsift.extract.row import Measurement
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.run.collector import rare_collections
@@ -59,7 +60,7 @@ class Run:
         limit_memory(connection)
         summary = Summary()
         rules = Rules.of(self.gazetteers)
-        found = list(find_sources(paths))
+        found = list(find_foreign_sources(paths, named_labels=given_ids))
         with rare_collections(), Workers(rules, self.workers, self.scheduler) as workers:
             if not has_read_with(connection, rules.fingerprint):
                 workers.expect(input_size(found) * SHARE_TO_READ)

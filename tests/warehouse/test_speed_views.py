@@ -184,9 +184,16 @@ def test_the_same_round_figure_in_other_words_is_no_repost(tell, sql):
     assert sql(MEDIANS) == [(35, 4, 4)]
 
 
-def test_the_same_four_digits_are_a_repost_in_any_words(tell, sql):
-    tell((STORY, 35.27, "ann"), ("It does {} t/s", 35.27, "bo"), ("{} t/s", 1200, "cy"), ("{} t/s", 1200, "di"))
-    assert sql("SELECT post_id, duplicate FROM speed_figures WHERE duplicate IS NOT NULL") == [("t1_2", "repost")]
+def test_the_same_four_digits_in_other_words_are_a_repost_only_with_no_author(tell, sql):
+    tell(
+        (STORY, 35.27, "ann"),
+        ("It does {} t/s", 35.27, None),
+        ("Measured on my own box this morning, with the fans at full: {} t/s", 35.27, "bo"),
+        (STORY, 35.27, "cy"),
+        ("{} t/s", 1200, "cy"),
+        ("{} t/s", 1200, None),
+    )
+    assert sql("SELECT post_id FROM speed_figures WHERE duplicate = 'repost' ORDER BY 1") == [("t1_2",), ("t1_4",)]
 
 
 def test_a_cited_figure_counts_unless_it_echoes_another(tell, sql):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from duckdb import DuckDBPyConnection
+from duckdb import DuckDBPyConnection, IOException
 
 from benchsift.warehouse.answers.selection import Condition, Selection
 from benchsift.warehouse.query import Result, select
@@ -19,7 +19,11 @@ def write_parquet(
     sql, parameters = _query(columns, wanted, trusted)
     path = str(file.absolute()).replace("'", "''")
     copy = f"COPY ({sql}) TO '{path}' (FORMAT parquet, COMPRESSION zstd, USE_TMP_FILE false)"
-    connection.execute(copy, parameters)
+    try:
+        connection.execute(copy, parameters)
+    except IOException as error:
+        # The fault lies with the file, and must not pass for one of the warehouse.
+        raise OSError(None, str(error).partition("\n")[0].rpartition(": ")[2]) from error
 
 
 def _query(columns: Sequence[str], wanted: Selection, trusted: bool) -> Condition:

@@ -32,7 +32,7 @@ class Figures:
     def __init__(self, connection: DuckDBPyConnection, selection: Selection, *, detailed: bool = False) -> None:
         """`groups` and `left_out` are quicker without `detailed`; all else needs it."""
         self._connection = connection
-        self._condition = selection.condition()
+        self._condition, self._undated = selection.condition(), selection.undated()
         connection.execute(
             f"""
             CREATE OR REPLACE TEMP TABLE chosen AS
@@ -93,8 +93,11 @@ class Figures:
             f"""
             SELECT reason, count(*) FROM left_out_speeds WHERE {self._condition.sql} GROUP BY ALL
             UNION ALL SELECT duplicate, count(*) FROM chosen WHERE duplicate IS NOT NULL GROUP BY ALL
+            UNION ALL
+            SELECT 'undated', count(*) FROM with_setups('trusted_speeds')
+            WHERE model IS NOT NULL AND hardware IS NOT NULL AND {self._undated.sql} HAVING count(*) > 0
             """,
-            self._condition.parameters,
+            [*self._condition.parameters, *self._undated.parameters],
         )
         return dict(counts.fetchall())
 

@@ -33,6 +33,13 @@ class Selection:
         """As with dicts: the fields of both, and the other's where both set one."""
         return replace(self, **{name: value for name, value in vars(other).items() if value is not None})
 
+    def undated(self) -> Condition:
+        """A test of the rows that only a missing date keeps out."""
+        if not (self.since or self.until):
+            return Condition("false", [])
+        others = replace(self, since=None, until=None).condition()
+        return others._replace(sql=f"{others.sql} AND post_id IN (SELECT id FROM posts WHERE created IS NULL)")
+
     def condition(self) -> Condition:
         """A test of the rows of `speed_figures`, `left_out_speeds` or `with_setups`."""
         # Names go in as constants, not as a subquery, so that DuckDB takes the filter down to the tables.

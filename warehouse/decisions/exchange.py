@@ -23,8 +23,8 @@ def export_lines(connection: DuckDBPyConnection) -> list[str]:
     return [json.dumps(decision.model_dump(mode="json")) + "\n" for decision in read_decisions(connection)]
 
 
-def write_over_export(file: Path, lines: Sequence[str]) -> None:
-    """Replaces nothing but an earlier export whose decisions are all in this one."""
+def check_covers(file: Path, lines: Sequence[str]) -> None:
+    """An earlier export may be replaced only if its decisions are all in this one."""
     if file.is_file() and file.stat().st_size:
         ids = {json.loads(line)["id"] for line in lines}
         try:
@@ -35,7 +35,6 @@ def write_over_export(file: Path, lines: Sequence[str]) -> None:
             raise DecisionError(
                 f"{file} holds other things than this log's decisions. Import it, or name another file."
             )
-    file.write_text("".join(lines), "utf-8")
 
 
 def read_export(file: str) -> list[Decision]:

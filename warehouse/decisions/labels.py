@@ -3,11 +3,11 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from benchsift.corpus.own_files import LABELLED_KEYS
 from benchsift.corpus.post import Post
 from benchsift.extract.row import SPEED_METRICS, Measurement
 from benchsift.normalize.values import Device
@@ -17,7 +17,6 @@ from benchsift.warehouse.decisions.stored import rows_in
 from benchsift.warehouse.posts import posts_with_ancestors
 
 LABELLED_COLUMNS = ("metric", "value", "value_max", "model", "quant", "engine", "context", "depth", "concurrency")
-POST_KEYS = ("id", "parent_id", "author", "url", "text")
 NOT_SCORED = "?"
 
 
@@ -51,16 +50,12 @@ def _rig(devices: Sequence[Device]) -> list[str] | str:
     return [f"{each.count}x {each.name}" for each in devices] if all(each.count for each in devices) else NOT_SCORED
 
 
-def write_labelled(folder: Path, posts: Sequence[Post], labels: Sequence[dict[str, Any]], *, force: bool) -> None:
+def labelled_files(posts: Sequence[Post], labels: Sequence[dict[str, Any]]) -> dict[str, str]:
+    """The text of each file of the folder, by its name."""
     if not labels:
         raise DecisionError("No speed has been decided yet, so there is nothing to label.")
     files = {
-        folder / "posts.jsonl": [{key: getattr(post, key) for key in POST_KEYS} for post in posts],
-        folder / "labels.jsonl": labels,
+        "posts.jsonl": [{key: getattr(post, key) for key in LABELLED_KEYS} for post in posts],
+        "labels.jsonl": labels,
     }
-    # A scrape is often called posts.jsonl too.
-    if not force and (taken := next((file for file in files if file.exists()), None)):
-        raise DecisionError(f"{taken} exists. Name another folder, or replace it with --force.")
-    folder.mkdir(parents=True, exist_ok=True)
-    for file, records in files.items():
-        file.write_text("".join(json.dumps(record) + "\n" for record in records), "utf-8")
+    return {name: "".join(json.dumps(record) + "\n" for record in records) for name, records in files.items()}

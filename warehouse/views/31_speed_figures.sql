@@ -15,7 +15,9 @@ figures AS (
         (value + coalesce(value_max, value)) / 2 AS speed,
         coalesce(bound, 'about') = 'about' AND coalesce(statistic, 'mean') IN ('mean', 'median', 'p50') AS typical,
         coalesce(lower(nullif(nullif(author, '[deleted]'), '')), report_id) AS reporter,
-        basis = 'cited' OR length(trim(replace(value::VARCHAR, '.', ''), '0')) >= 4 AS is_no_coincidence
+        -- Two people do measure the same four digits, so one who gives a name and words of their own is believed.
+        basis = 'cited' OR (reporter = report_id AND length(trim(replace(value::VARCHAR, '.', ''), '0')) >= 4)
+            AS is_no_coincidence
     FROM with_sources('setups')
 ),
 marked AS (
@@ -23,7 +25,7 @@ marked AS (
         *,
         -- Not the placement: a copy often lacks the command that showed it.
         hash(quant, engine, metric, scope, concurrency, speculative, depth_from, value, value_max) AS figure,
-        hash(figure, CASE WHEN NOT is_no_coincidence THEN coalesce(followed_by, hash(id)) END) AS as_followed,
+        hash(figure, coalesce(followed_by, hash(id))) AS as_followed,
         hash(figure, coalesce(preceded_by, hash(id))) AS as_preceded,
         hash(figure, prompt_cache, size, reporter) AS as_retold
     FROM figures
@@ -39,6 +41,7 @@ SELECT
         WHEN first_value(report_id) OVER followed <> report_id
             OR first_value(report_id) OVER preceded <> report_id
             OR first_value(report_id) OVER retold <> report_id
+            OR (is_no_coincidence AND first_value(report_id) OVER equal <> report_id)
             THEN 'repost'
     END AS duplicate,
     devices, engine, engine_version, backend, kv_k, kv_v, context, depth, host_cpu, host_ram_gb, workload, flags,
@@ -46,6 +49,7 @@ SELECT
 FROM marked
 WINDOW
     rig AS (PARTITION BY model, hardware),
+    equal AS (PARTITION BY model, hardware, figure ORDER BY basis = 'cited', created, report_id),
     followed AS (PARTITION BY model, hardware, as_followed ORDER BY basis = 'cited', created, report_id),
     preceded AS (PARTITION BY model, hardware, as_preceded ORDER BY basis = 'cited', created, report_id),
     retold AS (PARTITION BY model, hardware, as_retold ORDER BY basis = 'cited', created, report_id),

@@ -196,3 +196,12 @@ def test_names_stay_text_in_sql(store, make_row, ask):
     name = "x'); DROP TABLE posts; --"
     store([make_row(1), make_row(2, model=name, hardware=[Device(name)], engine=name)])
     assert ask("--model", name, "--hardware", name, "--engine", name) == [2]
+
+
+def test_speeds_that_a_date_filter_drops_for_having_no_date_are_counted(store, make_row, cli):
+    dates = {"t1_new": datetime(2025, 6, 1), "t1_old": datetime(2019, 1, 1), "t1_undated": None}
+    posts = [Post(name, f"{30 + n} t/s", created=created) for n, (name, created) in enumerate(dates.items())]
+    store([make_row(30 + n, post=post) for n, post in enumerate(posts)], posts)
+    assert "Left out: 1 with no date" in cli("speeds", "--hardware", "3090", "--since", "2020-01-01").stderr
+    assert "no date" not in cli("speeds", "--hardware", "4090", "--until", "2020-01-01").stderr
+    assert "Left out" not in cli("speeds").stderr

@@ -1,0 +1,1 @@
+"""What leaves benchsift as a file."""

@@ -65,7 +65,7 @@ class QuantNames(Spellings[QuantEntry]):
             return None
         if form["amount"]:
             return Normalized(_width_name(form))
-        name = regex.sub(r"[-_ ](?=\d)", "", form["typed"]).upper() if form["typed"] else _gguf_name(form)
+        name = regex.sub(r"(?<=fp|bf|nf|int)[-_ ]", "", form["typed"]).upper() if form["typed"] else _gguf_name(form)
         entry = self.entry(name)
         prefix = DYNAMIC if form["dynamic"] else ""
         return Normalized(prefix + (entry.name if entry else name), known=entry is not None)

@@ -6,7 +6,8 @@ from itertools import filterfalse
 import regex
 
 # Spaces, hyphens and underscores only separate: "RTX3090", "rtx-3090" and "rtx 3090" give the same words.
-WORD = regex.compile(r"(\p{L}+|\d+(?:\.\d+)*|[^\p{L}\d \-_])")
+# A run of a script that has no spaces ends where Latin letters begin.
+WORD = regex.compile(r"([^\P{L}\u2e80-\ud7ff]+|\p{L}[\u2e80-\ud7ff]*|\d+(?:\.\d+)*|[^\p{L}\d \-_])")
 ASCII_LOWER = {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
 MOST_REMEMBERED = 200_000
 

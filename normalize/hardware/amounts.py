@@ -31,23 +31,37 @@ class Counted(NamedTuple):
     device: Device
     counted: bool
     branded: bool
+    # A size that is written as the device's own, though the device is not sold with it.
+    odd_size: int | None = None
+
+    def renamed(self, entry: DeviceEntry, memory_gb: float | None) -> "Counted":
+        name = self.name._replace(entry=entry, known=True)
+        return self._replace(name=name, device=Device(entry.name, self.device.count, memory_gb), odd_size=None)
 
 
 class _Patterns:
     def __init__(self) -> None:
         count_word = "|".join(cue("counts", "words"))
+        unit, chinese = any_of("counts", "units"), cue("counts", "chinese")
+        chinese_unit = f"[{''.join(chinese['units'])}]"
+        partitive = r"(?: of(?: the| my| these| those)?)?"
         count = (
-            rf"(?:{NUMBER_START}|(?<=[a-z],))(?P<times>[1-9]\d{{0,2}}) ?{TIMES}[ -]?"
-            rf"|{NUMBER_START}(?P<times>[2468])"
+            rf"(?:{NUMBER_START}|(?<=[a-z],))(?P<times>[1-9]\d{{0,2}}) ?{TIMES}(?:[ -]?| \(| {unit}(?::| -| \()? ?)"
+            rf"|{NUMBER_START}(?:(?P<times>[2468])|(?P<times>[1-9]\d?)-(?=gpu))"
             rf"|(?<![\w.]){TIMES}(?P<times_first>[1-9]\d?) "
             rf"|\((?P<times>[1-9]\d?)x?\) ?"
-            rf"|\b(?P<word>{count_word})(?: of(?: the| my| these| those)?| x)?[ -]"
-            rf"|{NUMBER_START}(?P<bare>[1-9]\d?)(?: of(?: the| my| these| those)?)? "
+            rf"|(?:{NUMBER_START}(?P<times>[1-9]\d?)|\b(?P<word>{count_word}))[ -]{unit}(?:{partitive} | \(|: )"
+            rf"|(?:(?<!\d)(?P<times>[1-9]\d?) ?{chinese_unit}|(?P<word>[{''.join(chinese['words'])}]){chinese_unit}?) ?"
+            rf"|\b(?P<word>{count_word})(?:(?:{partitive}| x)[ -])?"
+            rf"|{NUMBER_START}(?P<bare>[1-9]\d?)(?:{partitive}|-) "
         )
         maker = rf"(?P<maker>(?:(?<=\dx)|(?<![a-z]))(?:{'|'.join(cue('around', 'makers'))})){MARK}[ _-]{{0,2}}"
         size_first = rf"(?:(?<![\w.])|(?<=\dx)){SIZE}(?: (?:of )?(?:v?ram|unified memory))? "
-        filler = rf"{maker}|{any_of('around', 'adjectives')} |\d+[ -]cores? |{size_first}"
-        self.before = regex.compile(rf"(?r)(?:{count})?(?:{filler}){{0,5}}")
+        filler = rf"(?:{maker}|{any_of('around', 'adjectives')} |\d+[ -]cores? |{size_first})"
+        self.before = regex.compile(rf"(?r)(?:{count})?{filler}{{0,6}}")
+        other_word = rf"(?<![\w-])(?!{any_of('counts', 'not_between')})[a-z][a-z-]{{1,15}} "
+        self.counted_further = regex.compile(rf"(?r)(?:{count}){filler}{{0,3}}(?:{other_word}){{1,2}}{filler}{{0,4}}")
+        self.may_be_counted = regex.compile(rf"(?r)(?:\d ?{TIMES}|\b(?:\d|{count_word})) [a-z][a-z -]{{2,50}}")
         self.edition = regex.compile(
             rf"(?P<plural>s\b|'s\b(?! {POSSESSED}))?(?:[ -]?{any_of('around', 'editions')}){{0,4}}(?P<plural>s\b)?"
             rf"(?: (?P<noun>(?:{'|'.join(cue('around', 'nouns'))})(?P<plural>s)?)\b(?!:))?"
@@ -57,11 +71,13 @@ class _Patterns:
             rf"{cores}(?P<link>[ _-]{{0,3}}\(?|, | (?:with|w/|and) ?){SIZE}"
             rf"(?:(?: of)? (?P<video>vram|gddr\dx?|hbm\w*))?"
             rf"(?P<host>(?= (?:{any_of('memory', 'host_adjectives')} )*{any_of('memory', 'host')}))?"
-            rf"(?! (?:ssd|nvme|storage|model|file))(?: each| (?P<total>total))?(?:(?<=\([^()]{{1,30}})\))?"
+            rf"(?! (?:ssd|nvme|storage|model|file|used|free|left))(?: each| (?P<total>total))?(?:(?<=\([^()]{{1,30}})\))?"
             rf"(?: (?:card|gpu)(?P<plural>s)?\b)?"
         )
+        number, remark = r"(?P<times>[1-9]\d?)", r"(?: cluster| rig| setup| \([^()\n]{1,40}\))?"
         self.count_after = regex.compile(
-            rf"(?: ?{TIMES} ?(?P<times>[1-9]\d?)| ?\((?:{TIMES} ?(?P<times>[1-9]\d?)|(?P<times>[1-9]\d?) ?{TIMES})\))"
+            rf"(?: ?{TIMES} ?{number}|{remark} ?\((?:{TIMES} ?{number}|{number}(?: ?{TIMES}| {unit}| of them))\)"
+            rf"|,? {number} ?pcs|[ ,(-]{{1,3}}(?:qty|quantity)[.:]? ?{number}\)?| (?P<pair>pair|duo)\b(?! (?:well|with)))"
             rf"(?![\w%]|[.,]\d| ?{GIGABYTES}| {any_of('counts', 'ratio_after')})"
         )
         self.joining = regex.compile(rf"(?:[ ,(-]|{any_of('around', 'joining')}){{0,12}}")
@@ -82,7 +98,10 @@ def read_amounts(lower: str, name: Name, floor: int = 0) -> Counted:
     plural, end = bool(edition["plural"]), edition.end()
     count_after, end = _count_after(lower, end)
     size = starting_at(patterns.size, lower, end)
-    count = _count_before(lower, before, plural or bool(size and size["plural"]))
+    is_plural = plural or bool(size and size["plural"])
+    count = _count_before(lower, before, is_plural)
+    if not count and not count_after and (further := _counted_further(lower, name.start, floor, is_plural)):
+        before, count = further, _count_before(lower, further, is_plural)
     memory = _memory(name.entry, size, count or count_after) if size else None
     if size and memory:
         plural, end = plural or bool(size["plural"]), size.end()
@@ -93,7 +112,9 @@ def read_amounts(lower: str, name: Name, floor: int = 0) -> Counted:
         start = min(start, before.start("size"))
     count = count or count_after
     device = Device(name.entry.name, count or (None if plural else 1), memory)
-    return Counted(start, end, name, device, count is not None, bool(before["maker"] or edition["noun"]))
+    own_size = size["size"] if size and _is_own(size) and size["host"] is None else before["size"]
+    odd_size = int(own_size) if own_size and not memory else None
+    return Counted(start, end, name, device, count is not None, bool(before["maker"] or edition["noun"]), odd_size)
 
 
 def join_names(lower: str, first: Counted, second: Counted, name: Name) -> Counted | None:
@@ -106,9 +127,18 @@ def join_names(lower: str, first: Counted, second: Counted, name: Name) -> Count
     return Counted(first.start, second.end + closes, name, device, first.counted or second.counted, branded=True)
 
 
+def _counted_further(lower: str, start: int, floor: int, plural: bool) -> regex.Match[str] | None:
+    """A count with unknown words before the name. Only "2x", "dual" or a plural shows that it counts the devices."""
+    if not ending_at(_patterns().may_be_counted, lower, start, floor):
+        return None
+    found = ending_at(_patterns().counted_further, lower, start, floor)
+    is_sure = found and (plural or found["times"] or found["word"] in ("dual", "quad", "triple"))
+    return found if found and is_sure and _count_before(lower, found, plural) else None
+
+
 def _count_before(lower: str, before: regex.Match[str], plural: bool) -> int | None:
-    if before["word"]:
-        return int(cue("counts", "words")[before["word"]])
+    if word := before["word"]:
+        return int(cue("counts", "words").get(word) or cue("counts", "chinese")["words"][word])
     if before["bare"]:
         return int(before["bare"]) if plural or ending_at(_patterns().owning, lower, before.start()) else None
     times = before["times"] or before["times_first"]
@@ -119,9 +149,8 @@ def _count_before(lower: str, before: regex.Match[str], plural: bool) -> int | N
 
 def _count_after(lower: str, position: int) -> tuple[int | None, int]:
     match = starting_at(_patterns().count_after, lower, position)
-    if not match or _is_lanes(lower, match, int(match["times"])):
-        return None, position
-    return int(match["times"]), match.end()
+    count = int(match["times"] or 2) if match else 0
+    return (count, match.end()) if match and not _is_lanes(lower, match, count) else (None, position)
 
 
 def _is_lanes(lower: str, match: regex.Match[str], number: int) -> bool:
@@ -139,7 +168,11 @@ def _memory(entry: DeviceEntry, size: regex.Match[str], count: int | None) -> fl
         return None
     if size["total"] and count:
         return _each(entry, int(size["size"]) // count, 1, loose=True)
-    return _each(entry, int(size["size"]), count, loose=not size["link"].strip(" (-_") or bool(size["video"]))
+    return _each(entry, int(size["size"]), count, loose=_is_own(size))
+
+
+def _is_own(size: regex.Match[str]) -> bool:
+    return not size["link"].strip(" (-_") or bool(size["video"])
 
 
 def _each(entry: DeviceEntry, size: int, count: int | None, *, loose: bool) -> float | None:

@@ -1,7 +1,6 @@
 """A spelling of a device or a rig in, canonical devices out."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache
 
@@ -18,6 +17,7 @@ from benchsift.normalize.values import Device, Normalized
 from benchsift.normalize.words import lowered, words_of
 
 ANY_CPU = "CPU"
+LAPTOP = " Laptop"
 LONGEST_SPELLING = 300
 SHORTEST_MENDED_WORD = 5
 LEAST_LIKENESS = 60
@@ -42,6 +42,7 @@ class DeviceNames:
         self.index = NameIndex(gazetteers.devices)
         self._by_name = {entry.name.lower(): entry for entry in gazetteers.devices}
         self._described = lru_cache(maxsize=4096)(self._describe)
+        self._fuller = lru_cache(maxsize=4096)(self._fuller_names)
 
     def entry(self, name: str) -> DeviceEntry | None:
         """The gazetteer's entry with this canonical name."""
@@ -114,19 +115,37 @@ class DeviceNames:
             return join_names(lower, first, second, first.name)
         return None
 
+    def is_short_for(self, short: str, full: str) -> bool:
+        """Whether a writer who has named `full` may go on with `short`: "the 3090" for an RTX 3090 Ti."""
+        return any(entry.name == full for entry in self._fuller(short))
+
     def settled(self, found: Counted) -> Counted:
-        """The chip that its memory gives away: no plain M4 has 128 GB, and only the M4 Max does."""
-        entry, size = found.name.entry, found.device.memory_gb
-        if not entry.covers or entry.vague or not size or size in entry.memory_gb:
+        """The device that its memory gives away: only the M4 Max has 128 GB, and only the 5060 Ti has 16."""
+        entry, size = found.name.entry, found.device.memory_gb or found.odd_size
+        if not size or size in entry.memory_gb or (entry.vague and entry.kind != "gpu"):
             return found
-        fits = [
-            other
-            for other in self._by_name.values()
-            if size in other.memory_gb and self.refines(entry.name, other.name)
-        ]
-        if len(fits) != 1:
+        fits = [other for other in self._fuller(entry.name) if size in other.memory_gb]
+        if entry.vague:
+            fits = [other for other in fits if not other.name.endswith(LAPTOP)]
+        if len(fits) > 1 and all(other.name.endswith(LAPTOP) for other in fits):
+            fits = [other for other in fits if other.name == entry.name + LAPTOP]
+        return found.renamed(fits[0], float(size)) if len(fits) == 1 else found
+
+    def in_laptop(self, found: Counted) -> Counted:
+        """The version for laptops, where the card has one."""
+        entry = self.entry(found.name.entry.name + LAPTOP)
+        if not entry:
             return found
-        return found._replace(name=found.name._replace(entry=fits[0]), device=replace(found.device, name=fits[0].name))
+        size = found.device.memory_gb or found.odd_size
+        return found.renamed(entry, float(size) if size and size in entry.memory_gb else None)
+
+    def _fuller_names(self, name: str) -> tuple[DeviceEntry, ...]:
+        """The members of a family, or a card's versions with a suffix."""
+        entry = self.entry(name)
+        if entry and entry.covers:
+            return tuple(other for other in self._by_name.values() if self.refines(name, other.name))
+        is_card = entry is not None and entry.kind == "gpu"
+        return tuple(other for other in self._by_name.values() if is_card and other.name.startswith(f"{name} "))
 
     def _describe(self, name: str) -> DeviceEntry | None:
         if entry := self.entry(name):

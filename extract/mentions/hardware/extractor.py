@@ -7,8 +7,10 @@ from dataclasses import replace
 import regex
 
 from benchsift.extract.mention import Mention
+from benchsift.extract.mentions.hardware.hosts import Hosts
 from benchsift.extract.mentions.hardware.lookalikes import Lookalikes
 from benchsift.extract.mentions.hardware.unnamed import UnnamedDevices
+from benchsift.extract.mentions.unspaced import with_names_apart
 from benchsift.extract.text.passage import Passage, Phrase
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.normalize.hardware.amounts import Counted, read_amounts
@@ -21,7 +23,7 @@ TYPO = "hardware.typo"
 LONGEST_NAME = 60
 
 # A name starts a word, or follows a count or a maker that is written close: "2x3090", "8h100", "nvidia3090".
-CLOSE_WORD = r"(?<=(?<![a-z])x|dual|nvidia|amd|geforce|intel|apple)"
+CLOSE_WORD = r"(?<=(?<![a-z])x|dual|nvidia|amd|geforce|intel|apple|\p{Han})"
 CLOSE_COUNT = r"(?<=(?<![\w.])[2468])(?=[ahv][12]00)"
 STARTS_NAME = regex.compile(rf"(?<![^\W_]|\d[.]|\w')|{CLOSE_WORD}|{CLOSE_COUNT}")
 
@@ -33,6 +35,7 @@ class HardwareExtractor:
         self.names = DeviceNames(gazetteers)
         self._unnamed = UnnamedDevices()
         self._lookalikes = Lookalikes()
+        self._hosts = Hosts()
         self._numbering = regex.compile(rf"(?r){any_of('logs', 'numbering')} ?")
 
     def phrases(self) -> Iterable[Phrase]:
@@ -46,10 +49,31 @@ class HardwareExtractor:
         yield from self._unnamed.phrases()
 
     def find(self, passage: Passage) -> Iterable[Mention]:
+        passage = with_names_apart(passage)
         typos = {hit.start for hit in passage.hits(TYPO)}
         devices = self._tallied(passage.lower, self._devices(passage)) if typos or passage.hits(OPENER) else []
-        named = [_mention(self.names.settled(found), fuzzy=found.name.start in typos) for found in devices]
+        named = [self._mention(passage.lower, found, fuzzy=found.name.start in typos) for found in devices]
         return sorted([*named, *self._unnamed.find(passage, named)], key=lambda mention: mention.start)
+
+    def _mention(self, lower: str, found: Counted, *, fuzzy: bool) -> Mention:
+        kind = found.name.entry.kind
+        if kind == "gpu" and self._hosts.is_in_laptop(lower, found):
+            found = self.names.in_laptop(found)
+        found = self.names.settled(found)
+        entry = found.name.entry
+        has_coprocessor = kind == "cpu" and self._hosts.has_coprocessor(lower, found)
+        # An "M2" with more memory than any plain M2 has is one of the larger chips.
+        outgrown = bool(entry.covers and found.device.memory_gb and found.device.memory_gb not in entry.memory_gb)
+        marks = {
+            "igpu": entry.integrated or has_coprocessor,
+            "vague": entry.vague or outgrown,
+            "counted": found.counted,
+        }
+        traits = frozenset(
+            {"unified" if has_coprocessor else kind, *(trait for trait, holds in marks.items() if holds)}
+        )
+        rule = "device name" if found.name.known else "form of a device's name"
+        return Mention("hardware", found.start, found.end, found.device, rule, found.name.known, fuzzy, traits)
 
     def _devices(self, passage: Passage) -> list[Counted]:
         lower = passage.lower
@@ -105,13 +129,3 @@ def _tally(listing: Iterable[Counted]) -> Iterator[Counted]:
         alike[found.device.name].append(found)
     for first, *others in alike.values():
         yield first._replace(device=replace(first.device, count=1 + len(others)), counted=bool(others))
-
-
-def _mention(found: Counted, *, fuzzy: bool) -> Mention:
-    entry = found.name.entry
-    # An "M2" with more memory than any plain M2 has is one of the larger chips.
-    outgrown = bool(entry.covers and found.device.memory_gb and found.device.memory_gb not in entry.memory_gb)
-    marks = {"igpu": entry.integrated, "vague": entry.vague or outgrown, "counted": found.counted}
-    traits = frozenset({entry.kind, *(trait for trait, holds in marks.items() if holds)})
-    rule = "device name" if found.name.known else "form of a device's name"
-    return Mention("hardware", found.start, found.end, found.device, rule, found.name.known, fuzzy, traits)

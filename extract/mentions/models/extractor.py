@@ -17,6 +17,7 @@ import regex
 
 from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.models.unlisted import ANNOUNCING_WORDS, REACH, UnlistedNames
+from benchsift.extract.mentions.unspaced import with_names_apart
 from benchsift.extract.text.passage import Hit, Passage, Phrase
 from benchsift.gazetteers.loader import Gazetteers, read_data
 from benchsift.normalize.models.finder import Found
@@ -65,6 +66,7 @@ class ModelExtractor:
         yield Phrase("model file", "gguf")
 
     def find(self, passage: Passage) -> Iterable[Mention]:
+        passage = with_names_apart(passage)
         mentions: list[Mention] = []
         for found in sorted(self._names_in(passage), key=lambda found: found.start):
             self._append(mentions, self._mention(passage, found), passage.text)

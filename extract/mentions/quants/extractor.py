@@ -9,6 +9,7 @@ from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.kv.cache import KvFinder
 from benchsift.extract.mentions.quants.formats import FormatFinder, Span
 from benchsift.extract.mentions.quants.lookalikes import Lookalikes
+from benchsift.extract.mentions.unspaced import with_names_apart
 from benchsift.extract.text.beside import Before, any_of
 from benchsift.extract.text.passage import Passage, Phrase
 from benchsift.gazetteers.loader import Gazetteers, read_data
@@ -48,6 +49,7 @@ class QuantExtractor:
         yield from self._caches.phrases()
 
     def find(self, passage: Passage) -> Iterator[Mention]:
+        passage = with_names_apart(passage)
         formats = self._formats.find(passage)
         caches, taken = self._caches.find(passage, formats)
         yield from caches

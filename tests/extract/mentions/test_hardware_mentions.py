@@ -27,6 +27,9 @@ SPANS = {
     Device("RTX 3090", 2): [
         *("dual 3090s", "2x3090", "2xRTX3090", "2 × 3090", "2*3090", "3090 x2", "3090x2", "3090 (x2)", "x2 RTX 3090"),
         *("pair of 3090's", "(2) 3090", "two used RTX 3090 cards", "2 3090s", "2 RTX 3090", "both of my 3090s"),
+        *("2 pcs RTX 3090", "RTX 3090, qty 2", "2-way 3090", "2-GPU 3090", "2 GPUs (RTX 3090", "3090 pair", "dual3090"),
+        *("2x Gigabyte Windforce RTX 3090", "2x MSI Ventus 3X 3090", "two trusty old 3090s", "2 x Nvidea 3090"),
+        *("RTX 3090 (blower) (2x)", "3090s (2 of them)", "双3090", "2张RTX 3090"),
     ],
     Device("RTX 3090", None): ["3090s", "RTX 3090 GPUs"],
     Device("RTX 3090", 4, 24): ["quad 3090 24GB", "4x 24GB 3090s", "4x3090 (96GB)", "3090 24GB x4"],
@@ -46,6 +49,12 @@ SPANS = {
     Device("DGX Spark", 2): ["two Sparks", "2x GB10"],
     Device("EPYC 7543", 2): ["dual AMD EPYC 7543", "2x EPYC Milan 7543"],
     Device("Ryzen 9 9950X"): ["9950x"],
+    Device("DGX Spark", 4): ["4-node GB10", "DGX Spark cluster (4 nodes)"],
+    Device("Raspberry Pi 5", 4): ["4 x Rasberry Pi 5"],
+    Device("M2 Ultra"): ["M2U", "Ultra M2", "M2 (Ultra)"],
+    Device("Core Ultra 7 265K"): ["Intel 265K", "Ultra 7 265K"],
+    Device("Xeon Gold 6254"): ["Gold 6254"],
+    Device("Snapdragon X Elite"): ["X Elite"],
     Device("OnePlus 13"): ["OnePlus 13"],
 }
 
@@ -70,6 +79,11 @@ def test_the_span_covers_count_name_and_size(device, span):
         "a 3090 with 64GB of RAM",
         "a 3090 48GB DDR5",
         "# 3090",
+        "2x faster than 3090",
+        "a 2x speedup 3090 owners get",
+        "2x NVMe RTX 3090",
+        "the MSI Ventus 3X 3090",
+        "我在RTX 3090上跑",
         "the 3090 super fast",
     ],
 )
@@ -85,11 +99,33 @@ def test_lanes_ratios_and_other_numbers_are_neither_count_nor_size(text):
         *("an M.2 disk", "the m2 slot", "Q4_K_M 4", "I'm 4 hours in", "MiniMax-M2", "MiniMax is out, and M2 is good"),
         *("a 100 of them", "235B-A22B", "a 100B A10 model", "780M parameters", "RTX 3000 series", "ROG Strix board"),
         *("AI is 5 years away", "a spark of hope", "server CPUs", "Cerebras and Groq", "build b5090"),
-        "libggml-cpu-haswell.so",
+        *("libggml-cpu-haswell.so", "club-3090", "p100 latency", "265K tokens", "ASUS ROG Strix B650"),
     ],
 )
 def test_lookalikes_are_no_devices(text):
     assert mentions(text, None) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("a 5060 16GB", "RTX 5060 Ti"),
+        ("RTX 6000 96GB", "RTX PRO 6000"),
+        ("RTX 5090 (24GB)", "RTX 5090 Laptop"),
+        ("RTX 4090 (16GB used)", "RTX 4090"),
+        ("4060 8GB laptop", "RTX 4060 Laptop"),
+        ("RTX PRO 5000 Laptop", "RTX PRO 5000 Laptop"),
+        ("a laptop with an RTX 4070", "RTX 4070 Laptop"),
+        ("a laptop with an RTX 4070 as an eGPU", "RTX 4070"),
+    ],
+)
+def test_size_and_host_tell_which_version_a_card_is(text, name):
+    assert [device.name for device in devices(text)] == [name]
+
+
+@pytest.mark.parametrize("text", ["the NPU of my Core Ultra 7 258V", "a 7840HS iGPU"])
+def test_a_run_on_the_npu_or_graphics_of_a_cpu_is_no_cpu_run(text):
+    assert [mention.traits for mention in mentions(text)] == [{"unified", "igpu"}]
 
 
 def test_a_doubtful_spelling_counts_once_the_device_was_named():

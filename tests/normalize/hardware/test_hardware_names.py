@@ -63,7 +63,7 @@ def test_spellings_of_known_devices(name, text):
         ("RTX 7000 Pro", "RTX PRO 7000"),
         ("mi450x", "MI450X"),
         ("arc c770", "Arc C770"),
-        ("epyc 9684x", "EPYC 9684X"),
+        ("epyc 9484x", "EPYC 9484X"),
         ("ryzen 7 10700x3d", "Ryzen 7 10700X3D"),
         ("xeon gold 6240r", "Xeon Gold 6240R"),
         ("i5 1135g7", "Core i5-1135G7"),

@@ -1,0 +1,20 @@
+"""Sets names apart from the Chinese, Japanese or Korean that touches them."""
+
+from dataclasses import replace
+
+import regex
+
+from benchsift.extract.text.passage import Passage
+from benchsift.normalize.hardware.cues import cue
+from benchsift.normalize.quantities.patterns import UNSPACED
+
+_CHINESE = cue("counts", "chinese")
+COUNTING = "".join([*_CHINESE["words"], *_CHINESE["units"]])
+UNSPACED_LETTER = regex.compile(rf"{UNSPACED}(?<![{COUNTING}](?=[{COUNTING}]? ?[A-Za-z\d]))")
+
+
+def with_names_apart(passage: Passage) -> Passage:
+    """The passage with a space for each letter of those scripts, but for the ones that count cards."""
+    if passage.text.isascii() or not UNSPACED_LETTER.search(passage.text):
+        return passage
+    return replace(passage, text=UNSPACED_LETTER.sub(" ", passage.text), lower=UNSPACED_LETTER.sub(" ", passage.lower))

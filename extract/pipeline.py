@@ -8,11 +8,12 @@ from benchsift.corpus.post import Post
 from benchsift.corpus.threads import Threads
 from benchsift.extract.finish.rows import mention_records, options_of, rows_of
 from benchsift.extract.gate import may_hold_speed
-from benchsift.extract.linking.claims import Telling
 from benchsift.extract.linking.linker import PostLinker
 from benchsift.extract.linking.ranking import Weights, shipped_weights
 from benchsift.extract.linking.shorthand import Shorthand
+from benchsift.extract.linking.telling import Telling
 from benchsift.extract.reading import PostReader, Reading
+from benchsift.extract.results.basis import is_kept, judge_figures
 from benchsift.extract.results.result import Result
 from benchsift.extract.results.retelling import group_retellings
 from benchsift.extract.row import Extraction
@@ -78,9 +79,13 @@ class Pipeline:
                 reading.memo.clear()
 
     def link(self, read: ReadPost, weights: Weights) -> LinkedPost:
-        linker = PostLinker(read.reading, read.ancestors, self._shorthand, weights)
-        groups = group_retellings(linker.link(), self._shorthand, weights)
-        return LinkedPost(read.reading, linker.tellings, [Result.of(read.reading, group) for group in groups])
+        def alone(reading: Reading) -> list[Telling]:
+            return [telling for telling in judge_figures(reading, (), weights) if is_kept(telling)]
+
+        tellings = judge_figures(read.reading, read.ancestors, weights)
+        linker = PostLinker(read.reading, read.ancestors, self._shorthand, weights, alone)
+        groups = group_retellings(linker.link(list(filter(is_kept, tellings))), self._shorthand, weights)
+        return LinkedPost(read.reading, tellings, [Result.of(read.reading, group) for group in groups])
 
 
 def _portions(threads: Threads) -> Iterator[list[list[Post]]]:

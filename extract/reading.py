@@ -58,6 +58,9 @@ class Reading:
             self._places[offset] = self.layout.place(offset)
         return self._places[offset]
 
+    def has_writer_of(self, other: "Reading") -> bool:
+        return bool(self.post.author) and self.post.author == other.post.author
+
     def figures_before(self, offset: int) -> int:
         return bisect_left(self.figures, offset, key=START)
 

@@ -9,8 +9,8 @@ from typing import Any
 from benchsift.accuracy.labels import Label
 from benchsift.accuracy.matching import allows
 from benchsift.accuracy.scoring import FLAGS, FULL
-from benchsift.extract.linking.claims import Telling
 from benchsift.extract.linking.fields import BARE_NUMBER, BASIS, RETELLING, tables_of
+from benchsift.extract.linking.telling import Telling
 from benchsift.extract.pipeline import LinkedPost
 
 LEARNED = frozenset({*FULL, *FLAGS, BARE_NUMBER, BASIS, RETELLING})

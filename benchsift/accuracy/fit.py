@@ -14,9 +14,9 @@ from benchsift.accuracy.scoring import figures_of
 from benchsift.cli.evaluate import print_figures
 from benchsift.cli.output import Format, say
 from benchsift.corpus.own_files import OwnKind
-from benchsift.extract.linking.ranking import Weights, shipped_weights
+from benchsift.extract.linking.ranking import Weights, hand_set_weights, shipped_weights
 from benchsift.extract.pipeline import Pipeline
-from benchsift.gazetteers.loader import read_data, shipped_gazetteers
+from benchsift.gazetteers.loader import shipped_gazetteers
 from benchsift.output.files import write_texts
 from benchsift.warehouse.errors import BenchsiftError
 
@@ -37,7 +37,7 @@ def fit(
     ] = False,
 ) -> None:
     """Fit the weights to labelled posts, and print the figures of a cross-validation by thread."""
-    hand_set = Weights(read_data("hand_weights"))
+    hand_set = hand_set_weights()
     try:
         sets = [read_labelled(folder) for folder in folders]
         fitted = Fitter(Pipeline(shipped_gazetteers()), sets, hand_set if fresh else shipped_weights()).fit()

@@ -3,10 +3,10 @@
 from bisect import bisect_left
 
 from benchsift.extract.linking.candidates import Candidate, candidates_of
-from benchsift.extract.linking.claims import Lane, Telling
 from benchsift.extract.linking.fields import SETUP_FIELDS, Field
 from benchsift.extract.linking.relations import RANKS, relation
 from benchsift.extract.linking.shorthand import Shorthand
+from benchsift.extract.linking.telling import Lane, Telling
 from benchsift.extract.mentions.index import START
 from benchsift.extract.reading import Reading
 

@@ -10,12 +10,12 @@ from typing import Any
 import regex
 
 from benchsift.extract.layout.page import Place
+from benchsift.extract.linking.features.words import mood_of, word_after, word_before
 from benchsift.extract.linking.fields import Field
 from benchsift.extract.linking.placement import cpu_run_signs, placement_signs
 from benchsift.extract.linking.rigs import find_rigs, rig_of
 from benchsift.extract.linking.roles import mark_roles
 from benchsift.extract.linking.row_labels import counted_parameters, unread_labels
-from benchsift.extract.linking.wording import mood_of, word_after, word_before
 from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.index import START
 from benchsift.extract.reading import Reading

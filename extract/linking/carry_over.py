@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from benchsift.extract.linking.claims import Lane, Telling
 from benchsift.extract.linking.ranking import Alternative, Choice, FieldWeights
 from benchsift.extract.linking.relations import RANKS, relation
+from benchsift.extract.linking.telling import Lane, Telling
 
 
 class Precedent(NamedTuple):

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from benchsift.extract.linking.candidates import UNREAD, Candidate
-from benchsift.extract.linking.claims import Lane, Telling, distance
+from benchsift.extract.linking.features.words import bucket
 from benchsift.extract.linking.ranking import Alternative
 from benchsift.extract.linking.relations import RANKS, relation
 from benchsift.extract.linking.shorthand import Shorthand
-from benchsift.extract.linking.wording import bucket
+from benchsift.extract.linking.telling import Lane, Telling, distance
 
 OWN_LINE = RANKS["column header"]
 IN_ITS_ROW = "in its row or column"

@@ -1,24 +1,23 @@
 """Decides every field of every figure in one post."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from benchsift.extract.linking import features
 from benchsift.extract.linking.agreement import Agreement
-from benchsift.extract.linking.basis import BasisFeatures
 from benchsift.extract.linking.candidates import Candidate, candidate, candidates_of, flag_names
 from benchsift.extract.linking.carry_over import add_carry_over, precedents_of, with_inherited_doubt
-from benchsift.extract.linking.claims import Lane, Telling
 from benchsift.extract.linking.expansion import Expansion
-from benchsift.extract.linking.fields import BARE_NUMBER, BASIS, CITED, METRIC, SETUP_FIELDS, Field, flag_field
+from benchsift.extract.linking.features import position as features
+from benchsift.extract.linking.features.words import voice_of
+from benchsift.extract.linking.fields import CITED, METRIC, SETUP_FIELDS, Field, flag_field
 from benchsift.extract.linking.focus import add_focus
 from benchsift.extract.linking.machine import add_processor_signs, implied_placement
 from benchsift.extract.linking.nearby import Shortlist
 from benchsift.extract.linking.ranking import Alternative, Choice, Weights, choose
 from benchsift.extract.linking.shorthand import Shorthand
+from benchsift.extract.linking.telling import Lane, Telling
 from benchsift.extract.linking.thread import NAMED_FIELDS, Inherited, Lineage
 from benchsift.extract.linking.values import VALUED_FIELDS, value_features
-from benchsift.extract.linking.wording import voice_of
 from benchsift.extract.reading import Reading
 
 MOST_FLAGS = 80
@@ -27,16 +26,20 @@ NAME_FIELDS = tuple(field for field in SETUP_FIELDS if field.name in NAMED_FIELD
 
 
 class PostLinker:
-    def __init__(self, reading: Reading, ancestors: Sequence[Reading], shorthand: Shorthand, weights: Weights) -> None:
+    def __init__(
+        self,
+        reading: Reading,
+        ancestors: Sequence[Reading],
+        shorthand: Shorthand,
+        weights: Weights,
+        judge: Callable[[Reading], list[Telling]],
+    ) -> None:
         self._reading, self._shorthand, self._weights = reading, shorthand, weights
-        self._lineage = Lineage(reading, ancestors, partial(_link_alone, shorthand, weights))
+        self._lineage = Lineage(reading, ancestors, partial(_link_alone, shorthand, weights, judge))
         self._agreement = Agreement(reading, shorthand)
         self._voices: dict[tuple[Telling, str], list[str]] = {}
-        self.tellings = [Telling(figure, reading.place(figure.start)) for figure in reading.figures]
 
-    def link(self, fields: Sequence[Field] | None = None) -> list[Telling]:
-        """The tellings that are kept. `self.tellings` also has those that were judged to be no speed."""
-        kept = self._decide_basis()
+    def link(self, kept: list[Telling], fields: Sequence[Field] | None = None) -> list[Telling]:
         speeds = Lane([telling for telling in kept if telling.figure.is_speed])
         if not speeds.tellings:
             return []
@@ -52,26 +55,6 @@ class PostLinker:
         for field in fields or (*SETUP_FIELDS, *map(flag_field, self._flags())):
             self._decide(field, kept, lanes, everything)
         return kept
-
-    def _decide_basis(self) -> list[Telling]:
-        describe = BasisFeatures(self._lineage)
-        kept: list[Telling] = []
-        for telling in self.tellings:
-            if describe.is_quoted_from_above(telling):
-                continue
-            if telling.figure.rule == "bare number":
-                self._yes_or_no(telling, BARE_NUMBER, describe.bare_number(telling))
-                if not telling.value(BARE_NUMBER):
-                    continue
-            stance = describe.stance(telling, kept[-1] if kept else None)
-            self._yes_or_no(telling, BASIS, stance)
-            self._yes_or_no(telling, CITED, stance)
-            kept.append(telling)
-        return kept
-
-    def _yes_or_no(self, telling: Telling, decision: str, signs: list[str]) -> None:
-        alternatives = [Alternative(None, []), Alternative(True, signs)]
-        telling.choices[decision] = choose(alternatives, self._weights.of((decision,)))
 
     def _flags(self) -> list[str]:
         own = (reading for reading in self._lineage.ancestors if self._lineage.whose(reading) == "own")
@@ -134,11 +117,13 @@ class PostLinker:
         return signs if field.reach == "near" else signs + self._agreement.departures(telling)
 
 
-def _link_alone(shorthand: Shorthand, weights: Weights, ancestor: Reading) -> list[Telling]:
+def _link_alone(
+    shorthand: Shorthand, weights: Weights, judge: Callable[[Reading], list[Telling]], ancestor: Reading
+) -> list[Telling]:
     """No method, so that a linker and its lineage form no cycle for the garbage collector to find."""
     used, tellings = ancestor.memo.get("alone", (None, []))
     if used is not weights:
-        tellings = PostLinker(ancestor, (), shorthand, weights).link(NAME_FIELDS)
+        tellings = PostLinker(ancestor, (), shorthand, weights, judge).link(judge(ancestor), NAME_FIELDS)
         ancestor.memo["alone"] = weights, tellings
     return list(tellings)
 

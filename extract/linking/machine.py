@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from benchsift.extract.linking.candidates import Candidate, candidate
-from benchsift.extract.linking.claims import Telling
+from benchsift.extract.linking.features.words import bucket
 from benchsift.extract.linking.ranking import Alternative
-from benchsift.extract.linking.wording import bucket
+from benchsift.extract.linking.telling import Telling
 from benchsift.extract.reading import Reading
 
 MACHINE_FIELDS = ("placement", "host_cpu", "host_ram_gb")

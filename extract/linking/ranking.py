@@ -71,9 +71,18 @@ def overlay(*layers: WeightTables) -> dict[str, dict[str, float]]:
     return dict(tables)
 
 
+def hand_set_weights() -> Weights:
+    return Weights(overlay(read_data("hand_weights"), read_data("result_weights")))
+
+
 def shipped_weights() -> Weights:
     """A feature that has not been fitted yet has its hand-set weight."""
-    return Weights(overlay(read_data("hand_weights"), read_data("weights")))
+    return Weights(overlay(hand_set_weights().tables, read_data("weights")))
+
+
+def yes_or_no(features: list[str], weights: FieldWeights) -> Choice:
+    """A ranking of two: the features speak for "yes", whose value is True."""
+    return choose([Alternative(None, []), Alternative(True, features)], weights)
 
 
 def choose(alternatives: Sequence[Alternative], weights: FieldWeights) -> Choice:

@@ -1,64 +1,76 @@
 """How a mention stands to a number in the same post. The lower its rank, the tighter the tie."""
 
+from enum import Enum
+
 from benchsift.extract.layout.page import Place
 
-RANKS = {
-    "same clause": 0,
-    "same sentence": 1,
-    "same row": 2,
-    "column header": 2,
-    "same line": 3,
-    "same column": 4,
-    "label above": 4,
-    "table corner": 5,
-    "heading above": 5,
-    "same paragraph": 6,
-    "under the same label": 6,
-    "same section": 7,
-    "opening of its chapter": 7,
-    "enclosing section": 8,
-    "other column": 9,
-    "other row": 9,
-    "other table": 9,
-    "other section": 9,
-    "other card": 10,
-}
-LOOSEST_CLAIM = RANKS["heading above"]
+
+class Relation(Enum):
+    SAME_CLAUSE = "same clause", 0
+    SAME_SENTENCE = "same sentence", 1
+    SAME_ROW = "same row", 2
+    COLUMN_HEADER = "column header", 2
+    SAME_LINE = "same line", 3
+    SAME_COLUMN = "same column", 4
+    LABEL_ABOVE = "label above", 4
+    TABLE_CORNER = "table corner", 5
+    HEADING_ABOVE = "heading above", 5
+    SAME_PARAGRAPH = "same paragraph", 6
+    UNDER_THE_SAME_LABEL = "under the same label", 6
+    SAME_SECTION = "same section", 7
+    OPENING_OF_ITS_CHAPTER = "opening of its chapter", 7
+    ENCLOSING_SECTION = "enclosing section", 8
+    OTHER_COLUMN = "other column", 9
+    OTHER_ROW = "other row", 9
+    OTHER_TABLE = "other table", 9
+    OTHER_SECTION = "other section", 9
+    OTHER_CARD = "other card", 10
+
+    def __init__(self, label: str, rank: int) -> None:
+        self.label, self.rank = label, rank
+
+
+RANKS = {each.label: each.rank for each in Relation}
+LOOSEST_CLAIM = Relation.HEADING_ABOVE.rank
 
 
 def relation(number: Place, mention: Place) -> str:
+    return relation_of(number, mention).label
+
+
+def relation_of(number: Place, mention: Place) -> Relation:
     if number.sentence == mention.sentence:
-        return "same clause" if number.clause == mention.clause else "same sentence"
+        return Relation.SAME_CLAUSE if number.clause == mention.clause else Relation.SAME_SENTENCE
     here, there = number.line, mention.line
     if number.cell and mention.cell:
         return _in_tables(number, mention)
     if here is there:
-        return "same line"
+        return Relation.SAME_LINE
     if here.card != there.card:
-        return "enclosing section" if there.card == 0 else "other card"
+        return Relation.ENCLOSING_SECTION if there.card == 0 else Relation.OTHER_CARD
     if there.kind == "heading" and here.section.within(there.section):
-        return "heading above"
+        return Relation.HEADING_ABOVE
     if there.index == here.label:
-        return "label above"
+        return Relation.LABEL_ABOVE
     if here.section is not there.section:
         if not here.section.within(there.section):
-            return "other section"
-        return "opening of its chapter" if there.section.heading > 0 else "enclosing section"
+            return Relation.OTHER_SECTION
+        return Relation.OPENING_OF_ITS_CHAPTER if there.section.heading > 0 else Relation.ENCLOSING_SECTION
     if here.paragraph == there.paragraph:
-        return "same paragraph"
-    return "under the same label" if here.label == there.label >= 0 else "same section"
+        return Relation.SAME_PARAGRAPH
+    return Relation.UNDER_THE_SAME_LABEL if here.label == there.label >= 0 else Relation.SAME_SECTION
 
 
-def _in_tables(number: Place, mention: Place) -> str:
+def _in_tables(number: Place, mention: Place) -> Relation:
     ours, theirs = number.cell, mention.cell
     if not ours or not theirs or ours.row.table is not theirs.row.table:
-        return "other table"
+        return Relation.OTHER_TABLE
     beside = ours.row.cell(theirs.column)
     if ours.row is theirs.row or (beside and beside.ditto is theirs):
-        return "same row"
+        return Relation.SAME_ROW
     in_header = theirs.row is theirs.row.table.header
     if ours.column == theirs.column:
-        return "column header" if in_header else "same column"
+        return Relation.COLUMN_HEADER if in_header else Relation.SAME_COLUMN
     if in_header:
-        return "other column" if theirs.column else "table corner"
-    return "other row"
+        return Relation.OTHER_COLUMN if theirs.column else Relation.TABLE_CORNER
+    return Relation.OTHER_ROW

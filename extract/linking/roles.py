@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import regex
 
-from benchsift.extract.linking.wording import gap_between, is_question
+from benchsift.extract.linking.features.words import gap_between, is_question
 
 if TYPE_CHECKING:
     from benchsift.extract.linking.candidates import Candidate

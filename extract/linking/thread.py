@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from benchsift.extract.linking.candidates import Candidate, candidates_of
-from benchsift.extract.linking.claims import Telling
+from benchsift.extract.linking.features.words import bucket
 from benchsift.extract.linking.fields import BASIS, Field
 from benchsift.extract.linking.shorthand import Shorthand
-from benchsift.extract.linking.wording import bucket
+from benchsift.extract.linking.telling import Telling
 from benchsift.extract.reading import Reading
 
 VALUES_FROM_AN_ANCESTOR = 6

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from benchsift.extract.linking.claims import Lane, Telling
+from benchsift.extract.linking.features.words import bucket, gap_between, word_before
 from benchsift.extract.linking.machine import MACHINE_FIELDS, machine_features
 from benchsift.extract.linking.ranking import Alternative
-from benchsift.extract.linking.wording import bucket, gap_between, word_before
+from benchsift.extract.linking.telling import Lane, Telling
 
 VALUED_FIELDS = frozenset({"metric", "scope", "depth", "context", "statistic", "engine_version", *MACHINE_FIELDS})
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from benchsift.extract.figure import Figure
-from benchsift.extract.linking.claims import Telling
 from benchsift.extract.linking.fields import BARE_NUMBER, BASIS, CITED, RETELLING
 from benchsift.extract.linking.ranking import Choice
 from benchsift.extract.linking.relations import RANKS
+from benchsift.extract.linking.telling import Telling
 from benchsift.extract.reading import Reading
 
 LIKELY, SURE = 0.5, 0.75

@@ -4,12 +4,12 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
-from benchsift.extract.linking.claims import Telling
+from benchsift.extract.linking.features.words import bucket
 from benchsift.extract.linking.fields import BASIS, RETELLING
 from benchsift.extract.linking.ranking import Alternative, Weights, choose
-from benchsift.extract.linking.relations import relation
+from benchsift.extract.linking.relations import relation_of
 from benchsift.extract.linking.shorthand import Shorthand
-from benchsift.extract.linking.wording import bucket
+from benchsift.extract.linking.telling import Telling
 
 COMPARED = ("model", "hardware", "engine", "quant", "depth", "context", "concurrency")
 NEAREST = 4
@@ -84,7 +84,7 @@ def _features(telling: Telling, other: Telling, shorthand: Shorthand) -> Iterato
     yield f"{match}, {kinds[0]} against {kinds[1]}"
     yield f"{kinds[0]} against {kinds[1]}"
     yield f"significant digits: {bucket(round(math.log10(figure.value / figure.precision) + 0.5), 1, 2, 3)}"
-    yield relation(here, there)
+    yield relation_of(here, there).label
     if figure.precision == other.figure.precision and gap:
         yield "differs at the same precision"
     if telling.metric != other.metric:

@@ -11,8 +11,7 @@ import typer
 from benchsift.accuracy.examples import Example
 from benchsift.accuracy.fit import fit
 from benchsift.accuracy.regression import LEAST_THREADS, fit_weights
-from benchsift.extract.linking.ranking import Weights, overlay, shipped_weights
-from benchsift.gazetteers.loader import read_data
+from benchsift.extract.linking.ranking import Weights, hand_set_weights, overlay, shipped_weights
 
 # The labels deny the quant that each post plainly names, so that there is something to learn.
 POSTS = [
@@ -42,7 +41,7 @@ def test_a_refit_on_few_labels_moves_towards_them_and_stays_near_the_shipped_wei
     fit([labelled(*POSTS)], output)
     assert "trusted_precision" in capsys.readouterr().out
     shipped = flat(shipped_weights().tables)
-    refitted = flat(overlay(read_data("hand_weights"), tomllib.loads(output.read_text("utf-8"))))
+    refitted = flat(overlay(hand_set_weights().tables, tomllib.loads(output.read_text("utf-8"))))
     moves = {key: refitted.get(key, 0) - shipped.get(key, 0) for key in shipped | refitted}
     assert moves["confidence", "any row"] < 0
     assert max(map(abs, moves.values())) < 2

@@ -1,15 +1,16 @@
 """Features that tell a result from a guess or hearsay, and a bare number that is a speed from one that is not."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import regex
 
 from benchsift.extract.figure import Figure
-from benchsift.extract.linking.claims import Telling
-from benchsift.extract.linking.relations import RANKS, relation
-from benchsift.extract.linking.thread import Lineage
-from benchsift.extract.linking.wording import bucket, gap_between, is_question, word_after, word_before
+from benchsift.extract.linking.features.words import bucket, gap_between, is_question, word_after, word_before
+from benchsift.extract.linking.fields import BARE_NUMBER, BASIS, CITED
+from benchsift.extract.linking.ranking import Weights, yes_or_no
+from benchsift.extract.linking.relations import relation_of
+from benchsift.extract.linking.telling import Telling
 from benchsift.extract.mentions.index import START
 from benchsift.extract.reading import Reading
 from benchsift.normalize.quantities.patterns import RATE_UNIT_ANYWHERE
@@ -24,12 +25,41 @@ MOST_COMPARED = 200
 POST_WIDE = ("calculation", "result", "bandwidth", "you", "modal")
 
 
+def judge_figures(reading: Reading, ancestors: Sequence[Reading], weights: Weights) -> list[Telling]:
+    """A telling for each of the post's own figures, with the decisions on what kind of number it is."""
+    describe = BasisFeatures(reading, ancestors)
+    tellings: list[Telling] = []
+    previous = None
+    for figure in reading.figures:
+        telling = Telling(figure, reading.place(figure.start))
+        if describe.is_quoted_from_above(telling):
+            continue
+        tellings.append(telling)
+        if figure.rule == "bare number":
+            telling.choices[BARE_NUMBER] = yes_or_no(describe.bare_number(telling), weights.of((BARE_NUMBER,)))
+            if not telling.value(BARE_NUMBER):
+                continue
+        stance = describe.stance(telling, previous)
+        for decision in (BASIS, CITED):
+            telling.choices[decision] = yes_or_no(stance, weights.of((decision,)))
+        previous = telling
+    return tellings
+
+
+def is_kept(telling: Telling) -> bool:
+    """False for a bare number that is no speed."""
+    return BASIS in telling.choices
+
+
 class BasisFeatures:
-    def __init__(self, lineage: Lineage) -> None:
-        reading, ancestors = self._reading, self._ancestors = lineage.reading, lineage.ancestors
+    def __init__(self, reading: Reading, ancestors: Sequence[Reading]) -> None:
+        self._reading, self._ancestors = reading, ancestors
         self._with_unit = [f for f in reading.figures if f.unit == "tok/s" and f.rule != "bare number"]
         self._told_above = {
-            number: lineage.whose(ancestor) for ancestor in reversed(ancestors) for number in _numbers_of(ancestor)
+            (figure.value, figure.value_max): "own" if reading.has_writer_of(ancestor) else "another's"
+            for ancestor in reversed(ancestors)
+            for figure in ancestor.figures[:MOST_COMPARED]
+            if figure.rule != "bare number"
         }
         stances = [cue.value for cue in reading.mentions.of("stance")]
         self._post_signs = [f"post with cues of {kind}: {bucket(stances.count(kind), 0, 1, 3)}" for kind in POST_WIDE]
@@ -171,23 +201,11 @@ class BasisFeatures:
         if not neighbours:
             yield "no speed with a unit in the post"
             return
-        ties = [
-            (RANKS[tie], tie, other)
-            for other in neighbours
-            if (tie := relation(telling.place, self._reading.place(other.start)))
-        ]
-        _, tie, nearest = min(ties, key=lambda each: each[0])
+        ties = [(relation_of(telling.place, self._reading.place(other.start)), other) for other in neighbours]
+        tie, nearest = min(ties, key=lambda each: each[0].rank)
         ratio = max(figure.value, nearest.value) / min(figure.value, nearest.value)
-        yield f"a speed {'before' if nearest.start < figure.start else 'after'} it: {tie}"
+        yield f"a speed {'before' if nearest.start < figure.start else 'after'} it: {tie.label}"
         yield f"times that speed: {bucket(ratio, 1, 1.5, 3, 10)}"
-
-
-def _numbers_of(reading: Reading) -> list[tuple[float, float | None]]:
-    if "numbers" not in reading.memo:
-        told = [figure for figure in reading.figures if figure.rule != "bare number"]
-        reading.memo["numbers"] = [(figure.value, figure.value_max) for figure in told[:MOST_COMPARED]]
-    numbers: list[tuple[float, float | None]] = reading.memo["numbers"]
-    return numbers
 
 
 def _digits(figure: Figure) -> str:

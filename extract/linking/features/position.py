@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import regex
 
 from benchsift.extract.linking.candidates import Candidate
-from benchsift.extract.linking.claims import Lane, Telling, distance
+from benchsift.extract.linking.features.words import bucket, gap_between
 from benchsift.extract.linking.nearby import Shortlist
 from benchsift.extract.linking.relations import LOOSEST_CLAIM, RANKS, relation
-from benchsift.extract.linking.wording import bucket, gap_between
+from benchsift.extract.linking.telling import Lane, Telling, distance
 
 SAME_SENTENCE = RANKS["same sentence"]
 OTHER_NUMBER = regex.compile(r" \d[\d.,]* ")

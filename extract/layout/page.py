@@ -7,7 +7,8 @@ from itertools import pairwise
 import regex
 
 from benchsift.extract.layout.lines import Line, mark_labels, read_lines
-from benchsift.extract.layout.tables import Cell, Row, read_tables
+from benchsift.extract.layout.table_reader import read_tables
+from benchsift.extract.layout.tables import Cell, Row
 from benchsift.extract.text.passage import Passage
 from benchsift.extract.text.plain import PlainText
 from benchsift.gazetteers.loader import read_data

@@ -5,15 +5,19 @@ from collections.abc import Iterator
 
 import regex
 
+from benchsift.extract.text.values import MEASURE, VALUE
+
 WIDEST = 64
 DASHES = r" ?:?[-=]++:? ?"
 RULE = regex.compile(rf"\|(?:{DASHES}[|+]){{2,{WIDEST}}}+")
-OPEN_RULE = regex.compile(rf"(?<=[^|\s-] ):?-{{2,}}+:? ?(?:[|+] ?:?-{{2,}}+:?(?: (?=[|+]))?){{1,{WIDEST}}}+(?= [^|])")
+OPEN_DASHES = r":?[-─]{2,}+:?"
+OPEN_RULE = regex.compile(rf"(?<=[^|\s-] ){OPEN_DASHES}(?: ?[|+┼] ?{OPEN_DASHES}){{1,{WIDEST}}}+(?= [^|])")
 BORDER = regex.compile(r"(?<!\S)(?:[┌├└┏┡┣┗╭╰╔╠╚╞╟╒╘][─-╿]{4,}+|\+(?:[-=:]{2,}+\+){2,}+)(?!\S)")
 BORDER_JOINTS = frozenset("┬┼┴┳╇╋┻╦╬╩╪╫╤╧+")
 PIPE = regex.compile(r"\|")
-MEASURE = r"(?:t/s|tok/s|tokens/s|tps|m?s|[GM]i?B|W|%|x)"
-LAST_CELL = regex.compile(rf" ?(?:[~<>+-]?\d[^\s|]*+(?: ± \S++)?(?: {MEASURE}(?!\S))?(?: \([^()|]*+\))?|[^\s|]++)")
+LAST_CELL = regex.compile(rf" ?(?:{VALUE}|[^\s|]++)")
+LAST_HEADING = regex.compile(rf" ?[^\s|]++(?: \(?{MEASURE}\)?(?!\S))?")
+TWO_CELLS = regex.compile(rf" ?{VALUE}(?= [^|\s(][^|]*+\|)")
 BEFORE_HEADER = regex.compile(r"(?r)[.:!?] ")
 
 
@@ -25,8 +29,10 @@ def pipe_row_breaks(line: str, *, is_block: bool) -> Iterator[int]:
         yield from _ruled(line, pipes, rules)
     elif rule := OPEN_RULE.search(line):
         yield from _without_outer_pipes(line, pipes, rule)
-    else:
+    elif "| |" in line:
         yield from _unruled(line, pipes, least_rows=2 if is_block or "±" in line else 3)
+    elif is_block:
+        yield from _with_inner_pipes_only(line, pipes)
 
 
 def _boxed(line: str, pipes: list[int], borders: list[regex.Match[str]]) -> Iterator[int]:
@@ -77,7 +83,7 @@ def _unruled(line: str, pipes: list[int], least_rows: int) -> Iterator[int]:
 
 def _without_outer_pipes(line: str, pipes: list[int], rule: regex.Match[str]) -> Iterator[int]:
     """A row's last cell and the next row's first lie between the same two pipes: the last is one number or word."""
-    inner = rule[0].count("|") + rule[0].count("+")
+    inner = sum(map(rule[0].count, "|+┼"))
     header = bisect_left(pipes, rule.start()) - inner
     if header < 0:
         return
@@ -87,3 +93,15 @@ def _without_outer_pipes(line: str, pipes: list[int], rule: regex.Match[str]) ->
     for pipe in pipes[bisect_left(pipes, rule.end()) + inner - 1 :: inner]:
         if last := LAST_CELL.match(line, pipe + 1):
             yield last.end()
+
+
+def _with_inner_pipes_only(line: str, pipes: list[int]) -> Iterator[int]:
+    """With no rule either, rows end where, after every so many pipes, a value is followed by more."""
+    ends = {index: found.end() for index, pipe in enumerate(pipes) if (found := TWO_CELLS.match(line, pipe + 1))}
+    for inner in range(1, min(len(pipes) // 2, WIDEST) + 1):
+        joints = range(2 * inner - 1, len(pipes) - 1, inner)
+        if joints and len(pipes) % inner == 0 and all(index in ends for index in joints):
+            heading = LAST_HEADING.match(line, pipes[inner - 1] + 1)
+            yield from (ends[index] for index in joints)
+            yield from [ends.get(inner - 1, heading.end())] if heading else ()
+            return

@@ -6,12 +6,13 @@ import regex
 
 from benchsift.extract.text import line_starts
 from benchsift.extract.text.pipe_rows import pipe_row_breaks
+from benchsift.extract.text.spaced_rows import spaced_row_breaks
 
 FENCE = "```"
-RULE_MARKS = "|-:+= "
+RULE_MARKS = "|-:+= ─┼"
 SHORTEST = 40
 LONGEST_TYPED = 160
-ROW_JOINT = regex.compile(r"\| \||-\|-|-- ?\| ?:?--")
+ROW_JOINT = regex.compile(r"\| \||[-─][|+┼][-─]|-- ?\| ?:?--")
 
 
 def with_lines_restored(text: str, bold: set[int]) -> str:
@@ -44,7 +45,8 @@ def _is_whole_block(lines: list[str], index: int) -> bool:
 
 
 def _line_breaks(line: str, start: int, bold: set[int], *, is_block: bool) -> Iterator[int]:
-    found = pipe_row_breaks(line, is_block=is_block) if ROW_JOINT.search(line) and line.strip(RULE_MARKS) else ()
+    is_joined = "|" in line and (is_block or ROW_JOINT.search(line))
+    found = pipe_row_breaks(line, is_block=is_block) if is_joined and line.strip(RULE_MARKS) else ()
     rows = sorted({offset for offset in found if 0 < offset < len(line)})
     yield from rows
     is_output = is_block or bool(rows)
@@ -53,6 +55,8 @@ def _line_breaks(line: str, start: int, bold: set[int], *, is_block: bool) -> It
         if piece.startswith("|") or (rows and _is_row(piece)) or (not is_block and piece.count("|") > 2):
             continue
         yield from (first + offset for offset in line_starts.in_markdown(piece, is_block=is_output))
+        if is_block and "|" not in piece:
+            yield from (first + offset for offset in spaced_row_breaks(piece))
         if is_output or line_starts.is_output(piece):
             yield from (first + offset for offset in line_starts.in_output(piece))
             yield from (first + key - 1 for key in line_starts.keys(piece) if start + first + key in bold)

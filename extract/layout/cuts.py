@@ -1,0 +1,139 @@
+"""Says by what a line's cells are parted, and cuts lines into cells."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import regex
+
+from benchsift.extract.layout.lines import Line
+from benchsift.extract.text.values import RUN, SPEED_HEAD, VALUES, headings
+
+Span = tuple[int, int]
+
+WIDEST = 64
+LONGEST_SQUEEZED = 200
+SEPARATORS = {
+    "pipes": regex.compile(r"\|"),
+    "tabs": regex.compile(r"\t"),
+    "spaces": regex.compile(r"(?<![±\s]) {2,}+(?!±)"),
+    "commas": regex.compile(r'"[^"]*+"(*SKIP)(*FAIL)|,'),
+    "semicolons": regex.compile(r'"[^"]*+"(*SKIP)(*FAIL)|;'),
+}
+TWO_SPACED_NUMBERS = regex.compile(r"  ~?\d\S*+(?: \S++)?  ++~?\d")
+WORD = regex.compile(r"\S++")
+ENDS_IN_A_VALUE = regex.compile(r"(?r)[\d)%xsBWkK—–-]|[nN]/[aA]|OOM")
+PUNCTUATION = regex.compile(r"[.!?,;] |[.!?:]$")
+
+
+def style_of(line: Line, content: str) -> str:
+    if line.kind == "heading":
+        return ""
+    if "|" in content and (content[0] == "|" or (line.kind not in ("command", "log", "title") and " | " in content)):
+        return "pipes"
+    if "\t" in content and line.kind not in ("command", "log"):
+        return "tabs"
+    if "  " not in content or line.kind == "log":
+        return ""
+    if TWO_SPACED_NUMBERS.search(content):
+        return "spaces"
+    # Outside code, two spaces are only a typist's habit.
+    return "spaces" if line.kind not in ("pair", "command") and (line.code or "   " in content) else ""
+
+
+def delimiter_of(header: str, below: str) -> str:
+    """The style of CSV whose header and first row these lines are, if they are."""
+    for style, mark in (("semicolons", ";"), ("commas", ",")):
+        if mark in header and mark in below and (f"{mark} " not in header or header.count(mark) > 1):
+            width = len(SEPARATORS[style].findall(header))
+            is_header = SPEED_HEAD.search(header) and not RUN.search(header) and header[-1] not in ".?!:"
+            if width == len(SEPARATORS[style].findall(below)) and is_header:
+                return style
+    return ""
+
+
+def cut(lines: list[Line], style: str, text: str) -> list[list[Span]]:
+    rows = [list(_cells(line, style, text)) for line in lines]
+    return _aligned(rows, text) if style == "spaces" else rows
+
+
+def _cells(line: Line, style: str, text: str) -> Iterator[Span]:
+    start, end = line.start, line.end
+    if style == "pipes":
+        start += text[start] == "|"
+        end -= text[end - 1] == "|" and end > start
+    elif style == "tabs" and not line.code and text[start - 1 : start] == "\t":
+        yield start, start
+    padding = ' "' if style in ("commas", "semicolons") else None
+    cuts = [match.span() for match in SEPARATORS[style].finditer(text, start, end)][: WIDEST - 1]
+    for stop, next_start in [*cuts, (end, end)]:
+        content = text[start:stop]
+        first = min(start + len(content) - len(content.lstrip(padding)), stop)
+        yield first, first + len(content.strip(padding))
+        start = next_start
+
+
+def _aligned(rows: list[list[Span]], text: str) -> list[list[Span]]:
+    """Rows with an empty cell, or with cells that one space parts, are cut where the others' columns stand."""
+    widths = Counter(map(len, rows[1:] or rows))
+    width = max(widths, key=lambda each: (widths[each] > 1 or each == len(rows[0]), each))
+    if all(len(row) == width for row in rows):
+        return rows
+    margins = [text.rfind("\n", 0, row[0][0]) + 1 for row in rows]
+    full = [(row, margin) for row, margin in zip(rows, margins, strict=True) if len(row) == width]
+    columns = [
+        (min(row[n][0] - margin for row, margin in full), max(row[n][1] - margin for row, margin in full))
+        for n in range(width)
+    ]
+    if any(left[1] > right[0] for left, right in zip(columns, columns[1:], strict=False)):
+        return rows
+    return [
+        row if len(row) == width else _under(columns, row, margin, text)
+        for row, margin in zip(rows, margins, strict=True)
+    ]
+
+
+def _under(columns: list[Span], row: list[Span], margin: int, text: str) -> list[Span]:
+    filled: dict[int, Span] = {}
+    for start, end in row:
+        covered = sum(start - margin < right and left < end - margin for left, right in columns)
+        for piece in [word.span() for word in WORD.finditer(text, start, end)] if covered > 1 else [(start, end)]:
+            overlaps = [min(piece[1] - margin, right) - max(piece[0] - margin, left) for left, right in columns]
+            column = max(overlaps.index(max(overlaps)), *filled, 0)
+            filled[column] = (filled.get(column, piece)[0], piece[1])
+    cells, position = [], row[0][0] - 1
+    for column in range(len(columns)):
+        cells.append(filled.get(column, (position, position)))
+        position = cells[-1][1]
+    return cells
+
+
+def heads_squeezed(content: str) -> bool:
+    """Whether a line may be the header of a table whose padding was squeezed to single spaces."""
+    return len(content) <= LONGEST_SQUEEZED and bool(SPEED_HEAD.search(content)) and not PUNCTUATION.search(content)
+
+
+def closing_values(line: Line, text: str) -> list[Span]:
+    """The values with which a row of such a table ends."""
+    if line.end - line.start > LONGEST_SQUEEZED or not ENDS_IN_A_VALUE.match(text, line.start, line.end):
+        return []
+    runs = [run for run in RUN.finditer(text, line.start, line.end) if run.end() == line.end]
+    return [value.span() for run in runs for value in VALUES.finditer(text, *run.span())]
+
+
+def cut_squeezed(header: Line, body: list[tuple[Line, list[Span]]], text: str) -> list[list[Span]]:
+    """The last headings stand over the closing values. All before them is one cell."""
+    width = min(len(values) for _, values in body)
+    is_named = any(line.start < values[-width][0] for line, values in body)
+    heads = headings(text[header.start : header.end], width + is_named)
+    heads = [(header.start + start, header.start + end) for start, end in heads]
+    if is_named and len(heads) == width and not SPEED_HEAD.search(text, *heads[0]):
+        # The names end in numbers.
+        width -= 1
+    if not 0 < width <= len(heads) or not SPEED_HEAD.search(text, heads[-width][0], header.end):
+        return []
+    rows = []
+    for line, cells in [(header, heads), *body]:
+        name = text[line.start : cells[-width][0]].rstrip()
+        first = (line.start, line.start + len(name)) if name else (line.start - 1, line.start - 1)
+        rows.append([first, *cells[-width:]] if is_named else cells[-width:])
+    return rows

@@ -1,0 +1,131 @@
+"""Finds the tables among a text's lines: with pipes, drawn, with tabs, as CSV, aligned by spaces, or squeezed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+import regex
+
+from benchsift.extract.layout import cuts
+from benchsift.extract.layout.cuts import Span
+from benchsift.extract.layout.headers import header_height, is_later_header, mark_dittos, set_header
+from benchsift.extract.layout.lines import Line
+from benchsift.extract.layout.tables import Cell, Row, Table
+
+RULE_ROW = regex.compile(r"[-:|+= \t─-╿]++")
+LEAST_CELLS_ALONE = 5
+
+
+@dataclass(slots=True)
+class _Run:
+    """Neighbouring lines with one kind of separator. `ruled` counts those above the first rule of dashes."""
+
+    style: str
+    lines: list[Line] = field(default_factory=list)
+    ruled: int = 0
+
+
+def read_tables(lines: list[Line], text: str) -> list[Table]:
+    contents = [text[line.start : line.end] for line in lines]
+    tables: list[Table] = []
+    for run in _runs(lines, contents):
+        table = _table(run.style, run.lines, cuts.cut(run.lines, run.style, text), text)
+        if run.ruled or _is_table(table):
+            _add(tables, table, run.ruled)
+    if squeezed := list(_squeezed(lines, contents, text)):
+        tables = sorted(tables + squeezed, key=lambda table: table.rows[0].line.index)
+    for table in tables:
+        mark_dittos(table)
+    return tables
+
+
+def _table(style: str, lines: list[Line], spans: list[list[Span]], text: str) -> Table:
+    table = Table(style)
+    for line, cells in zip(lines, spans, strict=True):
+        row = Row(line, table, len(table.rows))
+        row.cells = [Cell(start, end, text[start:end], column, row) for column, (start, end) in enumerate(cells)]
+        table.rows.append(row)
+    return table
+
+
+def _is_table(table: Table) -> bool:
+    widths = [len(row.cells) for row in table.rows]
+    if len(widths) == 1:
+        return widths[0] >= LEAST_CELLS_ALONE and table.style != "spaces"
+    return len(set(widths[1:])) == 1 and min(widths) >= 2 if table.style == "spaces" else sorted(widths)[-2] >= 2
+
+
+def _add(tables: list[Table], found: Table, ruled: int) -> None:
+    """Rows with no header go on with the table above: a remark does not end it. A header among rows opens a new one."""
+    rows, found.rows = found.rows, []
+    height = header_height(rows, ruled)
+    goes_on = not height and tables and len(tables[-1].headers) == len(rows[0].cells)
+    if not goes_on:
+        tables.append(found)
+    for index, row in enumerate(rows):
+        is_later = index > height and is_later_header(rows[index - 1 : index + 2])
+        if is_later:
+            tables.append(Table(found.style))
+        table = tables[-1]
+        row.table, row.index, row.line.kind = table, len(table.rows), "table"
+        table.rows.append(row)
+        if is_later or index == height - 1:
+            set_header(table, below=rows[index + 1 : index + 4])
+
+
+def _runs(lines: list[Line], contents: list[str]) -> Iterator[_Run]:
+    run = _Run("")
+    for line, content, below in zip(lines, contents, [*contents[1:], ""], strict=False):
+        if RULE_ROW.fullmatch(content):
+            if run.style == "pipes" and "|" in content and "-" in content and (run.ruled or len(run.lines) > 2):
+                # A second rule in Markdown stands under the header of a second table.
+                yield from [_Run("pipes", run.lines[:-1], run.ruled)] if len(run.lines) > 1 else ()
+                run = _Run("pipes", run.lines[-1:], 1)
+            elif not run.ruled and len(run.lines) <= 2 and content.strip("| "):
+                run.ruled = len(run.lines)
+            continue
+        style = _style_within(run, line, content, below)
+        is_apart = run.lines and style != "pipes" and line.paragraph != run.lines[-1].paragraph and not run.ruled
+        if style != run.style or (is_apart and not _is_only_ruled_off(run, line)):
+            yield from [run] if run.lines else ()
+            run = _Run(style)
+        if style:
+            run.lines.append(line)
+    yield from [run] if run.lines else ()
+
+
+def _is_only_ruled_off(run: _Run, line: Line) -> bool:
+    """A ruler under a header, or between groups of rows in a block, counts as a paragraph's end but ends no table."""
+    return line.paragraph == run.lines[-1].paragraph + 1 and (len(run.lines) == 1 or line.code or run.style == "tabs")
+
+
+def _style_within(run: _Run, line: Line, content: str, below: str) -> str:
+    is_next = bool(run.lines) and line.paragraph == run.lines[-1].paragraph
+    # A rule of dashes and pipes makes a table even of lines with no spaces or outer pipes: "a|b".
+    if "|" in content and (
+        (run.style == "pipes" and ((run.ruled and is_next) or content.count("|") > 2))
+        or ("|" in below and "-" in below and RULE_ROW.fullmatch(below))
+        or (content.count("|") == below.count("|") > 1 and line.kind not in ("command", "log", "title"))
+    ):
+        return "pipes"
+    if run.style in ("commas", "semicolons") and is_next and cuts.SEPARATORS[run.style].search(content):
+        return run.style
+    return cuts.style_of(line, content) or cuts.delimiter_of(content, below)
+
+
+def _squeezed(lines: list[Line], contents: list[str], text: str) -> Iterator[Table]:
+    """A header that names a speed, over lines that end in values."""
+    for header, content in zip(lines[:-2], contents, strict=False):
+        if header.kind in ("table", "title", "command", "log") or not cuts.heads_squeezed(content):
+            continue
+        if cuts.closing_values(header, text):
+            continue
+        below = (lines[index] for index in range(header.index + 1, len(lines)))
+        rows = ((line, cuts.closing_values(line, text)) for line in below)
+        body = list(takewhile(lambda row: row[1] and row[0].kind not in ("table", "log", "heading"), rows))
+        widest = max((len(values) for _, values in body[:2]), default=0)
+        body = list(takewhile(lambda row: len(row[1]) >= widest - 1, body))
+        if len(body) > 1 and (spans := cuts.cut_squeezed(header, body, text)):
+            found: list[Table] = []
+            _add(found, _table("squeezed", [header, *(line for line, _ in body)], spans, text), 1)
+            yield from found

@@ -1,0 +1,49 @@
+"""What a cell of a table looks like once the padding is gone that set it apart."""
+
+import regex
+
+from benchsift.normalize.quantities.patterns import RATE_UNIT
+
+NUMBER = r"[-+~≈<>$]?\d[\d.,]*+(?<![.,])"
+MEASURE = rf"(?i:{RATE_UNIT}|m?s|secs?|[GM]i?B|tokens|tok|[%x×W]|(?<= )B|(?<=\d)[kG])"
+NO_RESULT = r"(?:[-–—]|[nN]/[aA]|OOM)"
+REMARK = r"(?: ++\([^()]{1,24}\))"
+VALUE = rf"(?<!\S)(?:{NUMBER}(?:[-–/]{NUMBER})?(?: *+± *+{NUMBER})?(?: ?{MEASURE}(?!\S))?+{REMARK}?+)(?!\S)"
+VALUES = regex.compile(rf"{VALUE}|(?<!\S){NO_RESULT}(?!\S)")
+RUN = regex.compile(rf"{VALUE}(?: ++(?:{VALUE}|{NO_RESULT}(?!\S)))*+")
+SPEED_WORD = r"(?<![\p{L}\d])(?:(?:pp|tg)\d*|ttft|prefill|decode|gen(?:eration)?|speed)(?![\p{L}\d])"
+# A unit after a number is that number's, and heads nothing.
+SPEED_HEAD = regex.compile(rf"(?i)(?<!\p{{L}}|(?<![\p{{L}}\d@])[\d.]+ ?){RATE_UNIT}|{SPEED_WORD}")
+
+UNIT = rf"(?:{RATE_UNIT}|m?s|sec|[gm]i?b|%)"
+QUALIFIER = r"(?:s_pp|s_tg|s|pp\d*|tg\d*|prompt|prefill|gen\w*|decode|output|input|eval|speed|total|agg\w*)"
+STATISTIC = r"(?:avg|average|mean|median|peak|min|max|p\d\d)"
+NOUN = r"(?:processing|eval|speed|rate|time|tokens|toks?|size|len|length|used|usage|latency|throughput)"
+HEAD_WORD = regex.compile(r"\S++(?: ++[(\[][^()\[\]]{1,20}[)\]])?")
+# Two neighbouring words of one heading, the surest first.
+ONE_HEAD = tuple(
+    regex.compile(rf"(?i){pair}")
+    for pair in (
+        rf"(?:{QUALIFIER}|{STATISTIC}|{NOUN})\W? {RATE_UNIT}.*|(?:t(?:_pp|_tg)?|ttft|time|latency) m?s",
+        r"prompt (?:processing|eval).*|(?:token|text) gen.*|(?:pp|tg|prefill|decode|gen\w*) (?:speed|rate).*",
+        rf"(?!{UNIT} )\S+ {UNIT}",
+        rf"{STATISTIC} (?!{STATISTIC}).+",
+        rf"(?!{UNIT} )\S+ {NOUN}\b.*",
+    )
+)
+SURE_PAIRS = 2
+
+
+def headings(line: str, wanted: int) -> list[tuple[int, int]]:
+    """The spans of a header's headings. Words are joined where they plainly belong together, or while too many."""
+    words = [word.span() for word in HEAD_WORD.finditer(line)]
+    joined: set[int] = set()
+    for rank, pair in enumerate(ONE_HEAD):
+        for index in range(len(words) - 1, 0, -1):
+            is_needed = rank < SURE_PAIRS or len(words) - len(joined) > wanted
+            if is_needed and pair.fullmatch(line, words[index - 1][0], words[index][1]):
+                joined.add(index)
+    heads: list[tuple[int, int]] = []
+    for index, (start, end) in enumerate(words):
+        heads.append((heads.pop()[0] if index in joined else start, end))
+    return heads

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 import regex
 
@@ -84,7 +85,7 @@ def _aligned(rows: list[list[Span]], text: str) -> list[list[Span]]:
         (min(row[n][0] - margin for row, margin in full), max(row[n][1] - margin for row, margin in full))
         for n in range(width)
     ]
-    if any(left[1] > right[0] for left, right in zip(columns, columns[1:], strict=False)):
+    if any(left[1] > right[0] for left, right in pairwise(columns)):
         return rows
     return [
         row if len(row) == width else _under(columns, row, margin, text)

@@ -120,12 +120,16 @@ def _squeezed(lines: list[Line], contents: list[str], text: str) -> Iterator[Tab
             continue
         if cuts.closing_values(header, text):
             continue
-        below = (lines[index] for index in range(header.index + 1, len(lines)))
-        rows = ((line, cuts.closing_values(line, text)) for line in below)
-        body = list(takewhile(lambda row: row[1] and row[0].kind not in ("table", "log", "heading"), rows))
-        widest = max((len(values) for _, values in body[:2]), default=0)
-        body = list(takewhile(lambda row: len(row[1]) >= widest - 1, body))
+        body = _closed_by_values((lines[index] for index in range(header.index + 1, len(lines))), text)
         if len(body) > 1 and (spans := cuts.cut_squeezed(header, body, text)):
             found: list[Table] = []
             _add(found, _table("squeezed", [header, *(line for line, _ in body)], spans, text), 1)
             yield from found
+
+
+def _closed_by_values(lines: Iterator[Line], text: str) -> list[tuple[Line, list[Span]]]:
+    """The first lines, as far as they end in about as many values."""
+    rows = ((line, cuts.closing_values(line, text)) for line in lines)
+    body = list(takewhile(lambda row: row[1] and row[0].kind not in ("table", "log", "heading"), rows))
+    widest = max((len(values) for _, values in body[:2]), default=0)
+    return list(takewhile(lambda row: len(row[1]) >= widest - 1, body))

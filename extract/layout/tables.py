@@ -12,7 +12,7 @@ class Cell:
     text: str
     column: int
     row: "Row"
-    # A cell above that holds for this one too: the last filled one, if this is empty, or the title of its group of rows.
+    # A cell above that holds for this one too: the last filled one, if this is empty, or its group's title.
     ditto: "Cell | None" = None
 
     @property

@@ -22,6 +22,8 @@ def spaced_row_breaks(line: str) -> Iterator[int]:
     if not SPEED_HEAD.search(line) and "/s" not in line:
         return
     runs = [[value.span() for value in VALUES.finditer(line, *run.span())] for run in RUN.finditer(line)]
+    # After a lone value, a dash is a list's bullet and no missing result.
+    runs = [run[:1] if len(run) == 2 and line[slice(*run[1])] in "-–—" else run for run in runs]
     ends = [run for run in runs if len(run) > 1 or UNIT_LAST.search(line, *run[0])]
     start = 0
     for rows in _neighbours(line, ends):

@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import shutil
 
 import pytest
 from typer.testing import CliRunner
@@ -12,41 +11,15 @@ from benchsift.corpus.post import Post
 from benchsift.extract.row import Evidence, Extraction, Measurement
 from benchsift.gazetteers.loader import shipped_gazetteers
 from benchsift.normalize.values import Device
-from benchsift.warehouse import connection as connections
-from benchsift.warehouse import schema
 from benchsift.warehouse.connection import reading, transaction, writing
 from benchsift.warehouse.incoming import Incoming
 from benchsift.warehouse.known import refresh_known
 from benchsift.warehouse.pending import find_pending
 from benchsift.warehouse.posts import store_incoming
-from benchsift.warehouse.query import select, users_query
+from benchsift.warehouse.query import select
 from benchsift.warehouse.rows import PackedRows, replace_rows
 
 UNITS = {"ttft": "s", "vram": "GiB", "ram": "GiB", "power": "W", "draft_acceptance": "ratio"}
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_xdist_auto_num_workers(config):
-    """Workers pay for the whole suite only: each takes seconds to start."""
-    workers = yield
-    return 0 if config.args_source is pytest.Config.ArgsSource.ARGS else workers
-
-
-@pytest.fixture(scope="session", autouse=True)
-def new_warehouses_are_copies(tmp_path_factory):
-    """Building the tables and views takes longer than most tests, so each schema is built once."""
-    write_empty, built = connections.write_empty, {}
-
-    def copy_empty(file):
-        which = schema.MIGRATIONS, schema.VIEWS, schema.latest_version()
-        if which not in built:
-            write_empty(file)
-            built[which] = shutil.copy(file, tmp_path_factory.mktemp("empty"))
-        shutil.copy(built[which], file)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(connections, "write_empty", copy_empty)
-        yield
 
 
 @pytest.fixture
@@ -72,8 +45,8 @@ def sql(db):
     """`sql("SELECT ...")` gives a list of tuples."""
 
     def run(statement, parameters=(), db=db):
-        with users_query(db, statement, parameters) as result:
-            return list(result.rows)
+        with reading(db) as connection:
+            return list(select(connection, statement, parameters).rows)
 
     return run
 

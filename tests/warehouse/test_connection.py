@@ -9,6 +9,8 @@ import pytest
 from benchsift.warehouse import connection as connections
 from benchsift.warehouse.connection import transaction, writing
 
+pytestmark = pytest.mark.own_duckdb
+
 
 def as_text_file(db, store):
     db.write_text("model,speed\nQwen3-32B,35\n")

@@ -65,6 +65,7 @@ def test_views_follow_their_files_and_the_users_own_stay(sql_files, store, make_
     assert sql("FROM mine") == [(35,)]
 
 
+@pytest.mark.own_duckdb
 def test_the_file_has_a_format_that_duckdb_1_4_opens(store, sql):
     store()
     [(tags,)] = sql("SELECT tags FROM duckdb_databases() WHERE NOT internal")

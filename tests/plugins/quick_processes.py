@@ -1,0 +1,17 @@
+"""Keeps the cost of each test process down."""
+
+import gc
+
+import pytest
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers(config):
+    """Workers pay for the whole suite only: each takes seconds to start."""
+    workers = yield
+    return 0 if config.args_source is pytest.Config.ArgsSource.ARGS else workers
+
+
+def pytest_configure():
+    # With spaCy and every test loaded, a full collection is slow.
+    gc.set_threshold(20_000)

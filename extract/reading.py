@@ -12,7 +12,7 @@ import regex
 from benchsift.corpus.post import Post
 from benchsift.extract.columns.meanings import TableMeanings
 from benchsift.extract.columns.settings import column_mentions
-from benchsift.extract.engine_output.logs import LogFindings, LogReader
+from benchsift.extract.engine_output.reader import Findings, OutputReader, name_tests
 from benchsift.extract.figure import Figure
 from benchsift.extract.figures.cells import CellReader
 from benchsift.extract.figures.prose.amounts import amounts_in
@@ -72,7 +72,7 @@ class _Draft:
     reading: Reading
     names: Taken
     taken: Taken
-    logs: LogFindings
+    logs: Findings
     amounts: list[regex.Match[str]] = field(default_factory=list)
 
 
@@ -83,7 +83,7 @@ class PostReader:
         self.names = Names(models.names, hardware.names, quants.names, quants.kv_names, engines.names, flags.names)
         self._extractors: list[Extractor] = [models, hardware, HostRamExtractor(gazetteers), quants, engines, flags]
         self._cues, self._counts = CueExtractor(), CountExtractor()
-        self._logs, self._resources = LogReader(), ResourceReader()
+        self._logs, self._resources = OutputReader(self.names), ResourceReader()
         phrases = chain.from_iterable(extractor.phrases() for extractor in self._extractors)
         self._passages = PassageReader(
             chain(phrases, self._cues.phrases(), self._counts.phrases(), self._logs.phrases())
@@ -113,7 +113,7 @@ class PostReader:
         found = _without_false_models(found, len(plain.text))
         names = Taken(len(plain.text), ((m.start, m.end) for m in found if m.kind in NAME_KINDS))
         mentions = MentionIndex(found, partial(self._cues_of, passage, names))
-        logs = self._logs.read(passage)
+        logs = self._logs.read(passage, mentions)
         reading = Reading(post, plain, passage, passage.layout, mentions)
         return _Draft(reading, names, Taken(len(plain.text), logs.spans), logs)
 
@@ -146,6 +146,7 @@ class PostReader:
             meanings = TableMeanings(table, reading.mentions)
             reading.figures += _take(list(cells.figures(meanings, taken)), taken)
             settings += column_mentions(meanings, self.names)
+        name_tests(reading.figures, reading.layout)
         # Under "KV", `q8_0` is the cache's type and not the weights'.
         caches = (mention for mention in settings if mention.kind == "kv")
         overruled = (reading.mentions.within(kind, kv.start, kv.end) for kv in caches for kind in ("quant", "kv"))

@@ -1,88 +1,136 @@
-"""Reads engines' output, whose format says what each number is."""
+"""Finds the lines of `logs.toml`, and gathers them into runs."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import get_args
 
 import regex
 
-from benchsift.extract.figure import Figure, figure_at
-from benchsift.extract.mention import Mention
-from benchsift.extract.text.passage import Hit, Passage, Phrase
-from benchsift.gazetteers.loader import read_data
-from benchsift.normalize.quantities.numbers import NUMBER, read_token_count
+from benchsift.extract.engine_output.run import NUMBER, RESULTS, Run, Value
+from benchsift.extract.text.passage import Passage, Phrase
+from benchsift.gazetteers.outputs import LogFormat, Slot, Statistic, output_formats
 
-SLOT = regex.compile(r"(?<!\?P?)<(\w+)>")
-# For each metric, the slots that may tell it, with their units. The first that is filled gives the value.
-SLOTS = {
-    "prefill": {"prefill": "token / s", "prefill_ms": "ms / token"},
-    "decode": {"decode": "token / s", "decode_ms": "ms / token"},
-    "end_to_end": {"end_to_end": "token / s"},
-    "ttft": {"ttft": "s"},
-}
-SETTINGS = ("depth", "context", "concurrency")
-LONGEST_ENTRY = 1000
+SLOT = regex.compile(r"<([a-z][a-z\d_ ]*)>")
+OPENING_WORDS = regex.compile(r"(?:[\w ,:=/·-]|\\[().\[\]])+?(?=\\?[^\w ,:=/·.-]|\\[a-z]|$)")
+SPACE = r"[\s>]{0,80}+"
+SLOT_PATTERNS = {"statistic": r"\b(?:mean|median|min|max|std|p\d\d)", "model": r"\S{1,120}", "flag": r"-?\d{1,4}"}
+LONGEST_LINE = 1000
+# A window that held a prompt and is this much slower than the next was not spent generating.
+DILUTED = 0.5
 
 
 @dataclass(frozen=True, slots=True)
-class LogFormat:
-    name: str
+class LogLine:
+    format: LogFormat
     pattern: regex.Pattern[str]
-    scope: str | None
+    slots: tuple[Slot, ...]
 
 
 @dataclass(slots=True)
-class LogFindings:
-    figures: list[Figure] = field(default_factory=list)
-    mentions: list[Mention] = field(default_factory=list)
-    spans: list[tuple[int, int]] = field(default_factory=list)
+class _Log:
+    """The runs of one format so far. `open` has the last run of each task."""
+
+    format: LogFormat
+    runs: list[Run] = field(default_factory=list)
+    open: dict[str, Run] = field(default_factory=dict)
+    lasting: dict[str, Value] = field(default_factory=dict)
+    task: str = ""
+    end: int = 0
+
+    def add(self, values: list[Value], start: int, end: int, lower: str) -> None:
+        if lower.find("```", self.end, start) >= 0:
+            self.open.clear()
+        if start - self.end > self.format.reach:
+            self.task = ""
+            self.open.pop("", None)
+        self.end = end
+        if values and values[0].slot.role == "run":
+            self.task = values[0].text
+            return
+        run = self.open.get(self.task)
+        if run is None or any(_starts_anew(run, value) for value in values):
+            run = self.open[self.task] = Run(self.format.name, setup=dict(self.lasting))
+            self.runs.append(run)
+        for value in values:
+            run.add(value)
+            if value.slot.lasting:
+                self.lasting[value.slot.role] = value
 
 
-class LogReader:
-    def phrases(self) -> Iterator[Phrase]:
-        for entry in read_data("logs")["format"]:
-            log_format = LogFormat(entry["name"], _compile(entry["pattern"]), entry.get("scope"))
-            yield from (Phrase("log", trigger, log_format) for trigger in entry["trigger"])
+def log_phrases() -> Iterator[Phrase]:
+    for log_format in output_formats().log:
+        for line in log_format.lines:
+            before, _, rest = line.replace("\n", "").rpartition("~")
+            opening = OPENING_WORDS.match(rest)
+            if opening is None:
+                raise ValueError(f"{log_format.name}: {line!r} has no words to look for")
+            slots = tuple(map(Slot.parse, SLOT.findall(before + rest)))
+            pattern = f"(?<={before}){rest}" if before else rest
+            yield Phrase("log", opening[0].replace("\\", ""), LogLine(log_format, _compile(pattern), slots))
 
-    def read(self, passage: Passage) -> LogFindings:
-        found = LogFindings()
-        for hit in passage.hits("log"):
-            if found.spans and hit.start < found.spans[-1][1]:
-                continue
-            if match := hit.value.pattern.match(passage.lower, hit.start, hit.start + LONGEST_ENTRY):
-                found.spans.append(match.span())
-                settings = dict(_settings(match, hit.value))
-                found.mentions += settings.values()
-                found.figures += _speeds(match, hit, settings)
-        return found
+
+def read_logs(passage: Passage) -> tuple[list[Run], list[tuple[int, int]]]:
+    """The runs, and the spans of their lines."""
+    logs: dict[str, _Log] = {}
+    spans: list[tuple[int, int]] = []
+    for hit in passage.hits("log"):
+        line: LogLine = hit.value
+        if spans and hit.start < spans[-1][1]:
+            continue
+        if match := line.pattern.match(passage.lower, hit.start, hit.start + LONGEST_LINE):
+            values = _values(line, match)
+            spans.append((min([hit.start, *(value.start for value in values)]), match.end()))
+            if line.format.name not in logs:
+                logs[line.format.name] = _Log(line.format)
+            logs[line.format.name].add(_with_statistic(values), *spans[-1], passage.lower)
+    for log in logs.values():
+        if log.format.windows:
+            _drop_idle_time(log.runs)
+    return [run for log in logs.values() for run in log.runs], spans
 
 
 def _compile(pattern: str) -> regex.Pattern[str]:
-    spaced = pattern.replace("\n", "").replace(" ", r"[\s>]{0,40}+")
-    return regex.compile(SLOT.sub(lambda slot: NUMBER if slot[1] == "n" else f"(?P<{slot[1]}>{NUMBER})", spaced))
+    def group(slot: regex.Match[str]) -> str:
+        return f"({SLOT_PATTERNS.get(slot[1].split()[0], NUMBER)})"
+
+    # A space inside a set of characters stays a space.
+    return regex.compile(regex.sub(r"(?<!\\)\[[^]]*+\](*SKIP)(*FAIL)| ", lambda _: SPACE, SLOT.sub(group, pattern)))
 
 
-def _settings(match: regex.Match[str], log_format: LogFormat) -> Iterator[tuple[str, Mention]]:
-    groups = match.groupdict()
-    for name in SETTINGS:
-        if groups.get(name):
-            count = read_token_count(groups[name])
-            yield name, Mention(name, *match.span(name), count, log_format.name, traits=frozenset({"log"}))
+def _values(line: LogLine, match: regex.Match[str]) -> list[Value]:
+    filled = ((group, slot) for group, slot in enumerate(line.slots, 1) if match[group])
+    return [Value(slot, *match.span(group), match[group]) for group, slot in filled]
 
 
-def _speeds(match: regex.Match[str], hit: Hit, settings: dict[str, Mention]) -> Iterator[Figure]:
-    log_format: LogFormat = hit.value
-    groups = match.groupdict()
-    given = dict(settings)
-    if log_format.scope and ("concurrency" not in settings or settings["concurrency"].value > 1):
-        span = match.span("concurrency") if "concurrency" in settings else (hit.start, hit.end)
-        given["scope"] = Mention("scope", *span, log_format.scope, log_format.name)
-    for metric, slots in SLOTS.items():
-        told = [(name, unit) for name, unit in slots.items() if groups.get(name)]
-        if not told:
-            continue
-        name, unit = told[0]
-        start, end = match.span(name)
-        if figure := figure_at(match.string, start, end, end, (groups[name], None), unit, log_format.name):
-            figure.metric, figure.given, figure.traits, figure.bound = metric, given, frozenset({"log"}), None
-            figure.echoes = [match.span(other) for other, _ in told[1:]]
-            yield figure
+def _with_statistic(values: list[Value]) -> list[Value]:
+    if not values or values[0].slot.role != "statistic":
+        return values
+    statistic = "median" if values[0].text == "p50" else values[0].text
+    if statistic not in get_args(Statistic):
+        return []
+    return [replace(value, slot=value.slot.model_copy(update={"statistic": statistic})) for value in values[1:]]
+
+
+def _starts_anew(run: Run, value: Value) -> bool:
+    slot = value.slot
+    if slot.role in RESULTS:
+        return any(other.slot == slot for other in run.results) and not slot.rough
+    known = run.setup.get(slot.flag or slot.role)
+    if known is None or (slot.role in ("concurrency", "requests") and (slot.rough or known.slot.rough)):
+        return False
+    if known.slot.rough:
+        # Progress only goes forwards.
+        return (value.number or 0) < (known.number or 0)
+    return not slot.rough or slot.role != "depth"
+
+
+def _drop_idle_time(windows: list[Run]) -> None:
+    """A server's average is a speed only over a window that it spent on that work."""
+    for window, following in pairwise([*windows, Run("")]):
+        prefill, decode, requests = window.rate("prefill"), window.rate("decode"), window.count("concurrency")
+        held_a_prompt = bool(prefill) or "prompt" in window.setup
+        diluted = {"prefill"} if prefill < decode else set()
+        if held_a_prompt and (requests or 1) == 1 and decode < DILUTED * following.rate("decode"):
+            diluted.add("decode")
+        window.results = [value for value in window.results if requests != 0 and value.slot.role not in diluted]

@@ -8,7 +8,7 @@ import regex
 from benchsift.extract.columns.headers import Meaning
 from benchsift.extract.columns.meanings import TableMeanings
 from benchsift.extract.figure import Figure, make_figure
-from benchsift.extract.figures.cell_metrics import EngineColumns, paired_metrics
+from benchsift.extract.figures.cell_metrics import paired_metrics
 from benchsift.extract.figures.resources import ResourceReader
 from benchsift.extract.layout.page import Layout
 from benchsift.extract.layout.tables import Cell, Table
@@ -42,7 +42,6 @@ class CellReader:
         above, around = self._caption(table, lines_after=0), self._caption(table, lines_after=CAPTION_LINES)
         of_times = unlabelled and self._has(patterns.FIRST_TOKEN_ANYWHERE, above)
         captioned = unlabelled and self._has(patterns.RATE_UNIT_ANYWHERE, around)
-        columns = EngineColumns(table)
         captions_pair = next(paired_metrics(self._lower, self._mentions, around), ())
         for cell in cells:
             meaning = meanings.of(cell)
@@ -57,7 +56,7 @@ class CellReader:
             pair = self._pair(cell, amounts, captions_pair) if meaning.role == "speed" else ()
             for index, amount in enumerate(amounts):
                 if not taken.overlaps(*amount.span()) and (figure := self._figure(amount, cell, meaning, rule)):
-                    figure.given = {"metric": pair[index]} if pair else columns.given(cell)
+                    figure.given = {"metric": pair[index]} if pair else {}
                     yield figure
 
     def _pair(

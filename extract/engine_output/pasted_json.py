@@ -1,0 +1,114 @@
+"""Reads JSON as people paste it: a part of a document, cut short, with lines run together, or as Python prints it.
+
+A JSON library would refuse most of that, and gives no offsets to quote.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import regex
+
+from benchsift.extract.engine_output.keys import KeyedFormat, Keys, key_of
+from benchsift.extract.engine_output.run import TELLS_A_RESULT, Run, Value
+
+KEY = r"""["'](?P<key>[A-Za-z][\w ./()@:-]{0,60}+)["'] ?:\s{0,40}+"""
+STRING = r""""(?P<value>[^"\n]{0,400}+)"|'(?P<value>[^'\n]{0,400}+)'"""
+BARE = r"(?P<value>[\w.+-]{1,40}+)"
+TOKEN = regex.compile(rf"{KEY}(?:{STRING}|{BARE}|(?P<opens>[{{\[]))?|(?P<opens>[{{\[])|[}}\]]")
+ANY_KEY = regex.compile(r"""\w["'] ?:""")
+# More text than this between two tokens ends a document that was cut short.
+LONGEST_GAP = 2000
+DEEPEST = 12
+
+
+@dataclass(slots=True, eq=False)
+class _Node:
+    """An object or a list. `key` is what it stands under."""
+
+    key: str
+    parent: "_Node | None"
+    is_list: bool = False
+    depth: int = 0
+    fields: dict[str, tuple[int, int]] = field(default_factory=dict)
+    children: list["_Node"] = field(default_factory=list)
+
+    def open(self, key: str, *, is_list: bool = False) -> "_Node":
+        self.children.append(_Node(key or self.key, self, is_list, self.depth + 1))
+        return self.children[-1]
+
+
+def read_json(text: str, keys: Keys) -> tuple[list[Run], list[tuple[int, int]]]:
+    """The runs, and the spans of the numbers that are spoken for."""
+    runs: list[Run] = []
+    spans: list[tuple[int, int]] = []
+    for document in _documents(text) if ANY_KEY.search(text) else ():
+        values: dict[_Node, list[Value]] = {}
+        formats = dict(_understand(document, None, text, keys, values))
+        found = list(_runs(document, {}, formats, values))
+        runs += found
+        spans += ((value.start, value.end) for each in values.values() for value in each if value.slot.role == "n")
+        if any(run.is_listed for run in found):
+            every = (span for node in values for span in node.fields.values())
+            spans += (span for span in every if text[span[0] : span[0] + 1].isdigit())
+        spans += ((value.start, value.end) for run in found for value in run.results)
+    return runs, spans
+
+
+def _documents(text: str) -> Iterator[_Node]:
+    """Each has a list at its root, so that objects one after another stay apart."""
+    root = node = _Node("", None, is_list=True)
+    reached = 0
+    for token in TOKEN.finditer(text):
+        if token.start() - reached > LONGEST_GAP or text.find("```", reached, token.start()) >= 0:
+            yield root
+            root = node = _Node("", None, is_list=True)
+        reached = token.end()
+        key = key_of(token["key"] or "")
+        # The opening brace was left out, or the closing one.
+        if key and (node.is_list or key in node.fields):
+            node = (node if node.is_list else node.parent or root).open("" if node.is_list else node.key)
+        if token["opens"]:
+            is_next_line = token["opens"] == "{" and not key and not node.is_list
+            holder = root if is_next_line or node.depth >= DEEPEST else node
+            node = holder.open(key, is_list=token["opens"] == "[")
+        elif token["value"] is not None:
+            node.fields[key] = token.span("value")
+        elif not key:
+            node = node.parent or root
+    yield root
+
+
+def _understand(
+    node: _Node, outer: KeyedFormat | None, text: str, keys: Keys, values: dict[_Node, list[Value]]
+) -> Iterator[tuple[_Node, KeyedFormat | None]]:
+    """Fills `values`, and gives each node's format."""
+    listed = (keys.format_of(node.fields) if node.fields else None) or outer
+    slots = ((keys.slot(listed, node.key, key), span) for key, span in node.fields.items())
+    values[node] = [Value(slot, start, end, text[start:end]) for slot, (start, end) in slots if slot]
+    yield node, listed
+    for child in node.children:
+        yield from _understand(child, listed, text, keys, values)
+
+
+def _runs(
+    node: _Node, outer: dict[str, Value], formats: dict[_Node, KeyedFormat | None], values: dict[_Node, list[Value]]
+) -> Iterator[Run]:
+    """An object's results take their setup from it, from the plain objects in it, and from those around it."""
+    listed = formats[node]
+    parts = [child for child in node.children if not node.is_list and not child.is_list]
+    # A listed format may spread one run over several objects, as in {"prefill": {"mean": 1}, "decode": {"mean": 2}}.
+    merged = {part: None for part in parts if (listed and formats[part] is listed) or not _has_results(values[part])}
+    run = Run(listed.name if listed else "JSON key", is_listed=listed is not None)
+    for value in (value for part in (*merged, node) for value in values[part]):
+        run.add(value)
+    run.setup = outer | run.setup
+    if run.results:
+        yield run
+    for child in node.children:
+        if child in merged:
+            values[child] = [value for value in values[child] if value.slot.role not in TELLS_A_RESULT]
+        yield from _runs(child, run.setup, formats, values)
+
+
+def _has_results(values: list[Value]) -> bool:
+    return any(value.slot.role in TELLS_A_RESULT for value in values)

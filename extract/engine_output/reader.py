@@ -1,0 +1,106 @@
+"""Reads engines' output, whose format says what each number is."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+from benchsift.extract.engine_output.benchmarks import TEST, counts_in_test, tested_metric
+from benchsift.extract.engine_output.keys import Keys, key_of
+from benchsift.extract.engine_output.logs import log_phrases, read_logs
+from benchsift.extract.engine_output.pasted_json import read_json
+from benchsift.extract.engine_output.rows import header_phrases, read_csv, read_table
+from benchsift.extract.engine_output.run import Run, Value
+from benchsift.extract.engine_output.setup import counts_of, names_of, settings_of, stated
+from benchsift.extract.engine_output.speeds import figures_of
+from benchsift.extract.figure import Figure
+from benchsift.extract.layout.page import Layout, Page
+from benchsift.extract.mention import Mention
+from benchsift.extract.mentions.index import MentionIndex
+from benchsift.extract.text.passage import Phrase
+from benchsift.extract.text.spans import Taken
+from benchsift.gazetteers.outputs import Slot
+from benchsift.normalize.names import Names
+
+TEST_SLOT = Slot(role="test")
+# Beside such a column, a test's name does not say all about the depth.
+DEPTH_WORDS = frozenset({"depth", "d", "context", "ctx", "prompt"})
+# What the linker may also give to the numbers that retell a run in words.
+SHARED = ("depth", "context", "concurrency", "kv")
+LONGEST_KEY = 60
+
+
+@dataclass(slots=True)
+class Findings:
+    """`spans` hold the numbers that an output explains, whether or not they are results."""
+
+    figures: list[Figure] = field(default_factory=list)
+    mentions: list[Mention] = field(default_factory=list)
+    spans: list[tuple[int, int]] = field(default_factory=list)
+
+
+class OutputReader:
+    def __init__(self, names: Names) -> None:
+        self._names = names
+        self._keys = Keys(names.flags)
+
+    def phrases(self) -> Iterator[Phrase]:
+        yield from log_phrases()
+        yield from header_phrases()
+
+    def read(self, page: Page, mentions: MentionIndex) -> Findings:
+        found = Findings()
+        readings = [read_logs(page), read_json(page.text, self._keys), read_csv(page, self._keys)]
+        readings += (read_table(page.text, table, self._keys) for table in page.layout.tables)
+        if not any(spans for _, spans in readings):
+            return found
+        # CSV may be a table too, and a log's line may stand in a JSON string.
+        taken = Taken(len(page.text))
+        shared: dict[tuple[str, int], Mention] = {}
+        for runs, spans in readings:
+            for run in runs:
+                run.results = [value for value in run.results if not taken.overlaps(value.start, value.end)]
+                if run.results:
+                    given = self._given(run, mentions)
+                    found.figures += figures_of(run, given)
+                    shared |= {(each.kind, each.start): each for each in _new_mentions(given, mentions)}
+            found.spans += spans
+            for span in spans:
+                taken.add(*span)
+        found.mentions += shared.values()
+        return found
+
+    def _given(self, run: Run, mentions: MentionIndex) -> dict[str, Mention]:
+        for count in counts_in_test(run.setup["test"]) if "test" in run.setup else ():
+            run.add(count)
+        return dict((*counts_of(run), *settings_of(run, self._names), *names_of(run, mentions)))
+
+
+def name_tests(figures: Iterable[Figure], layout: Layout) -> None:
+    """Gives the speeds in a table's row what its `test` cell says, whoever put the table together."""
+    tests = {}
+    for table in layout.tables:
+        headers = {key_of(cell.text): cell.column for cell in table.header.cells} if table.header else {}
+        if "test" in headers and DEPTH_WORDS.isdisjoint(" ".join(headers).split()):
+            cells = (row.cell(headers["test"]) for row in table.body)
+            tests |= {cell.row: cell for cell in cells if cell and TEST.fullmatch(cell.text)}
+    for figure in figures if tests else ():
+        cell = layout.place(figure.start).cell
+        if cell and (test := tests.get(cell.row)) and figure.unit == "tok/s" and "log" not in figure.traits:
+            name = Value(TEST_SLOT, test.start, test.end, test.text)
+            run = Run("benchmark test")
+            for value in (name, *counts_in_test(name)):
+                run.add(value)
+            # A table may give a prompt's and a generation's speed for one "pp512+tg128".
+            is_whole = tested_metric(run) != "end_to_end" or (cell.header and key_of(cell.header.text) == "t s")
+            metric = {"metric": stated(run, "metric", name, tested_metric(run))} if is_whole else {}
+            figure.given = figure.given | dict(counts_of(run)) | metric
+
+
+def _new_mentions(given: dict[str, Mention], mentions: MentionIndex) -> Iterator[Mention]:
+    for name, mention in given.items():
+        known = mentions.within(mention.kind, mention.start - LONGEST_KEY, mention.end)
+        if mention.value is None or any(other.end > mention.start for other in known):
+            continue
+        if name in SHARED:
+            yield mention
+        elif mention.kind == "flag":
+            yield replace(mention, value=(name.removeprefix("flags."), mention.value))

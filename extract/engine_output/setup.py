@@ -1,0 +1,100 @@
+"""The setup that a run's output states outright, as `Figure.given` takes it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from benchsift.extract.engine_output.run import Run, Value
+from benchsift.extract.mention import Mention
+from benchsift.extract.mentions.index import MentionIndex
+from benchsift.normalize.names import Names
+
+TRAITS = frozenset({"log"})
+VAGUE_MODELS = frozenset({"family_only", "size_only"})
+
+
+def stated(run: Run, kind: str, source: Value, value: Any) -> Mention:
+    return Mention(kind, source.start, source.end, value, run.format, traits=TRAITS)
+
+
+def counts_of(run: Run) -> Iterator[tuple[str, Mention]]:
+    if depth := _depth(run):
+        yield "depth", stated(run, "depth", *depth)
+    for role in ("context", "full_context"):
+        if window := run.count(role):
+            yield "context", stated(run, "context", run.setup[role], window)
+    if requests := run.count("concurrency"):
+        yield "concurrency", stated(run, "concurrency", run.setup["concurrency"], requests)
+    elif run.count("requests") == 1:
+        yield "concurrency", stated(run, "concurrency", run.setup["requests"], 1)
+    if depth and (new := run.count("prompt")) and "test" not in run.setup and _counts_a_cache(run):
+        if (depth[1] or 0) > 2 * new:
+            yield "prompt_cache", stated(run, "prompt_cache", depth[0], "warm")
+
+
+def _counts_a_cache(run: Run) -> bool:
+    return not run.setup["prompt"].slot.rough and ("cached" in run.setup or "filled" in run.setup)
+
+
+def _depth(run: Run) -> tuple[Value, int | None] | None:
+    """The tokens before the first that was written, with the value that says most of it. None where it has none."""
+    setup, prompt, cached = run.setup, run.count("prompt") or 0, run.count("cached") or 0
+    requests = run.count("requests") or run.count("concurrency")
+    # A batched benchmark's cache holds all its requests.
+    is_shared = "prompt" in setup and "test" not in setup and (requests or 1) > 1 and "generated" in setup
+    if (depth := run.count("depth")) and not is_shared:
+        return setup["depth"], depth
+    for role in ("filled", "full_context"):
+        if filled := run.count(role):
+            depth = filled - (run.count("generated") or 0)
+            # The last token that was written is not in the cache.
+            return (setup["prompt"], prompt) if prompt and depth <= prompt + 1 else (setup[role], max(depth, 0) or None)
+    if (total := run.count("all_prompts")) and requests:
+        return setup["all_prompts"], round(total / requests)
+    if prompt:
+        return setup["cached" if cached > prompt else "prompt"], cached + prompt
+    nothing_before = setup.get("depth") or setup.get("test")
+    return (nothing_before, None) if nothing_before else None
+
+
+def settings_of(run: Run, names: Names) -> Iterator[tuple[str, Mention]]:
+    for value in run.setup.values():
+        if value.slot.flag and (flag := names.flags.read(value.slot.flag, value.text)):
+            yield f"flags.{flag.value[0]}", stated(run, "flag", value, flag.value[1])
+    for value in run.results:
+        if value.slot.role == "draft_acceptance":
+            yield "flags.speculative", stated(run, "flag", value, value=True)
+    sides = [run.setup[side] for side in ("kv_k", "kv_v") if side in run.setup]
+    types = [found for side in sides if (found := names.kv_types.read(side.text))]
+    if len(types) == 2:
+        start, end = min(side.start for side in sides), max(side.end for side in sides)
+        known = all(each.known for each in types)
+        yield "kv", Mention("kv", start, end, tuple(each.value for each in types), run.format, known, traits=TRAITS)
+
+
+def names_of(run: Run, mentions: MentionIndex) -> Iterator[tuple[str, Mention]]:
+    """Only names that leave nothing to fill in: the post around a vague one may know better."""
+
+    def inside(kind: str, role: str) -> list[Mention]:
+        value = run.setup.get(role)
+        return list(mentions.within(kind, value.start, value.end)) if value else []
+
+    models = [model for model in inside("model", "model") if model.value.total_params_b and not model.value.hosted]
+    if models and models[-1].traits.isdisjoint(VAGUE_MODELS):
+        yield "model", models[-1]
+    if quants := inside("quant", "quant") or inside("quant", "model"):
+        yield "quant", quants[-1]
+    on_the_cpu = "cpu" in run.setup and ("gpus" not in run.setup or _flag(run, "--n-gpu-layers") == "0")
+    devices = inside("hardware", "cpu" if on_the_cpu else "gpus")
+    uses_all = _flag(run, "--split-mode") != "none" and _flag(run, "devices") in (None, "auto")
+    if devices and (uses_all or len(devices) == 1):
+        counts = Counter(device.value for device in devices)
+        rig = tuple(replace(device, count=count) for device, count in counts.items())
+        yield "hardware", replace(devices[0], end=devices[-1].end, value=rig)
+    if on_the_cpu:
+        yield "placement", stated(run, "placement", run.setup["cpu"], "cpu")
+
+
+def _flag(run: Run, spelling: str) -> str | None:
+    return run.setup[spelling].text if spelling in run.setup else None

@@ -1,0 +1,88 @@
+"""The entries of `logs.toml` and `records.toml`: what engines print, and what each value in it means."""
+
+from functools import cache
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+from benchsift.gazetteers.loader import read_data
+
+Result = Literal["prefill", "decode", "end_to_end", "speed", "ttft", "draft_acceptance"]
+Duration = Literal["prefill_time", "decode_time"]
+Count = Literal[
+    "prompt", "cached", "depth", "generated", "filled", "all_prompts", "requests", "concurrency", "context",
+    "full_context",
+]  # fmt: skip
+Name = Literal["model", "quant", "gpus", "cpu", "kv_k", "kv_v", "test", "flag"]
+Unit = Literal["s", "ms", "us", "ns", "percent"]
+Statistic = Literal["mean", "median", "min", "max", "p90", "p95", "p99"]
+
+
+class Checked(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Slot(Checked):
+    """What one value means. The header of `logs.toml` explains the words."""
+
+    role: Result | Duration | Count | Name | Literal["run", "statistic", "n"]
+    unit: Unit | None = None
+    statistic: Statistic | None = None
+    summed: bool = False
+    batched: bool = False
+    rough: bool = False
+    lasting: bool = False
+    flag: str | None = None
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """From words such as "ttft ms median" or "flag gpu_layers"."""
+        role, *words = text.split()
+        fields: dict[str, object] = {"role": role, "flag": words.pop() if role == "flag" else None}
+        for word in words:
+            field = "unit" if word in get_args(Unit) else "statistic" if word in get_args(Statistic) else None
+            fields[field or word] = word if field else True
+        return cls.model_validate(fields)
+
+
+WrittenSlot = Annotated[Slot, BeforeValidator(Slot.parse)]
+
+
+class LogFormat(Checked):
+    name: str
+    checked: str
+    lines: tuple[str, ...]
+    reach: int = 400
+    windows: bool = False
+
+
+class RecordFormat(Checked):
+    name: str
+    checked: str
+    signs: tuple[str, ...]
+    keys: dict[str, WrittenSlot]
+
+
+class KeyWords(Checked):
+    """The words from which a key that no format lists is understood."""
+
+    rates: tuple[str, ...]
+    first_token: tuple[str, ...]
+    time_a_token: tuple[str, ...]
+    no_result: tuple[str, ...]
+    summed: tuple[str, ...]
+    metrics: dict[Result, tuple[str, ...]]
+    units: dict[Unit, tuple[str, ...]]
+    statistics: dict[Statistic, tuple[str, ...]]
+
+
+class OutputFormats(Checked):
+    log: tuple[LogFormat, ...]
+    record: tuple[RecordFormat, ...]
+    common_keys: dict[str, WrittenSlot]
+    words: KeyWords
+
+
+@cache
+def output_formats() -> OutputFormats:
+    return OutputFormats.model_validate(read_data("logs") | read_data("records"))

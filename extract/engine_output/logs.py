@@ -100,7 +100,9 @@ def _compile(pattern: str) -> regex.Pattern[str]:
 
 def _values(line: LogLine, match: regex.Match[str]) -> list[Value]:
     filled = ((group, slot) for group, slot in enumerate(line.slots, 1) if match[group])
-    return [Value(slot, *match.span(group), match[group]) for group, slot in filled]
+    spans = [(slot, *match.span(group)) for group, slot in filled]
+    opening = min([match.start(), *(start for _, start, _ in spans)])
+    return [Value(slot, start, end, match.string[start:end], (opening, end)) for slot, start, end in spans]
 
 
 def _with_statistic(values: list[Value]) -> list[Value]:

@@ -29,7 +29,7 @@ class _Node:
     parent: "_Node | None"
     is_list: bool = False
     depth: int = 0
-    fields: dict[str, tuple[int, int]] = field(default_factory=dict)
+    fields: dict[str, regex.Match[str]] = field(default_factory=dict)
     children: list["_Node"] = field(default_factory=list)
 
     def open(self, key: str, *, is_list: bool = False) -> "_Node":
@@ -43,12 +43,12 @@ def read_json(text: str, keys: Keys) -> tuple[list[Run], list[tuple[int, int]]]:
     spans: list[tuple[int, int]] = []
     for document in _documents(text) if ANY_KEY.search(text) else ():
         values: dict[_Node, list[Value]] = {}
-        formats = dict(_understand(document, None, text, keys, values))
+        formats = dict(_understand(document, None, keys, values))
         found = list(_runs(document, {}, formats, values))
         runs += found
         spans += ((value.start, value.end) for each in values.values() for value in each if value.slot.role == "n")
         if any(run.is_listed for run in found):
-            every = (span for node in values for span in node.fields.values())
+            every = (token.span("value") for node in values for token in node.fields.values())
             spans += (span for span in every if text[span[0] : span[0] + 1].isdigit())
         spans += ((value.start, value.end) for run in found for value in run.results)
     return runs, spans
@@ -72,22 +72,22 @@ def _documents(text: str) -> Iterator[_Node]:
             holder = root if is_next_line or node.depth >= DEEPEST else node
             node = holder.open(key, is_list=token["opens"] == "[")
         elif token["value"] is not None:
-            node.fields[key] = token.span("value")
+            node.fields[key] = token
         elif not key:
             node = node.parent or root
     yield root
 
 
 def _understand(
-    node: _Node, outer: KeyedFormat | None, text: str, keys: Keys, values: dict[_Node, list[Value]]
+    node: _Node, outer: KeyedFormat | None, keys: Keys, values: dict[_Node, list[Value]]
 ) -> Iterator[tuple[_Node, KeyedFormat | None]]:
     """Fills `values`, and gives each node's format."""
     listed = (keys.format_of(node.fields) if node.fields else None) or outer
-    slots = ((keys.slot(listed, node.key, key), span) for key, span in node.fields.items())
-    values[node] = [Value(slot, start, end, text[start:end]) for slot, (start, end) in slots if slot]
+    slots = ((keys.slot(listed, node.key, key), token) for key, token in node.fields.items())
+    values[node] = [Value(slot, *token.span("value"), token["value"], token.span()) for slot, token in slots if slot]
     yield node, listed
     for child in node.children:
-        yield from _understand(child, listed, text, keys, values)
+        yield from _understand(child, listed, keys, values)
 
 
 def _runs(

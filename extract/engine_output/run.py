@@ -18,10 +18,13 @@ WHOLE_NUMBER = regex.compile(rf"(?P<grouped>{GROUPED})|{PLAIN}")
 
 @dataclass(frozen=True, slots=True)
 class Value:
+    """`label` is the span of the words that say what it is: its line's, its key or its header."""
+
     slot: Slot
     start: int
     end: int
     text: str
+    label: tuple[int, int] | None = None
 
     @property
     def digits(self) -> str:

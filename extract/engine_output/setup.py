@@ -18,6 +18,11 @@ def stated(run: Run, kind: str, source: Value, value: Any) -> Mention:
     return Mention(kind, source.start, source.end, value, run.format, traits=TRAITS)
 
 
+def labelled(run: Run, kind: str, source: Value, value: Any) -> Mention:
+    """For what the words before a number say, and not the number itself."""
+    return Mention(kind, *(source.label or (source.start, source.end)), value, run.format, traits=TRAITS)
+
+
 def counts_of(run: Run) -> Iterator[tuple[str, Mention]]:
     if depth := _depth(run):
         yield "depth", stated(run, "depth", *depth)
@@ -28,13 +33,14 @@ def counts_of(run: Run) -> Iterator[tuple[str, Mention]]:
         yield "concurrency", stated(run, "concurrency", run.setup["concurrency"], requests)
     elif run.count("requests") == 1:
         yield "concurrency", stated(run, "concurrency", run.setup["requests"], 1)
-    if depth and (new := run.count("prompt")) and "test" not in run.setup and _counts_a_cache(run):
-        if (depth[1] or 0) > 2 * new:
-            yield "prompt_cache", stated(run, "prompt_cache", depth[0], "warm")
+    if depth and _was_mostly_cached(run, depth[1] or 0):
+        yield "prompt_cache", stated(run, "prompt_cache", depth[0], "warm")
 
 
-def _counts_a_cache(run: Run) -> bool:
-    return not run.setup["prompt"].slot.rough and ("cached" in run.setup or "filled" in run.setup)
+def _was_mostly_cached(run: Run, depth: int) -> bool:
+    new = run.count("prompt")
+    counts_a_cache = "cached" in run.setup or "filled" in run.setup
+    return bool(new and counts_a_cache and not run.setup["prompt"].slot.rough and depth > 2 * new)
 
 
 def _depth(run: Run) -> tuple[Value, int | None] | None:
@@ -64,7 +70,7 @@ def settings_of(run: Run, names: Names) -> Iterator[tuple[str, Mention]]:
             yield f"flags.{flag.value[0]}", stated(run, "flag", value, flag.value[1])
     for value in run.results:
         if value.slot.role == "draft_acceptance":
-            yield "flags.speculative", stated(run, "flag", value, value=True)
+            yield "flags.speculative", labelled(run, "flag", value, value=True)
     sides = [run.setup[side] for side in ("kv_k", "kv_v") if side in run.setup]
     types = [found for side in sides if (found := names.kv_types.read(side.text))]
     if len(types) == 2:

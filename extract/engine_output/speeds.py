@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from benchsift.extract.engine_output.benchmarks import tested_metric
 from benchsift.extract.engine_output.run import RESULTS, Run, Value
-from benchsift.extract.engine_output.setup import TRAITS, stated
+from benchsift.extract.engine_output.setup import TRAITS, labelled
 from benchsift.extract.figure import Figure
 from benchsift.extract.mention import Mention
 
@@ -33,9 +33,9 @@ def figures_of(run: Run, given: dict[str, Mention]) -> Iterator[Figure]:
         figure.given = dict(given)
         if is_sum or run.is_listed:
             scope = "aggregate" if is_sum else "stream" if (requests or 1) > 1 and figure.unit == "tok/s" else None
-            figure.given["scope"] = stated(run, "scope", run.setup.get("concurrency", value), scope)
+            figure.given["scope"] = labelled(run, "scope", run.setup.get("concurrency", value), scope)
         if has_statistics:
-            figure.given["statistic"] = stated(run, "statistic", value, statistic)
+            figure.given["statistic"] = labelled(run, "statistic", value, statistic)
         figure.echoes += [
             (other.start, other.end)
             for source, other in others

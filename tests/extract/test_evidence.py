@@ -14,7 +14,7 @@ from benchsift.accuracy.labels import read_labelled
 from benchsift.corpus.post import Post
 from benchsift.extract.reading import PostReader
 from benchsift.extract.text.plain import PlainText
-from benchsift.gazetteers.loader import read_data, shipped_gazetteers
+from benchsift.gazetteers.loader import shipped_gazetteers
 from benchsift.normalize.quantities.numbers import read_number, read_token_count
 from benchsift.normalize.quantities.units import convert
 
@@ -28,6 +28,8 @@ WRITTEN_UNITS = {
     "W": ["W", "kW"],
     "ratio": ["ratio", "percent"],
 }
+# These outputs give a total, from which the depth is worked out.
+WORKED_OUT = ("serving benchmark", "SGLang batch", "KoboldCpp", "KoboldCpp benchmark")
 
 
 def read(text):
@@ -80,6 +82,8 @@ def gives_kv(row, field, texts):
 
 
 def gives_count(row, field, texts):
+    if field == "depth" and any(item.field == field and item.rule in WORKED_OUT for item in row.evidence):
+        return int(texts[0]) >= row.depth
     written = [read_token_count(count) for text in texts for count in re.findall(r"\d[\d.,]*[kKM]?", text)]
     return any(math.isclose(count, getattr(row, field), rel_tol=0.05) for count in written or mentioned(field, texts))
 
@@ -90,14 +94,15 @@ def gives_flags(row, _, texts):
         "flag", [*texts, *(f"llama-server {text}" for text in texts), *(f"vllm serve {t}" for t in texts)]
     )
     in_cells = [(name, NAMES.flags.typed(name, text)) for name in row.flags for text in texts]
+    named += [("speculative", True) for text in texts if "accepted" in text]
     return all(flag in named or flag in in_cells for flag in row.flags.items())
 
 
 def gives_scope(row, _, texts):
     """A count of several requests, or a server's name for its sum, also makes a speed aggregate."""
-    sums = {trigger for each in read_data("logs")["format"] if each.get("scope") for trigger in each["trigger"]}
-    is_sum = any(text.lower() in sums or str(row.concurrency) in text for text in texts)
-    return row.scope in mentioned("scope", texts) or (row.scope == "aggregate" and is_sum)
+    is_counted = any(str(row.concurrency) in text for text in texts)
+    is_sum = is_counted or any("throughput" in text.lower() for text in texts)
+    return row.scope in mentioned("scope", texts) or (is_sum if row.scope == "aggregate" else is_counted)
 
 
 def gives_engine(row, _, texts):

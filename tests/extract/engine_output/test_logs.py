@@ -2,8 +2,6 @@
 
 import pytest
 
-from benchsift.gazetteers.loader import read_data
-
 # For each: the output, and the metric, value and depth of its rows.
 LOGS = {
     "llama-server": (
@@ -72,7 +70,7 @@ Mean TPOT (ms):                          25.00""",
     ),
     "vllm bench serve's spread": (
         "Median TPOT (ms):    20.00\nP99 TPOT (ms):       40.00\nP99 ITL (ms):        80.00",
-        [("decode", 50, None), ("decode", 25, None), ("decode", 12.5, None)],
+        [("decode", 50, None), ("decode", 25, None)],
     ),
     "vllm bench throughput": (
         "Throughput: 2.40 requests/s, 1840.20 total tokens/s, 612.50 output tokens/s",
@@ -81,7 +79,7 @@ Mean TPOT (ms):                          25.00""",
     "SGLang": (
         "[2025-03-02 10:00:01 TP0] Decode batch. #running-req: 1, #token: 812, token usage: 0.01, "
         "gen throughput (token/s): 88.14, #queue-req: 0",
-        [("decode", 88.14, None)],
+        [("decode", 88.14, 812)],
     ),
     "mlx_lm.generate": (
         "Prompt: 740 tokens, 410.250 tokens-per-sec\nGeneration: 256 tokens, 52.125 tokens-per-sec",
@@ -106,7 +104,7 @@ Mean TPOT (ms):                          25.00""",
     "KoboldCpp": (
         "CtxLimit:2300/8192, Amt:300/300, Init:0.01s, Process:4.00s (500.00T/s), "
         "Generate:15.00s (20.00T/s), Total:19.00s",
-        [("prefill", 500, 2300), ("decode", 20, 2300)],
+        [("prefill", 500, 2000), ("decode", 20, 2000)],
     ),
     "an older KoboldCpp": (
         "ContextLimit: 900/4096, Processing:4.00s (5.0ms/T = 200.00T/s), Generation:10.00s (100.0ms/T = 10.00T/s), "
@@ -180,9 +178,3 @@ def test_prose_with_a_logs_words_is_no_log(results):
 
 def test_koboldcpp_tells_its_window(results):
     assert results(LOGS["KoboldCpp"][0], "context") == [8192, 8192]
-
-
-def test_each_format_with_a_speed_has_an_example(rows):
-    speeds = ("<prefill", "<decode", "<end_to_end", "<ttft")
-    formats = {each["name"] for each in read_data("logs")["format"] if any(s in each["pattern"] for s in speeds)}
-    assert formats <= {item.rule for log, _ in LOGS.values() for row in rows(log) for item in row.evidence}

@@ -46,6 +46,7 @@ class Slot(Checked):
 
 
 WrittenSlot = Annotated[Slot, BeforeValidator(Slot.parse)]
+Sign = Annotated[tuple[str, ...], BeforeValidator(lambda text: text.split(" + "))]
 
 
 class LogFormat(Checked):
@@ -59,7 +60,7 @@ class LogFormat(Checked):
 class RecordFormat(Checked):
     name: str
     checked: str
-    signs: tuple[str, ...]
+    signs: tuple[Sign, ...]
     keys: dict[str, WrittenSlot]
 
 

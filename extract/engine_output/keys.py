@@ -25,7 +25,7 @@ def key_of(written: str) -> str:
 @dataclass(frozen=True, slots=True)
 class KeyedFormat:
     name: str
-    signs: frozenset[str]
+    signs: tuple[frozenset[str], ...]
     slots: dict[str, Slot]
 
 
@@ -39,13 +39,15 @@ class Keys:
             if spelling.is_key and spelling.entry.sets == "flags" and spelling.role != "implies"
         } | _by_key(formats.common_keys)
         self.formats = [
-            KeyedFormat(each.name, frozenset(map(key_of, each.signs)), self._common | _by_key(each.keys))
+            KeyedFormat(
+                each.name, tuple(frozenset(map(key_of, sign)) for sign in each.signs), self._common | _by_key(each.keys)
+            )
             for each in formats.record
         ]
 
     def format_of(self, keys: Iterable[str]) -> KeyedFormat | None:
         present = set(keys)
-        return next((each for each in self.formats if not each.signs.isdisjoint(present)), None)
+        return next((each for each in self.formats if any(map(present.issuperset, each.signs))), None)
 
     def slot(self, listed: KeyedFormat | None, above: str, key: str) -> Slot | None:
         """`above` is the key of the object that holds `key`."""

@@ -25,8 +25,8 @@ LONGEST_HEADER = 4000
 
 
 def header_phrases() -> Iterator[Phrase]:
-    signs = {sign for each in output_formats().record for sign in each.signs if "_" in sign or sign[0].isupper()}
-    return (Phrase("header key", sign) for sign in sorted(signs))
+    keys = {sign[-1] for each in output_formats().record for sign in each.signs}
+    return (Phrase("header key", key) for key in sorted(keys) if key.isidentifier())
 
 
 def read_csv(passage: Passage, keys: Keys) -> tuple[list[Run], list[Span]]:

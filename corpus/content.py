@@ -3,14 +3,18 @@
 import codecs
 import io
 from collections.abc import Iterator
+from functools import cached_property
 
 from benchsift.corpus.limits import MAX_RECORD_CHARS, too_long
 from benchsift.corpus.post import InputError
 
 _HEAD_BYTES = 1 << 20
 _MAX_NUL_SHARE = 0.1
-# Left to choose among all code pages, charset-normalizer takes short Western texts for Baltic or Central European.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# Left to choose among all code pages, chardet takes some Western texts for Baltic or Central European.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "mac-roman", "cp1251", "koi8-r", "gb18030", "cp932", "cp949"),
+)
 # Stands for bytes that do not decode, so that only their record is refused. Decoded text never holds a surrogate.
 _UNDECODABLE = "\udcff"
 codecs.register_error("benchsift.mark", lambda error: (_UNDECODABLE, error.end))
@@ -23,9 +27,7 @@ class Content:
         self._rest = blocks
         self._error: InputError | None = None
         self.head = self._read_head()
-        self.encoding = encoding or self._detect_encoding()
-        self._start = self._decoder().decode(self.head).removeprefix("\ufeff")
-        self.text_head = self._start.lstrip()
+        self.named_encoding = encoding
 
     def _read_head(self) -> bytes:
         head = bytearray()
@@ -36,18 +38,23 @@ class Content:
             self._error = error
         return bytes(head)
 
-    def _detect_encoding(self) -> str:
-        from charset_normalizer import from_bytes
+    @cached_property
+    def encoding(self) -> str:
+        if self.named_encoding:
+            return self.named_encoding
+        import chardet
 
-        may_end_mid_character = self._error or len(self.head) >= _HEAD_BYTES or not self.head[-1:].isascii()
-        sample = _whole_characters(self.head) if may_end_mid_character else self.head
-        # No threshold: logs and tables look like noise, and must not rule UTF-8 out.
-        matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
-        possible = {name for match in matches for name in match.could_be_from_charset}
-        # One damaged byte must cost its own record, not garble every accent and symbol in a UTF-8 file.
-        if not sample.decode("utf_8", "ignore").isascii():
-            possible.discard("cp1252")
-        return next((name for name in _ENCODINGS if name in possible), "utf_8")
+        found = chardet.detect(self.head, max_bytes=_HEAD_BYTES, include_encodings=_ENCODINGS)["encoding"]
+        # A start in plain ASCII says nothing of the rest, and a terminal's colour codes get no verdict.
+        return "utf-8" if found in (None, "ascii") else found
+
+    @cached_property
+    def _start(self) -> str:
+        return self._decoder().decode(self.head).removeprefix("\ufeff")
+
+    @cached_property
+    def text_head(self) -> str:
+        return self._start.lstrip()
 
     def _decoder(self) -> io.IncrementalNewlineDecoder:
         characters = codecs.getincrementaldecoder(self.encoding)("benchsift.mark")
@@ -120,15 +127,7 @@ class Content:
         if nuls > 1 and (undecodable >= 0 or nuls > len(text) * _MAX_NUL_SHARE):
             position, cause = text.find("\0"), "NUL bytes: this is binary data, or UTF-16 that needs its encoding named"
         elif undecodable >= 0:
-            position, cause = undecodable, f"bytes that are not {self.encoding.replace('_', '-')}; name the encoding"
+            position, cause = undecodable, f"bytes that are not {self.encoding}; name the encoding"
         else:
             return None
         return InputError(cause, first_line + text.count("\n", 0, position))
-
-
-def _whole_characters(data: bytes) -> bytes:
-    """Cut the data where no character is split in any of the encodings."""
-    end = len(data) - len(data) % 4
-    while not data[max(end - 4, 0) : end].isascii():
-        end -= 4
-    return data[:end]

@@ -1,9 +1,10 @@
 """The values of a record, as the fields of a Post."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime
 from hashlib import blake2b
-from typing import Any
+from typing import Any, NamedTuple
 
 from benchsift.corpus.limits import MAX_POST_CHARS, POST_TOO_LONG
 from benchsift.corpus.post import InputError, Post
@@ -12,7 +13,24 @@ Record = dict[str, Any]
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _AUTHOR_KEYS = ("login", "username", "name", "display_name", "id")
-_NO_AUTHOR = frozenset(("", "[deleted]"))
+# What sites and scripts write for an account that is gone. These must not be taken for one person.
+_GONE = ("[deleted]", "[removed]", "[unknown]", "deleted", "deleted user", "deleted account", "unknown", "anonymous")
+# What Python, R and SQL write for a missing value.
+NULLS = frozenset(("None", "nan", "NaN", "null", "NULL", "NA", "N/A", "<NA>", "\\N"))
+_REDDITOR = re.compile(r"/?u/(\S+)|Redditor\(name='(.+)'\)")
+_NOT_EDITED = frozenset(("", "false", "0", "0.0", "none", "null", "nan", "nat"))
+
+
+class Nest(NamedTuple):
+    """Where a record lies among nested replies. `outer` is the record around it."""
+
+    parent_id: str | None = None
+    thread: str | None = None
+    depth: int = 0
+    outer: Record | None = None
+
+
+TOP = Nest()
 
 
 def make_post(
@@ -25,6 +43,9 @@ def make_post(
     url: object = None,
     created: datetime | None = None,
     edited: datetime | None = None,
+    unedited: bool = False,
+    thread: str | None = None,
+    nesting: int = 0,
 ) -> Post:
     """Raises InputError for a value that cannot be such a field. A post with no id gets one from its content."""
     body = as_text(text, "text")
@@ -32,6 +53,8 @@ def make_post(
         body = _under_title(" ".join(as_text(title, "title").splitlines()).strip(), body)
     if len(body) > MAX_POST_CHARS:
         raise InputError(POST_TOO_LONG)
+    if edited is not None and edited == created:
+        edited, unedited = None, True
     parent, name = as_name(parent_id, "parent id"), _author_name(author)
     return Post(
         as_name(post_id, "id") or _content_id(body, parent, name),
@@ -41,7 +64,15 @@ def make_post(
         as_name(url, "url"),
         created,
         edited,
+        unedited,
+        thread,
+        nesting,
     )
+
+
+def says_unedited(edited: object) -> bool:
+    """Whether the value of a field for the date of an edit says that there was none."""
+    return edited is None or str(edited).strip().lower() in _NOT_EDITED
 
 
 def as_text(value: object, field: str) -> str:
@@ -58,6 +89,8 @@ def as_text(value: object, field: str) -> str:
 
 
 def as_name(value: object, field: str) -> str | None:
+    if isinstance(value, str) and value.isascii() and "\r" not in value:
+        return value.strip() or None
     return None if value is None else as_text(value, field).strip() or None
 
 
@@ -93,13 +126,22 @@ def first_of(record: Record, *keys: str) -> Any:
     return next((record[key] for key in keys if record.get(key)), None)
 
 
-def replies_to(record: Record, post_id: str, *keys: str) -> list[Record]:
-    """The records listed under these keys, plainly or as GraphQL does, each with this post as its default parent."""
+def cell(record: Record, names: Sequence[str] | None) -> object:
+    """The first of these columns' values that is not empty."""
+    for name in names or ():
+        value = record[name]
+        if value is not None and value != "" and value == value:
+            return value
+    return None
+
+
+def replies_in(record: Record, *keys: str) -> list[Record]:
+    """The records listed under these keys, plainly or as GraphQL does."""
     replies = []
     for listed in map(record.get, keys):
         replies += objects_in(nested(listed, "nodes") or listed)
         replies += objects_in([edge.get("node") for edge in objects_in(nested(listed, "edges"))])
-    return [{**reply, "parent_id": reply.get("parent_id") or post_id} for reply in replies]
+    return replies
 
 
 def _under_title(title: str, body: str) -> str:
@@ -112,8 +154,9 @@ def _author_name(author: object) -> str | None:
     if isinstance(author, dict):
         author = first_of(author, *_AUTHOR_KEYS)
     name = None if isinstance(author, list) else as_name(author, "author")
-    # Deleted accounts share one name, and must not be taken for one person.
-    return None if name in _NO_AUTHOR else name
+    if name and ("/" in name or "(" in name) and (redditor := _REDDITOR.fullmatch(name)):
+        name = redditor[1] or redditor[2]
+    return None if not name or name in NULLS or name.lower() in _GONE else name
 
 
 def _content_id(*parts: str | None) -> str:

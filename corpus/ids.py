@@ -2,7 +2,7 @@
 
 import re
 
-_SITE_WIDE = re.compile(r"t[13]_[0-9a-z]+|https?://\S+|(?:hn|discord):[0-9]+")
+_SITE_WIDE = re.compile(r"t[13]_[0-9a-z]+|https?://\S+|(?:hn|discord):[0-9]+|youtube:[\w.-]{11,}")
 _STUBS = ("[deleted]", "[removed]", "[ Removed by Reddit ]")
 
 

@@ -13,6 +13,11 @@ MAX_PARQUET_MEMORY = "1GB"
 # An archive may unpack to this many times its size, once it is past the allowance.
 MAX_EXPANSION = 200
 EXPANSION_ALLOWANCE_BYTES = 20_000_000
+# The rows of a sheet, as in Excel.
+MAX_SHEET_ROWS = 1_048_576
+# How far a reader looks ahead, to see how a table lays out its threads.
+SAMPLE_RECORDS = 1_000
+SAMPLE_CHARS = 4_000_000
 MAX_REFUSALS_IN_A_ROW = 1_000
 
 POST_TOO_LONG = f"the post is longer than the limit of {MAX_POST_CHARS:,} characters"

@@ -4,8 +4,8 @@ import codecs
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-FIELDS = ("id", "text", "title", "parent_id", "author", "url", "created", "edited")
-FORMATS = ("text", "html", "json", "jsonl", "csv", "tsv", "parquet")
+FIELDS = ("id", "text", "title", "parent_id", "author", "url", "created", "edited", "thread")
+FORMATS = ("text", "html", "json", "jsonl", "csv", "tsv", "parquet", "xlsx", "zip", "feed")
 
 
 @dataclass(frozen=True)

@@ -56,3 +56,7 @@ class InputError(Exception):
         super().__init__(cause)
         self.cause = cause
         self.line = line
+
+
+# What a format's reader yields. A string is the text of a `Note`.
+Item = Post | InputError | str

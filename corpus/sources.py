@@ -16,6 +16,10 @@ _FORMAT_OF_SUFFIX = {
     **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),
     **dict.fromkeys((".tsv", ".tab"), "tsv"),
     **dict.fromkeys((".parquet", ".pq"), "parquet"),
+    **dict.fromkeys((".rss", ".atom"), "feed"),
+    **dict.fromkeys((".xlsx", ".xlsm"), "xlsx"),
+    ".xml": "xml",
+    ".zip": "zip",
     ".json": "json",
     ".csv": "csv",
 }
@@ -99,9 +103,14 @@ def _reason_to_skip(path: Path) -> str | None:
         return "not a regular file"
     if path.name == "labels.jsonl" and path.with_name("posts.jsonl").exists():
         return "the labels of posts.jsonl"
-    source = Source(path.name)
-    is_bare_archive = source.file_name != path.name and "." not in source.file_name
-    return None if source.format or is_bare_archive else "not a kind of file that holds posts"
+    return None if may_hold_posts(path.name) else "not a kind of file that holds posts"
+
+
+def may_hold_posts(name: str) -> bool:
+    source = Source(name)
+    is_bare_archive = source.file_name != name and "." not in source.file_name
+    # Excel keeps a lock under such a name beside an open workbook.
+    return bool(source.format or is_bare_archive) and not name.startswith("~$")
 
 
 def describe_os_error(error: OSError) -> str:

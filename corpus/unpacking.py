@@ -6,7 +6,7 @@ import sys
 import zlib
 from collections.abc import Callable, Generator
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any, BinaryIO
+from typing import IO, Any, BinaryIO
 
 from benchsift.corpus.limits import MAX_EXPANSION, check_expansion
 from benchsift.corpus.post import InputError
@@ -26,7 +26,7 @@ _ZSTD_MAGIC = (b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18")
 
 
 class _CountingReader(io.RawIOBase):
-    def __init__(self, file: BinaryIO, on_progress: Callable[[int], None]) -> None:
+    def __init__(self, file: IO[bytes], on_progress: Callable[[int], None]) -> None:
         self._file = file
         self._on_progress = on_progress
         self.count = 0
@@ -44,8 +44,14 @@ class _CountingReader(io.RawIOBase):
 
 
 def byte_blocks(source: Source, on_progress: Callable[[int], None]) -> Generator[bytes, None, None]:
+    return unpacked_blocks(_open(source), on_progress)
+
+
+def unpacked_blocks(
+    opened: AbstractContextManager[IO[bytes]], on_progress: Callable[[int], None]
+) -> Generator[bytes, None, None]:
     """Yield all that can be read, and then raise InputError if the archive is cut short, damaged or a bomb."""
-    with _open(source) as file:
+    with opened as file:
         counter = _CountingReader(file, on_progress)
         stream = _unpacked(io.BufferedReader(counter, _BLOCK_BYTES))
         held: list[bytes] = []

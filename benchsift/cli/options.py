@@ -25,7 +25,7 @@ Columns = Annotated[
     typer.Option(
         "--column",
         metavar="FIELD=NAME",
-        help="The input's name for id, text, title, parent_id, author, url, created or edited. May be repeated.",
+        help="The input's name for id, text, title, parent_id, author, url, created, edited or thread. May be repeated.",
     ),
 ]
 Encoding = Annotated[
@@ -34,7 +34,7 @@ Encoding = Annotated[
 InputFormat = Annotated[
     str | None,
     typer.Option(
-        "--input-format", metavar="NAME", help="text, html, json, jsonl, csv, tsv or parquet, if the name does not say."
+        "--input-format", metavar="NAME", help="text, html, json, jsonl, csv, tsv, parquet, xlsx, zip or feed."
     ),
 ]
 SourceName = Annotated[

@@ -1,1 +1,1 @@
-"""A file for each format: those that hold records (JSON, CSV, Parquet), whole pages, and the records of each site."""
+"""A reader for each kind of file. Those that hold records hand them to `records`."""

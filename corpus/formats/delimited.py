@@ -1,35 +1,25 @@
 """CSV and TSV, as spreadsheets save them: any usual delimiter, title rows above the header, and blank rows."""
 
 import csv
-import re
 from collections import deque
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from itertools import chain
 
 from benchsift.corpus.content import Content
-from benchsift.corpus.formats.columns import find_columns, missing_column
+from benchsift.corpus.formats.header import MAX_HEADER_LINE, Header
 from benchsift.corpus.limits import MAX_RECORD_CHARS, too_long
 from benchsift.corpus.post import InputError
 
 _DELIMITERS = ",;\t|"
 # A file with one column has no delimiter, so its commas are text.
 _NO_DELIMITER = "\x1f"
-_MAX_HEADER_LINE = 50
 _MAX_HEADER_CHARS = 100_000
-_ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d+")
-_WHOLE_FLOAT = re.compile(r"(\d+)[.,]0")
+_MAX_NAME_WORDS = 4
+# Lines may stand above a header in a file whose name does not say that it is a table, if it names this many fields.
+_MAX_TITLE_LINES = 3
+_SURE_FIELDS = 3
 
 _Line = tuple[int, str | InputError]
-
-
-@dataclass(frozen=True)
-class _Header:
-    line: int
-    names: list[str]
-    columns: dict[str, str]
-    delimiter: str
-    is_padded: bool
 
 
 def delimited_rows(content: Content, given: Mapping[str, str]) -> Iterator[tuple[int, object]]:
@@ -43,34 +33,48 @@ def delimited_rows(content: Content, given: Mapping[str, str]) -> Iterator[tuple
     for line, row in _rows(_LineFeed(lines, content), header):
         if isinstance(row, InputError):
             yield line, row
-        elif any(map(str.strip, row)) and [cell.strip() for cell in row] != header.names:
-            yield line, _record(row, header)
+        elif header.is_data(row):
+            yield line, header.record(row)
 
 
-def _find_header(content: Content, given: Mapping[str, str]) -> _Header:
-    """Of the first lines, each split in every way, the one that names the most fields."""
-    lines = [line[:_MAX_HEADER_CHARS] for line in content.first_lines(_MAX_HEADER_LINE)]
-    candidates = (
-        _as_header(number, line, delimiter, given)
-        for number, line in enumerate(lines, 1)
-        for delimiter in chain(_NO_DELIMITER, filter(line.__contains__, _DELIMITERS))
-    )
-    header = max(candidates, key=_likeness)
-    if fault := content.fault_in(lines[header.line - 1], header.line):
+def starts_as_table(content: Content, given: Mapping[str, str], fields: int) -> bool:
+    """Whether the text starts with a header that names the text, and this many `fields` in all, above a row."""
+    header = _likeliest_header(content, given)
+    lines = content.first_lines(MAX_HEADER_LINE + 1)
+    above, below = lines[: header.line - 1], lines[header.line :]
+    if not header.text_columns or len(header.names) < 2 or len(header.roles) < fields:
+        return False
+    # A post may quote a table, or hold one in Markdown.
+    if header.delimiter == "|" and not header.names[0]:
+        return False
+    lines_above = [line for line in above if line.strip(f" {header.delimiter}") and not line.startswith("sep=")]
+    if lines_above and (len(lines_above) > _MAX_TITLE_LINES or len(header.roles) < _SURE_FIELDS):
+        return False
+    is_short = all(len(name.split()) <= _MAX_NAME_WORDS for name in header.names)
+    return is_short and header.delimiter in next(filter(str.strip, below), "")
+
+
+def _find_header(content: Content, given: Mapping[str, str]) -> Header:
+    header = _likeliest_header(content, given)
+    if fault := content.fault_in(content.first_lines(header.line)[-1], header.line):
         raise fault
-    for field in (*given, "text"):
-        if field not in header.columns and (field in given or "title" not in header.columns):
-            raise InputError(missing_column(filter(None, header.names), given.get(field)).cause, header.line)
+    header.check(given)
     return header
 
 
-def _as_header(number: int, line: str, delimiter: str, given: Mapping[str, str]) -> _Header:
-    names = [name.strip() for name in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
-    return _Header(number, names, find_columns(names, given), delimiter, f"{delimiter} " in line)
+def _likeliest_header(content: Content, given: Mapping[str, str]) -> Header:
+    """Of the first lines, each split in every way, the one that names the most fields."""
+    lines = [line[:_MAX_HEADER_CHARS] for line in content.first_lines(MAX_HEADER_LINE)]
+    candidates = (
+        Header.of(number, _cells(line, delimiter), given, delimiter, is_padded=f"{delimiter} " in line)
+        for number, line in enumerate(lines, 1)
+        for delimiter in chain(_NO_DELIMITER, filter(line.__contains__, _DELIMITERS))
+    )
+    return max(candidates, key=lambda header: header.likeness)
 
 
-def _likeness(header: _Header) -> tuple[bool, int, bool]:
-    return "text" in header.columns, len(header.columns), not header.columns and sum(map(bool, header.names)) > 1
+def _cells(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
 
 
 class _LineFeed:
@@ -105,7 +109,7 @@ class _LineFeed:
         self._again.extendleft(reversed(self.row[1:]))
 
 
-def _rows(feed: _LineFeed, header: _Header) -> Iterator[tuple[int, list[str] | InputError]]:
+def _rows(feed: _LineFeed, header: Header) -> Iterator[tuple[int, list[str] | InputError]]:
     reader = csv.reader(feed, delimiter=header.delimiter, skipinitialspace=header.is_padded, strict=True)
     given_back_until = 0
     while True:
@@ -124,10 +128,10 @@ def _rows(feed: _LineFeed, header: _Header) -> Iterator[tuple[int, list[str] | I
         else:
             line = feed.row[0][0]
             is_doubtful = line <= given_back_until and any(cells) and len(cells) != len(header.names)
-            yield line, feed.fault or (_wrong_width(cells, header) if is_doubtful else cells)
+            yield line, feed.fault or (header.wrong_width(cells) if is_doubtful else cells)
 
 
-def _unquoted_cells(line: str | InputError, header: _Header) -> list[str] | None:
+def _unquoted_cells(line: str | InputError, header: Header) -> list[str] | None:
     """Many programs write TSV with no quoting, so a quote there may be text."""
     cells = line.split("\t") if isinstance(line, str) and header.delimiter == "\t" else []
     return cells if len(cells) == len(header.names) else None
@@ -136,22 +140,3 @@ def _unquoted_cells(line: str | InputError, header: _Header) -> list[str] | None
 def _describe(error: csv.Error) -> InputError:
     is_about_quotes = "expected" in str(error)
     return InputError("a quoted cell is not closed, or a quote in it is not doubled" if is_about_quotes else str(error))
-
-
-def _wrong_width(cells: list[str], header: _Header) -> InputError:
-    advice = f"; put quotes around text that holds {header.delimiter!r}" if len(cells) > len(header.names) else ""
-    return InputError(f"the header has {len(header.names)} cells and this row has {len(cells)}{advice}")
-
-
-def _record(cells: list[str], header: _Header) -> dict[str, str] | InputError:
-    record = dict(zip(header.names, cells, strict=False))
-    text_column = header.columns.get("text") or header.columns["title"]
-    if text_column not in record or any(map(str.strip, cells[len(header.names) :])):
-        return _wrong_width(cells, header)
-    for column in record.keys() & {header.columns.get("id"), header.columns.get("parent_id")}:
-        if _ROUNDED_ID.fullmatch(record[column]):
-            return InputError(f"a spreadsheet has rounded an id to {record[column]}; import that column as text")
-        # pandas writes 12 as 12.0 in a column that has gaps.
-        if number := _WHOLE_FLOAT.fullmatch(record[column]):
-            record[column] = number[1]
-    return dict.fromkeys(header.names, "") | record

@@ -1,12 +1,10 @@
 """Parquet, read by DuckDB a few rows at a time."""
 
 import glob
-import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from benchsift.corpus.content import Content
 from benchsift.corpus.formats.json_document import DECODER
 from benchsift.corpus.limits import MAX_PARQUET_MEMORY, MAX_RECORD_CHARS, check_expansion, too_long
 from benchsift.corpus.post import InputError
@@ -22,20 +20,6 @@ _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
     "temp_directory": "",
     "threads": 1,
 }
-
-
-def is_parquet_file(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(len(MAGIC)) == MAGIC
-
-
-def parquet_stream_rows(content: Content) -> Iterator[tuple[int, object]]:
-    """Parquet is read from its end, so what comes from a pipe or an archive goes to a file first."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "posts.parquet")
-        with path.open("wb") as file:
-            file.writelines(content.byte_blocks())
-        yield from parquet_rows(path, lambda _: None)
 
 
 def parquet_rows(path: Path, on_progress: Callable[[int], None]) -> Iterator[tuple[int, object]]:

@@ -1,6 +1,7 @@
 """Each site's records, made up in the shape that the site gives them."""
 
 import json
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -37,7 +38,7 @@ def test_a_reddit_thread(posts):
 def test_a_reddit_listing(posts):
     link = SUBMISSION | {"selftext": "", "permalink": "/r/x/aa/", "created_utc": str(EPOCH), "edited": False}
     assert posts("a.json", listing(("t3", link))) == [
-        Post("t3_aa", "A & B", None, "ann", "https://www.reddit.com/r/x/aa/", MOMENT)
+        Post("t3_aa", "A & B", None, "ann", "https://www.reddit.com/r/x/aa/", MOMENT, unedited=True)
     ]
 
 
@@ -108,7 +109,7 @@ def test_hacker_news_from_either_api(posts):
     tree = {"id": 1, "created_at_i": EPOCH, "author": "ann", "title": "A & B", "text": None, "children": [child]}
     hit = {"objectID": "2", "created_at_i": EPOCH, "author": "bo", "parent_id": 1, "comment_text": html}
     assert outline(posts("a.json", items)) == expected
-    assert posts("a.json", tree) == posts("a.json", items)
+    assert [replace(post, nesting=0) for post in posts("a.json", tree)] == posts("a.json", items)
     assert outline(posts("a.json", {"hits": [hit]})) == expected[1:]
 
 
@@ -118,10 +119,10 @@ def test_a_deleted_hacker_news_item_keeps_its_place(posts):
 
 
 @pytest.mark.parametrize(
-    ("avatar", "topic"),
-    [("/user_avatar/forum.example.org/bo/{size}/1.png", "https://forum.example.org/t/4"), ("", "4")],
+    ("avatar", "url"),
+    [("/user_avatar/forum.example.org/bo/{size}/1.png", "https://forum.example.org/t/4/1"), ("", None)],
 )
-def test_a_discourse_topic(posts, avatar, topic):
+def test_a_discourse_topic_has_its_ids_with_or_without_avatars(posts, avatar, url):
     quote = (
         '<aside class="quote"><div class="title">ann:</div><blockquote><p>30 t/s</p></blockquote></aside><p>How?</p>'
     )
@@ -130,10 +131,12 @@ def test_a_discourse_topic(posts, avatar, topic):
         {"post_number": 2, "username": "bo", "cooked": quote, "avatar_template": avatar, "reply_to_post_number": None},
         {"post_number": 3, "username": "ann", "cooked": "<p>Q4</p>", "reply_to_post_number": 2},
     ]
-    assert outline(posts("a.json", {"post_stream": {"posts": stream}, "id": 4, "title": "Rig"})) == [
-        (f"{topic}/1", None, "ann", "Rig\n\n30 t/s"),
-        (f"{topic}/2", f"{topic}/1", "bo", "> 30 t/s\n\nHow?"),
-        (f"{topic}/3", f"{topic}/2", "ann", "Q4"),
+    found = posts("a.json", {"post_stream": {"posts": stream}, "id": 4, "title": "Rig"})
+    assert found[0].url == url
+    assert outline(found) == [
+        ("4/1", None, "ann", "Rig\n\n30 t/s"),
+        ("4/2", "4/1", "bo", "> 30 t/s\n\nHow?"),
+        ("4/3", "4/2", "ann", "Q4"),
     ]
 
 
@@ -151,7 +154,7 @@ def exported(channel_type):
 def test_a_discord_channel(posts):
     found = posts("a.json", exported("GuildTextChat"))
     assert [post.parent_id for post in found] == [None, None, "discord:11"]
-    assert found[0] == Post("discord:10", "a", None, "ann", "https://discord.com/channels/1/10/10", MOMENT)
+    assert found[0] == Post("discord:10", "a", None, "ann", "https://discord.com/channels/1/10/10", MOMENT, None, True)
 
 
 def test_a_discord_thread_hangs_from_its_first_message(posts):
@@ -164,10 +167,34 @@ def test_a_discord_thread_hangs_from_its_first_message(posts):
 
 
 def test_discord_api_messages_and_data_packages(posts):
-    message = {"id": "12", "content": "c", "timestamp": ISO, "edited_timestamp": ISO, "author": {"username": "ann"}}
+    message = {"id": "12", "content": "c", "timestamp": ISO, "edited_timestamp": "2025-03-15T10:30:00Z"}
+    message["author"] = {"username": "ann"}
     assert posts("a.json", [message | {"message_reference": {"message_id": "11"}}]) == [
-        Post("discord:12", "c", "discord:11", "ann", None, MOMENT, MOMENT)
+        Post("discord:12", "c", "discord:11", "ann", None, MOMENT, MOMENT.replace(day=15))
     ]
     assert posts("a.csv", f"ID,Timestamp,Contents,Attachments\n12,{ISO},c,\n") == [
         Post("discord:12", "c", created=MOMENT)
     ]
+
+
+def test_a_crosspost_brings_the_original(posts):
+    copy = SUBMISSION | {"id": "zz", "title": "Look", "selftext": "", "author": "bo"}
+    found = posts("a.json", listing(("t3", copy | {"crosspost_parent_list": [SUBMISSION]})))
+    assert outline(found) == [REDDIT[0], ("t3_zz", "t3_aa", "bo", "Look")]
+
+
+def test_a_forwarded_discord_message_is_read_and_is_no_reply(posts):
+    export = exported("GuildTextChat")
+    forward = {"content": "", "reference": {"type": "Forward", "messageId": "11"}, "forwardedMessage": {"content": "d"}}
+    export["messages"][2] |= forward
+    from_api = {"id": "12", "content": "", "timestamp": ISO, "edited_timestamp": None, "author": {"username": "ann"}}
+    from_api |= {"message_reference": {"type": 1, "message_id": "11"}}
+    from_api |= {"message_snapshots": [{"message": {"content": "d"}}]}
+    for content in (export, [from_api]):
+        assert outline(posts("a.json", content))[-1] == ("discord:12", None, "ann", "d")
+
+
+def test_a_discord_threads_name_stands_in_for_its_missing_first_message(thread):
+    export = exported("GuildPublicThread")
+    del export["messages"][0]
+    assert thread("a.json", export) == [(None, "Rig", "discord:10"), ("ann", "b", 0), ("ann", "c", 1)]

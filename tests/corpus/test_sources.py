@@ -62,7 +62,12 @@ def test_a_file_that_vanishes_is_refused(tmp_path):
         (b'{"id": 1, "text": "hi"}\n', None, ("1", "hi")),
         (gzip.compress(b'[{"id": 1, "text": "hi"}]'), None, ("1", "hi")),
         (b"<!DOCTYPE html><p>hi</p>", None, ("stdin", "hi")),
+        (b"text\nhi\n", "text", ("stdin", "text\nhi\n")),
         (b"id,text\n1,hi\n", "csv", ("1", "hi")),
+        (b"id,text\n1,hi\n", None, ("1", "hi")),
+        (b"ID\tBody\n1\thi\n", None, ("1", "hi")),
+        (b"model,t/s\nQwen,30\n", None, ("stdin", "model,t/s\nQwen,30\n")),
+        (b"| id | text |\n| 1 | hi |", None, ("stdin", "| id | text |\n| 1 | hi |")),
     ],
 )
 def test_stdin(monkeypatch, data, format_name, expected):
@@ -78,16 +83,17 @@ def test_progress_counts_the_bytes_on_disk(tmp_path):
     assert sum(steps) == source.size
 
 
-@pytest.mark.parametrize("options", [{"columns": {"txt": "a"}}, {"encoding": "hex"}, {"format": "xlsx"}])
+@pytest.mark.parametrize("options", [{"columns": {"txt": "a"}}, {"encoding": "hex"}, {"format": "docx"}])
 def test_wrong_options_are_named(options):
-    with pytest.raises(ValueError, match=r"txt|hex|xlsx"):
+    with pytest.raises(ValueError, match=r"txt|hex|docx"):
         ReadOptions(**options)
 
 
 def test_importing_the_readers_loads_no_heavy_library():
     code = "import sys, benchsift.corpus.reading; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"duckdb", "html_to_markdown", "charset_normalizer", "dateutil", "spacy"} & set(loaded)
+    assert not {"duckdb", "html_to_markdown", "dateutil", "spacy"} & set(loaded)
+    assert not {"chardet", "feedparser", "openpyxl", "pydantic", "selectolax"} & set(loaded)
 
 
 def test_site_wide_ids():

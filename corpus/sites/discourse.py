@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Set
 
-from benchsift.corpus.dates import date_or_none
-from benchsift.corpus.fields import Record, as_name, as_text, make_post, nested, objects_in
-from benchsift.corpus.formats.html import to_markdown
+from benchsift.corpus.fields import Nest, Record, as_name, as_text, make_post, nested, objects_in
 from benchsift.corpus.post import Post
+from benchsift.corpus.values.date_order import Dates
+from benchsift.corpus.values.html import to_markdown
 
 _POST = frozenset(("cooked", "post_number", "topic_id"))
 # The JSON names its forum nowhere but in the path of an uploaded avatar.
@@ -17,9 +17,9 @@ def recognises(keys: Set[str]) -> bool:
     return "post_stream" in keys or "latest_posts" in keys or keys >= _POST
 
 
-def read(record: Record) -> Iterator[Post | Record]:
+def read(record: Record, nest: Nest, dates: Dates) -> Iterator[Post | Record]:
     if record.keys() >= _POST:
-        yield _post(record)
+        yield _post(record, dates)
         return
     posts = objects_in(nested(record, "post_stream", "posts") or record.get("latest_posts"))
     host = _host([*posts, *objects_in(nested(record, "details", "participants"))])
@@ -27,22 +27,20 @@ def read(record: Record) -> Iterator[Post | Record]:
         yield {"topic_id": record.get("id"), "topic_title": record.get("title"), "forum_host": host, **post}
 
 
-def _post(post: Record) -> Post:
-    # A lone post's own avatar is not used: the posts of one topic would get ids of two kinds.
-    host = post.get("forum_host")
-    topic = f"https://{host}/t/{post['topic_id']}" if host else str(post["topic_id"])
+def _post(post: Record, dates: Dates) -> Post:
+    # The host is no part of the id, as a topic may show it in one scrape and not in the next.
+    topic, host = as_name(post["topic_id"], "topic id"), post.get("forum_host") or _host([post])
     number = as_name(post["post_number"], "post number")
     parent = as_name(post.get("reply_to_post_number"), "parent id") or "1"
-    created, updated = date_or_none(post.get("created_at")), date_or_none(post.get("updated_at"))
     return make_post(
         f"{topic}/{number}",
         to_markdown(as_text(post["cooked"], "text")),
         title=post.get("topic_title") if number == "1" else None,
         parent_id=None if number == "1" else f"{topic}/{parent}",
         author=post.get("username"),
-        url=f"{topic}/{number}" if host else None,
-        created=created,
-        edited=None if updated == created else updated,
+        url=f"https://{host}/t/{topic}/{number}" if host else None,
+        created=dates.read(post.get("created_at")),
+        edited=dates.read(post.get("updated_at")),
     )
 
 

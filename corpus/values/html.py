@@ -1,15 +1,13 @@
 """HTML as Markdown: a saved page, which is one post, or the body of a forum's post."""
 
 import re
-from collections.abc import Iterator
 from functools import cache
 from html import unescape
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
-from benchsift.corpus.content import Content
 from benchsift.corpus.fields import make_post
-from benchsift.corpus.limits import MAX_INDENTING, MAX_NESTING, MAX_RECORD_CHARS, MAX_TAGS, too_long
+from benchsift.corpus.limits import MAX_INDENTING, MAX_NESTING, MAX_TAGS
 from benchsift.corpus.post import InputError, Post
 
 if TYPE_CHECKING:
@@ -26,14 +24,10 @@ _TITLE = re.compile(r"<title\b[^<>]*>([^<]*)</title>", re.IGNORECASE)
 _INDENTING_TAG = re.compile(r"<(/?)(?:blockquote|[ou]l)\b", re.IGNORECASE)
 
 
-def read_page(content: Content, post_id: str) -> Iterator[Post | InputError]:
-    html, broken = content.whole_text(MAX_RECORD_CHARS, too_long("page"))
+def page_as_post(html: str, post_id: str) -> Post | None:
     text = to_markdown(html, _PAGE_FURNITURE)
     title = _TITLE.search(html)
-    if text or title:
-        yield make_post(post_id, text, title=title and " ".join(unescape(title[1]).split()))
-    if broken:
-        yield broken
+    return make_post(post_id, text, title=title and " ".join(unescape(title[1]).split())) if text or title else None
 
 
 def to_markdown(html: str, without: tuple[str, ...] = _POST_FURNITURE) -> str:

@@ -1,0 +1,1 @@
+"""Dates and marked-up text, as scrapes write them."""

@@ -14,7 +14,7 @@ def rows_of_frame(record: Record, is_post: Callable[[object], bool]) -> list[Rec
     columns: list[Any] = list(record.values())
     if not columns or not isinstance(columns[0], dict | list) or not is_post(record) or any(map(is_post, columns)):
         return None
-    if all(isinstance(column, dict) and column.keys() == columns[0].keys() for column in columns):
+    if all(isinstance(column, dict) and column.keys() == set(columns[0]) for column in columns):
         return [{name: column[index] for name, column in record.items()} for index in columns[0]]
     if len(columns) > 1 and all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns):
         rows = [dict(zip(record, cells, strict=True)) for cells in zip(*columns, strict=True)]

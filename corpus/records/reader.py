@@ -188,7 +188,7 @@ class RecordReader:
     def _posts_within(self, envelope: object) -> list[object]:
         """The posts in an API's envelope, at any depth, with the records that share a list with one."""
         records: list[object] = []
-        pending = [envelope] if not isinstance(envelope, list) else envelope[::-1]
+        pending: list[object] = [envelope] if not isinstance(envelope, list) else envelope[::-1]
         while pending:
             value = pending.pop()
             if self.is_post(value):

@@ -82,7 +82,7 @@ class RowReader:
             post = self._opening_row(record, thread, key)
             if key:
                 self._state.heads[key] = _Head(post.id, thread)
-            elif post.id.startswith(SUBMISSION):
+            if post.id.startswith(SUBMISSION):
                 self._state.heads[post.id] = _Head(post.id, post.id)
             if kind == "post":
                 self._state.note_post(post.id)
@@ -119,7 +119,13 @@ class RowReader:
                 if thread and (thread.startswith(SUBMISSION) or (thread == post_id and not thread.isdecimal())):
                     self._thread_is_a_post = True
                 key = thread or self._thread_key(row)
-                if post_id and not key and self._title(row) and not self._parent(row):
+                if (
+                    post_id
+                    and not thread
+                    and not self.layout.titles_repeat
+                    and self._title(row)
+                    and not self._parent(row)
+                ):
                     post_id = self._reddit.of_submission(post_id)
                     if post_id.startswith(SUBMISSION):
                         self._state.heads[post_id] = _Head(post_id, post_id)

@@ -14,7 +14,7 @@ def reddit_entry(name, link, author, title, text):
     html = f'<!-- SC_OFF --><div class="md"><p>{text}</p></div><!-- SC_ON -->' if text else ""
     html += f' submitted by <a href="/user/{author}">/u/{author}</a> <a href="{link}">[comments]</a>'
     return f"""<entry><author><name>/u/{author}</name></author><content type="html">{escape(html)}</content>
-        <id>{name}</id><link href="{link}"/><updated>2025-03-14T10:30:00+00:00</updated><title>{title}</title></entry>"""
+        <id>{name}</id><link href="{link}"/><updated>2025-03-14T10:30:00Z</updated><title>{title}</title></entry>"""
 
 
 def atom(*entries):
@@ -168,7 +168,8 @@ PASTED = {
     ),
     "GitHub": (
         [("ann", "first", None), *FAN[1:]],
-        "ann commented on Mar 3, 2025\nfirst\n@bo\nMember\nbo commented last week\nsecond\ncy commented 2 days ago\nthird",
+        "ann commented on Mar 3, 2025\nfirst\n@bo\nMember\n"
+        "bo commented last week\nsecond\ncy commented 2 days ago\nthird",
     ),
     "YouTube": (
         [(f"@{author}", text, None) for author, text, _ in CHAT],

@@ -20,6 +20,10 @@ _UNDECODABLE = "\udcff"
 codecs.register_error("benchsift.mark", lambda error: (_UNDECODABLE, error.end))
 
 
+def is_unicode(encoding: str) -> bool:
+    return encoding.lower().startswith("utf")
+
+
 class Content:
     """Can be read once. Its start is at hand before that, as `head`, `text_head` and `first_lines`."""
 
@@ -45,8 +49,8 @@ class Content:
         import chardet
 
         found = chardet.detect(self.head, max_bytes=_HEAD_BYTES, include_encodings=_ENCODINGS)["encoding"]
-        # A start in plain ASCII says nothing of the rest, and a terminal's colour codes get no verdict.
-        return "utf-8" if found in (None, "ascii") else found
+        # A start that reads the same in every code page says nothing of the rest.
+        return found if found and (is_unicode(found) or not self.head.isascii()) else "utf-8"
 
     @cached_property
     def _start(self) -> str:

@@ -1,6 +1,7 @@
 """The values of a record, as the fields of a Post."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from datetime import datetime
 from hashlib import blake2b
@@ -156,7 +157,7 @@ def _author_name(author: object) -> str | None:
     name = None if isinstance(author, list) else as_name(author, "author")
     if name and ("/" in name or "(" in name) and (redditor := _REDDITOR.fullmatch(name)):
         name = redditor[1] or redditor[2]
-    return None if not name or name in NULLS or name.lower() in _GONE else name
+    return None if not name or name in NULLS or name.lower() in _GONE else unicodedata.normalize("NFC", name)
 
 
 def _content_id(*parts: str | None) -> str:

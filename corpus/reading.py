@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from benchsift.corpus.content import Content
+from benchsift.corpus.content import Content, is_unicode
 from benchsift.corpus.fields import without_surrogates
 from benchsift.corpus.formats import feed, parquet, zip_archive
 from benchsift.corpus.formats.delimited import delimited_rows, starts_as_table
@@ -116,7 +116,7 @@ def _read_stream(
         raise InputError(_BINARY_FORMATS[format_name])
     refuse_own(content.text_head)
     yield from _read_text(content, options.format or _format_of(content, source, options), source, options)
-    if not content.named_encoding and not content.encoding.lower().startswith("utf"):
+    if not content.named_encoding and not is_unicode(content.encoding):
         yield f"not UTF-8, and read as {content.encoding}; if letters look wrong, name the encoding"
 
 

@@ -8,6 +8,8 @@ from benchsift.corpus.post import InputError
 from benchsift.corpus.records.columns import Roles, find_columns, given_role, missing_column, text_columns
 
 MAX_HEADER_LINE = 50
+_MAX_FIGURE_CHARS = 24
+_TOTAL = re.compile(r"(?:grand |sub)?totals?:?|sum", re.IGNORECASE)
 _ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d+")
 _WHOLE_FLOAT = re.compile(r"(\d+)[.,]0+")
 
@@ -45,10 +47,21 @@ class Header:
             raise InputError(missing_column(filter(None, self.names), next(iter(missing), None)).cause, self.line)
 
     def is_data(self, cells: list[str]) -> bool:
-        """Blank rows and repeated headers are not."""
-        if cells and cells[0].lstrip("\ufeff").strip() == self.names[0]:
-            return any(map(str.strip, cells)) and _told_apart([cell.strip() for cell in cells])[1:] != self.names[1:]
-        return any(map(str.strip, cells))
+        """Blank rows, repeated headers, and rows of totals or units are not."""
+        if cells and cells[0].lstrip("\ufeff").strip() == self.names[0] and self._is_repeated(cells):
+            return False
+        return any(map(str.strip, cells)) and not self._has_only_figures(cells)
+
+    def _is_repeated(self, cells: list[str]) -> bool:
+        return _told_apart([cell.strip() for cell in cells])[1:] == self.names[1:]
+
+    def _has_only_figures(self, cells: list[str]) -> bool:
+        """Whether the row is short cells in columns that no post uses."""
+        if len(cells) != len(self.names) or max(map(len, cells)) > _MAX_FIGURE_CHARS:
+            return False
+        record = dict(zip(self.names, cells, strict=True))
+        filled = [name for names in self.roles.values() for name in names if record[name].strip()]
+        return all(name not in self.text_columns and _TOTAL.fullmatch(record[name].strip()) for name in filled)
 
     def record(self, cells: list[str]) -> dict[str, str] | InputError:
         record = dict(zip(self.names, cells, strict=False))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from benchsift.corpus.content import Content
 from benchsift.corpus.fields import Record
-from benchsift.corpus.limits import MAX_NESTING, MAX_RECORD_CHARS, TOO_DEEP, too_long
+from benchsift.corpus.limits import MAX_NESTING, MAX_RECORD_CHARS, SAMPLE_CHARS, TOO_DEEP, too_long
 from benchsift.corpus.post import InputError
 
 # Python refuses to convert thousands of digits, and no field needs more than a few.
@@ -18,6 +18,9 @@ _LIST_KEYS = frozenset(("messages", "posts", "data", "items", "results", "record
 _SPACE = re.compile(r"[\s\ufeff]*")
 # A value that ends or fails this near the end of the buffer may go on in the next block.
 _LONGEST_TOKEN = len("\\ud83d\\ude00")
+
+# A record of a wrapped list, after the list's key and its own line.
+_Listed = tuple[str, int, object]
 
 
 def json_document(content: Content, is_post: Callable[[Record], bool]) -> Iterator[tuple[int, object]]:
@@ -38,26 +41,51 @@ def _elements(scanner: "_Scanner") -> Iterator[tuple[int, object]]:
 
 
 def _object(scanner: "_Scanner", is_post: Callable[[Record], bool]) -> Iterator[tuple[int, object]]:
-    """The object itself or, if it wraps a list, a copy of the wrapper around each of the list's records."""
-    line, start = scanner.line, scanner.offset
+    """The object itself or, if it wraps a list, a copy of the wrapper around each of the list's records.
+
+    The records wait for the keys that follow their list, unless it is long.
+    """
+    line, first, start = scanner.line, scanner.offset, scanner.offset
     members: Record = {}
+    held: list[_Listed] = []
     is_wrapper = False
-    for _ in scanner.items("}"):
-        key = scanner.key()
-        may_be_long = key in _LIST_KEYS or (key == "comments" and not members)
-        if may_be_long and scanner.peek() == "[" and not is_post(members):
-            list_start, is_wrapper = scanner.offset, True
-            for record_line, record in _elements(scanner):
-                yield record_line, record if isinstance(record, InputError) else {**members, key: [record]}
-            start += scanner.offset - list_start
+    try:
+        for _ in scanner.items("}"):
+            key = scanner.key()
+            may_be_long = key in _LIST_KEYS or (key == "comments" and not members)
+            if may_be_long and scanner.peek() == "[" and not is_post(members):
+                list_start, is_wrapper = scanner.offset, True
+                for record_line, record in _elements(scanner):
+                    held.append((key, record_line, record))
+                    if scanner.offset - first > SAMPLE_CHARS:
+                        yield from _wrapped(held, members)
+                start += scanner.offset - list_start
+            else:
+                members[key] = value = scanner.value()[1]
+                if isinstance(value, InputError):
+                    raise value
+            if scanner.offset - start > MAX_RECORD_CHARS:
+                raise InputError(too_long("record"), line)
+    except InputError:
+        yield from _wrapped(held, members)
+        raise
+    if is_wrapper and not is_post(members):
+        yield from _wrapped(held, members)
+        return
+    lists: dict[str, list[object]] = {}
+    for key, record_line, record in held:
+        if isinstance(record, InputError):
+            yield record_line, record
         else:
-            members[key] = value = scanner.value()[1]
-            if isinstance(value, InputError):
-                raise value
-        if scanner.offset - start > MAX_RECORD_CHARS:
-            raise InputError(too_long("record"), line)
-    if not is_wrapper or is_post(members):
-        yield line, members
+            lists.setdefault(key, []).append(record)
+    yield line, members | lists
+
+
+def _wrapped(held: list[_Listed], members: Record) -> Iterator[tuple[int, object]]:
+    """Empties `held`."""
+    for key, line, record in held:
+        yield line, record if isinstance(record, InputError) else {**members, key: [record]}
+    held.clear()
 
 
 class _Scanner:

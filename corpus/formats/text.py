@@ -23,21 +23,22 @@ def read_text(content: Content, post_id: str) -> Iterator[Item]:
 
     text, broken = content.whole_text(MAX_POST_CHARS, POST_TOO_LONG)
     if text.strip():
-        threads = (list(_pasted_thread(text, site, post_id)) for site in pages().pasted if site.mark in text)
+        threads = (list(_pasted_thread(text, site)) for site in pages().pasted if site.mark in text)
         yield from next(filter(None, threads), None) or [make_post(post_id, text)]
     if broken:
         yield broken
 
 
-def _pasted_thread(text: str, site: "PastedThread", post_id: str) -> Iterator[Item]:
+def _pasted_thread(text: str, site: "PastedThread") -> Iterator[Item]:
     """Nothing, unless the text has two bylines. What stands above the first one is a post too."""
+    text = "\n".join(map(str.rstrip, text.split("\n")))
     bylines = list(_lines(site.byline).finditer(text))
     opening = _lines(site.opening).search(text, 0, bylines[0].start()) if site.opening and bylines else None
     if len(bylines) + bool(opening) < 2:
         return
     above = text[opening.end() if opening else 0 : bylines[0].start()]
     title = opening and opening.groupdict().get("title")
-    first = make_post(post_id, _body(above, site), title=title, author=opening and _author(opening))
+    first = make_post(None, _body(above, site), title=title, author=opening and _author(opening))
     parent = None
     if first.text:
         parent = None if site.is_chat else first.id
@@ -67,4 +68,4 @@ def _author(byline: re.Match[str]) -> str | None:
 def _lines(pattern: str) -> re.Pattern[str]:
     numbers = count()
     pattern = re.sub("NAME", lambda _: f"(?P<author{next(numbers)}>{_NAME})", pattern.replace("AGO", _AGO))
-    return re.compile(rf"^[ \t]*+(?:{pattern})[ \t\xa0]*+$", re.MULTILINE)
+    return re.compile(rf"^[ \t]*+(?:{pattern})$", re.MULTILINE)

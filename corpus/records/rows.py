@@ -184,7 +184,8 @@ class RowReader:
             post_id = self._reddit.of_submission(post_id)
         elif post_id:
             post_id = self._reddit.of_comment(post_id)
-        if self._has_permalinks and title and not key and (not post_id or reddit_ids.is_row_number(post_id)):
+        is_submission = title or "selftext" in record
+        if self._has_permalinks and is_submission and not key and (not post_id or reddit_ids.is_row_number(post_id)):
             post_id = ids_in_permalink(cell(record, columns.get("url")))[0] or post_id
         return self._post(record, columns, post_id, title, None, key, TOP)
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 _MAX_EPOCH_SECONDS = 1e11
 # A smaller number is a year, a flag or a spreadsheet's count of days.
 _MIN_EPOCH_SECONDS = 1e8
+_SPREADSHEET_DAYS = range(36_000, 55_000)
 _MAX_DATE_CHARS = 100
 _YEARS = range(1970, 2100)
 _NO_DATE = frozenset(("", "0", "0.0", "1", "false", "true", "none", "null", "nan", "nat", "na", "n/a", "-"))
@@ -71,6 +72,8 @@ def _from_string(text: str) -> datetime | Either | None:
 
 
 def _from_epoch(seconds: float) -> datetime:
+    if int(seconds) in _SPREADSHEET_DAYS:
+        raise ValueError("looks like a spreadsheet's count of days")
     if seconds < _MIN_EPOCH_SECONDS:
         raise ValueError("is not a date")
     for _ in ("milliseconds", "microseconds", "nanoseconds"):

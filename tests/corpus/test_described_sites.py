@@ -90,6 +90,10 @@ def test_a_telegram_chat(posts, thread):
     assert posts("result.json", telegram_chat(70))[0].created.timestamp() == EPOCH
 
 
+def test_a_telegram_chat_with_its_keys_sorted(posts):
+    assert posts("a.json", json.dumps(telegram_chat(70), sort_keys=True)) == posts("a.json", telegram_chat(70))
+
+
 def test_the_chats_of_a_telegram_account_are_kept_apart(thread):
     account = {"about": "Your data", "chats": {"about": "Chats", "list": [telegram_chat(70), telegram_chat(71)]}}
     assert [parent for *_, parent in thread("result.json", account)] == [None, 0, None, 2]

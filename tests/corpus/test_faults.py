@@ -134,6 +134,14 @@ SHAPES = [
     "cooked post_number topic_id reply_to_post_number",
     "guild channel messages",
     "id content timestamp timestampEdited reference",
+    "post_id comment_id title selftext comment_body author type permalink",
+    "thread_id id title text date replies",
+    "comment creator post",
+    "id account content uri reblog in_reply_to_id",
+    "id type date text from_id messages",
+    "id title extractor webpage_url comments",
+    "kind id snippet",
+    "columns data",
 ]
 WORDS = st.sampled_from(["", "Listing", "t1_a", "\ud800\r", "https://github.com/o/r/issues/1#c-1", "9" * 30, "²"])
 VALUES = st.recursive(
@@ -146,7 +154,7 @@ VALUES = st.recursive(
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-@settings(SEEDED, max_examples=40)
+@settings(SEEDED, max_examples=25)
 @given(st.data())
 def test_any_values_in_a_known_shape_are_read_or_refused(read, shape, data):
     assert_storable(*read("a.jsonl", {key: data.draw(VALUES) for key in shape.split()}))

@@ -57,6 +57,11 @@ def test_nested_replies_get_their_parent(posts):
     assert [(post.id, post.parent_id) for post in posts("a.json", thread)] == [("1", None), ("2", "1"), ("3", "2")]
 
 
+def test_the_order_of_keys_does_not_count(thread):
+    post = {"comments": [{"text": "b"}], "id": 1, "text": "a"}
+    assert thread("a.json", post) == [(None, "a", None), (None, "b", 0)]
+
+
 def test_an_id_from_content_does_not_depend_on_the_place(posts):
     first = posts("a.json", [{"text": "a"}, {"text": "b"}])
     second = posts("a.json", [{"text": "new"}, {"text": "b"}, {"text": "a"}])

@@ -185,6 +185,7 @@ PASTED = {
 def test_a_pasted_thread(thread, notes, site):
     expected, text = PASTED[site]
     assert thread("a.txt", text)[-3:] == expected
+    assert thread("a.txt", text.replace("\n", " \r\n"))[-3:] == expected
     assert site.lower() in notes("a.txt", text)[0].lower()
 
 

@@ -196,6 +196,7 @@ def test_a_row_number_is_no_reddit_id(posts, header):
         *((name, None) for name in ("None", "nan", "NULL", "[deleted]", "Deleted User", "<NA>")),
         *((name, "ann") for name in ("u/ann", "/u/ann", "Redditor(name='ann')")),
         ("Nan", "Nan"),
+        ("zoe\u0308", "zo\xeb"),
     ],
 )
 def test_authors(posts, written, author):

@@ -26,6 +26,11 @@ def test_tables_as_spreadsheets_save_them(posts, content):
     assert posts("a.csv", content) == EXPECTED
 
 
+def test_rows_of_units_and_totals_are_no_posts(posts):
+    found = posts("a.csv", "id,score,text\n,points,\n1,2,total\n2,3,\nTotal,5,\n")
+    assert [(post.id, post.text) for post in found] == [("1", "total"), ("2", "")]
+
+
 def test_commas_are_text_in_a_file_of_one_column(posts):
     assert [post.text for post in posts("a.csv", 'text\nfast, very\n"a, b"\n')] == ["fast, very", "a, b"]
 

@@ -14,6 +14,7 @@ class DeviceEntry(Entry):
     kind: DeviceKind = "gpu"
     memory_gb: tuple[float, ...] = ()
     bandwidth_gb_s: float | None = None
+    fp16_tflops: float | None = None
     integrated: bool = False
     vague: bool = False
     covers: tuple[str, ...] = ()

@@ -1,6 +1,6 @@
 """The entries of `models.toml`."""
 
-from pydantic import PositiveFloat
+from pydantic import PositiveFloat, PositiveInt
 
 from benchsift.gazetteers.entry import Entry
 
@@ -12,3 +12,7 @@ class ModelEntry(Entry):
     total_params_b: PositiveFloat | None = None
     active_params_b: PositiveFloat | None = None
     hosted: bool = False
+    releases: tuple[str, ...] = ()
+    layers: PositiveInt | None = None
+    kv_bytes_per_token: PositiveInt | None = None
+    max_context: PositiveInt | None = None

@@ -56,6 +56,9 @@ class Passage:
         """All hits, overlapping ones too: by their start, the longest first."""
         return self._hits(label, self._matches[label]) if label in self._matches else ()
 
+    def has_hits(self, label: str) -> bool:
+        return label in self._matches
+
     def longest_hits(self, label: str) -> Sequence[Hit]:
         """Hits that do not overlap. A phrase that was given with several values comes once for each."""
         if label not in self._matches:

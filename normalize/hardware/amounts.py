@@ -71,13 +71,18 @@ class _Patterns:
             rf"{cores}(?P<link>[ _-]{{0,3}}\(?|, | (?:with|w/|and) ?){SIZE}"
             rf"(?:(?: of)? (?P<video>vram|gddr\dx?|hbm\w*))?"
             rf"(?P<host>(?= (?:{any_of('memory', 'host_adjectives')} )*{any_of('memory', 'host')}))?"
-            rf"(?! (?:ssd|nvme|storage|model|file|used|free|left))(?: each| (?P<total>total))?(?:(?<=\([^()]{{1,30}})\))?"
-            rf"(?: (?:card|gpu)(?P<plural>s)?\b)?"
+            rf"(?! (?:ssd|nvme|storage|model|file|used|free|left))(?: each| (?P<total>total))?"
+            rf"(?:(?<=\([^()]{{1,30}})\))?(?: (?:card|gpu)(?P<plural>s)?\b)?"
         )
         number, remark = r"(?P<times>[1-9]\d?)", r"(?: cluster| rig| setup| \([^()\n]{1,40}\))?"
+        amount = rf"(?:{number}|(?P<word>{count_word}))"
         self.count_after = regex.compile(
             rf"(?: ?{TIMES} ?{number}|{remark} ?\((?:{TIMES} ?{number}|{number}(?: ?{TIMES}| {unit}| of them))\)"
-            rf"|,? {number} ?pcs|[ ,(-]{{1,3}}(?:qty|quantity)[.:]? ?{number}\)?| (?P<pair>pair|duo)\b(?! (?:well|with)))"
+            rf"|,? {number} ?pcs|[ ,(-]{{1,3}}(?:qty|quantity)[.:]? ?{number}\)?"
+            rf"|[ ,(-]{{1,3}}(?:(?:i (?:have|got|run) )?{amount} of (?:them|these|those)"
+            rf"|(?<=\()i have {amount}(?=\)))\)?"
+            rf"| {number} ?x(?= (?:setup|rig|cluster|build|cards|gpus)\b)"
+            rf"|(?: in)? (?:sli|crossfire)\b| (?:pair|duo)\b(?! (?:well|with)))"
             rf"(?![\w%]|[.,]\d| ?{GIGABYTES}| {any_of('counts', 'ratio_after')})"
         )
         self.joining = regex.compile(rf"(?:[ ,(-]|{any_of('around', 'joining')}){{0,12}}")
@@ -149,7 +154,7 @@ def _count_before(lower: str, before: regex.Match[str], plural: bool) -> int | N
 
 def _count_after(lower: str, position: int) -> tuple[int | None, int]:
     match = starting_at(_patterns().count_after, lower, position)
-    count = int(match["times"] or 2) if match else 0
+    count = int(match["times"] or cue("counts", "words").get(match["word"], 2)) if match else 0
     return (count, match.end()) if match and not _is_lanes(lower, match, count) else (None, position)
 
 

@@ -39,7 +39,9 @@ class Listed:
         if self.parts.size:
             return size in (self.parts.size, self.parts.size.removeprefix("e"))
         total = self.entry.total_params_b
-        return total is not None and size[0] != "e" and abs(billions(size) - total) <= SIZE_TOLERANCE * total
+        if total is None or size[0] == "e":
+            return False
+        return abs(billions(size) - total) <= SIZE_TOLERANCE * total or size == f"{total:.0f}b"
 
     def _goes_by_active_size(self, parts: Parts) -> bool:
         """As in "Llama 4 Scout 17B"."""
@@ -92,6 +94,11 @@ class ModelCatalog:
         if parts.size or parts.active:
             meant = tuple(listed for listed in meant if listed.parts.variants == parts.variants) or meant
         return meant
+
+    def released_as(self, parts: Parts) -> Listed | None:
+        """The model whose official name has this tag: "Mistral Small 2506" is Mistral-Small-3.2-24B."""
+        tagged = [listed for listed in self.fitting(parts) if parts.tag in listed.entry.releases]
+        return tagged[0] if parts.family and len(tagged) == 1 else None
 
 
 def filled_in(pieces: tuple[Piece, ...], models: tuple[Listed, ...]) -> tuple[Piece, ...]:

@@ -44,13 +44,22 @@ class NameFinder:
         is_listed = bool(self._catalog.fitting(Parts.of(pieces)))
         if self.is_program(text, start) and (len(pieces) == len(head.pieces) or not is_listed):
             return None
-        if head.spelling.lower() in self._words.ordinary_families:
-            # An ordinary word needs more to be a name: "Step-3" and "Seed 36B", but not "step 3".
-            kinds = {piece.kind for piece in pieces[len(head.pieces) :]}
-            is_bound = "variant" in kinds or ("version" in kinds and text[head_end] != " ")
-            if not (("size" in kinds or is_bound) if is_listed else ("size" in kinds and head.rule == "name")):
-                return None
+        key, rest = head.spelling.lower(), pieces[len(head.pieces) :]
+        is_ordinary = key in self._words.ordinary_families or (
+            key in self._words.proper_nouns and text[start].islower()
+        )
+        if is_ordinary and not self._vouches(rest, head, is_listed=is_listed, is_bound=text[head_end:end][:1] != " "):
+            return None
         return Found(pieces, start, end, head.rule)
+
+    def _vouches(self, rest: tuple[Piece, ...], head: Head, *, is_listed: bool, is_bound: bool) -> bool:
+        """An ordinary word needs more to be a name: "Step-3", "Step 3.7" and "Seed 36B", but not "step 3"."""
+        parts = Parts.of(rest)
+        version = next((piece.text for piece in rest if piece.kind == "version"), None)
+        if is_listed:
+            return bool(parts.size or parts.variants or (version and (is_bound or not version.isdigit())))
+        is_graded = any(word in self._words.grades or word in self._words.variants for word in parts.variants)
+        return bool((parts.size and head.rule == "name") or (is_graded and (version or is_bound)))
 
     def architecture(self, text: str, start: int, *, in_table: bool = False) -> Found | None:
         """What llama.cpp prints in place of a name: "qwen3moe 30B.A3B"."""

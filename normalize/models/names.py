@@ -46,7 +46,9 @@ class ModelNames:
         found = [found for segment in reversed(segments) if (found := self._read_segment(segment))]
         if not found:
             return None
-        best = max(found, key=lambda found: len(found.pieces) > 1)
+        # A folder may name the model more fully than its file does, but an unlisted one is more likely its owner.
+        named = [found[0], *(each for each in found[1:] if each.rule != "unlisted name" or Parts.of(each.pieces).size)]
+        best = max(named, key=lambda found: len(found.pieces) > 1)
         name = self.named(best.pieces)
         return Normalized(name, known=self.is_known(name), fuzzy=best.rule == "misspelt name")
 
@@ -64,6 +66,22 @@ class ModelNames:
         parts = read.value.parts
         meant = self.catalog.meant(parts)
         return [listed.entry for listed in [each for each in meant if parts.tag in (None, each.parts.tag)] or meant]
+
+    def base(self, name: ModelName) -> ModelName | None:
+        """The listed model that a fine-tune's name holds: Qwen3-8B for "Otter-Qwen3-8B-Heretic"."""
+        if self.is_known(name):
+            return None
+        for start in WORD_START.finditer(name.name):
+            found = self.finder.listed(name.name, start.start(), whole=True)
+            pieces = found.pieces if found else ()
+            while (
+                len(pieces) > 1 and pieces[-1].kind in ("variant", "tag") and not self.catalog.fitting(Parts.of(pieces))
+            ):
+                pieces = pieces[:-1]
+            parts = Parts.of(pieces)
+            if parts.family and parts.size == name.parts.size and len(self.catalog.likeliest(parts)) in (1, 2):
+                return self.named(pieces)
+        return None
 
     def suggest(self, text: str, limit: int = 5) -> list[str]:
         """The listed names nearest to a spelling, the nearest first."""
@@ -97,6 +115,8 @@ class ModelNames:
     def _named(self, pieces: tuple[Piece, ...]) -> ModelName:
         """The name that the pieces spell, with what all the models that they could mean have in common."""
         parts = Parts.of(pieces)
+        if parts.tag and (release := self.catalog.released_as(parts)):
+            pieces, parts = release.pieces, release.parts
         models = () if parts.is_bare_size else self.catalog.likeliest(parts)
         filled = filled_in(pieces, models)
         # A family or version that was only inferred stays open, for the thread to confirm or replace.

@@ -18,12 +18,12 @@ QUANT = (
 UNIT = r"t/|t\b|tok|tk|tps|tg\b|pp\b|[gmt]i?b\b|gigs|k\b|x\b|×|%|ms\b|sec|min(?:s|utes?)?\b|times|hours?|days?|layers"
 QUANTITY = regex.compile(rf"(?i)(?: ?(?:[-–~]|to) ?[\d.]{{1,6}})?\+? ?(?:{UNIT})|,\d")
 TOKEN = regex.compile(
-    rf"""(?ix)(?P<joint>[ ]-[ ]|[ ]\(|:[ ]|-[ ]|[ ]{{2}}|[-_:. ]?)(?:
+    rf"""(?ix)(?P<joint>[ ][-–—][ ]|[ ]\(|:[ ]|-[ ]|'s[ ]|[ ]{{2}}|[-–_:. ]?)(?:
         (?P<quant>{QUANT})
       | (?P<experts>(?P<each>\d+)b[-_x ]\d+e){WORD_END}                          # 17B-16E
       | (?P<both>(?P<total>\d{{2,3}}|\d(?=b))                                    # 30a3, 30BA3B, 235B 22A
             (?:b?[-_ ]?a(?P<part>{NUMBER})b?|b[-_ ]?(?P<part>\d+)(?:a|ab|ba))){WORD_END}
-      | (?P<size>{SIZE}|{NUMBER}[ ](?:b(?![-/'])|billion))(?:{WORD_END}|(?=i?q\d))(?!/s)
+      | (?P<size>{SIZE}|{NUMBER}[ ](?:b(?![-/'])|billion))(?:{WORD_END}|(?=i?q\d|\dt\b))(?!/s)
       | (?P<active>a(?P<part>{NUMBER})b|(?P<part>\d+)ab){WORD_END}
       | (?P<aside>\d{{2,4}}k|1m|\d\d-20\d\d){WORD_END}                             # 128K, 08-2024
       | (?P<tag>{DATE_TAG}){WORD_END}
@@ -32,9 +32,15 @@ TOKEN = regex.compile(
       | (?P<word>\p{{L}}{{1,30}}+(?:\d{{1,2}}(?:\.\d)?(?:\p{{L}}\d)?{WORD_END})?)
     )"""
 )
+# What looks like the rest of a quantity, but is that of a name: "Ling-2.6-1T", "Qwen 3,5 9B".
+NAME_GOES_ON = regex.compile(r"[-_]\d(?:\.\d)?T\b|,\d[- ]\d{1,3}[bB]\b")
+VARIANT_AND_VERSION = regex.compile(r"(\p{L}+)(\d+\.\d)")
+# A word with one of these after it is inside a name: "Phi-4-multimodal-instruct".
+TUNING_NEXT = regex.compile(r"(?i)-(?:instruct|it|chat|gguf)\b")
 MINOR_VERSION = regex.compile(rf"(?i)[-_,](\d){WORD_END}(?![- ]?bit)")
 SIZE_AHEAD = regex.compile(rf"(?i:(?:[-_][\p{{L}}\d.]{{1,20}}){{0,5}}?[-_:](?:{SIZE})(?![\p{{L}}\d/]))")
 SIZE_NEXT = regex.compile(rf"(?i)(?:[-_ ]v?\d(?:\.\d)?)?[-_: ](?:{SIZE})(?![\p{{L}}\d/])")
+MORE_OF_A_NAME = regex.compile(rf"[ -](?:Flash|Coder|Instruct|Lite|Thinking|Preview)\b| \(?(?i:(?!\d){QUANT}|ud-)")
 NEXT_WORD = regex.compile(r"\)?[- ](?:(?:of )?(?:param(?:eter)?s?|dense|moe|sized?)[- ])?(\p{L}+)")
 HYPHENATED_NAME = regex.compile(r"-\p{Lu}\p{Ll}")
 TIGHT = ("", "-", "_", ":")
@@ -85,13 +91,22 @@ class SpellingReader:
         tight = joint != " " or self._whole
         if token["aside"]:
             return [] if joint != " " else None
+        if pair := self._variant_and_version(token["word"] or token["version"] or ""):
+            return pair
         if token["word"]:
             return self._word(token["word"], joint, tight)
-        if QUANTITY.match(self._text, token.end()) and joint:
+        if joint and QUANTITY.match(self._text, token.end()) and not NAME_GOES_ON.match(self._text, token.end()):
             return None
         if token["tag"]:
             return [Piece("tag", token["tag"])]
         return self._number(token["version"] or token["number"], joint, tight)
+
+    def _variant_and_version(self, text: str) -> list[Piece] | None:
+        """As in "Laguna S2.1"."""
+        glued = VARIANT_AND_VERSION.fullmatch(text.lower()) if text[-1:].isdigit() else None
+        if not glued or glued[1] in self._family.letters or glued[1] not in self._family.variants:
+            return None
+        return [self._family.variants[glued[1]], Piece("version", glued[2])]
 
     def _sizes(self, sizes: list[Piece], joint: str) -> list[Piece] | None:
         first = sizes[0]
@@ -101,7 +116,8 @@ class SpellingReader:
         # "Scout (10M context)" and "Air 12B active" count other things.
         others = self._words.not_size_before
         is_loose = self._pieces and joint not in TIGHT and not listed
-        if is_loose and (first.text[-1] == "M" or word_after(self._text, self._position) in others):
+        is_window = first.text[-1] == "M" and joint != " "
+        if is_loose and (is_window or word_after(self._text, self._position) in others):
             return None
         return [listed or first, *sizes[1:]]
 
@@ -142,7 +158,8 @@ class SpellingReader:
         value = float(number[0])
         is_near_newest = text[0].isdigit() and family.newest > 0 and abs(value - family.newest) < 2
         is_next = text[-1].isdigit() and (is_near_newest or text[0].lower() in family.letters)
-        if value < LEAST_BARE_SIZE and (tight or is_next or SIZE_NEXT.match(self._text, self._position)):
+        is_inside = SIZE_NEXT.match(self._text, self._position) or MORE_OF_A_NAME.match(self._text, self._position)
+        if value < LEAST_BARE_SIZE and (tight or is_next or is_inside):
             if family is NO_FAMILY:
                 return Piece("version", text, "-" if joint else "")
             bound = text[0].isdigit() and self._pieces[-1].kind == "family"
@@ -191,11 +208,14 @@ class SpellingReader:
         sized = "size" in self._kinds
         if tight and not sized and SIZE_AHEAD.match(self._text, self._position):
             return key not in ("vs", "and", "or")
+        if tight and not sized and len(text) <= 2 and text.isupper() and SIZE_NEXT.match(self._text, self._position):
+            return True  # "RWKV-X 0.2B"
         if key.rstrip("0123456789.") in words.not_names or self._text[self._position : self._position + 1].isdigit():
             return False
         if tight:
             is_coined = text[-1].isdigit() and len(self._pieces) == 1
-            return self._whole or (len(text) > 2 and (text[0].isupper() or is_coined))
+            is_inside = not sized and TUNING_NEXT.match(self._text, self._position)
+            return self._whole or bool(is_inside or (len(text) > 2 and (text[0].isupper() or is_coined)))
         is_name = text[0].isupper() and key.rstrip("0123456789.") not in words.heads
         return is_name and not sized and bool(SIZE_NEXT.match(self._text, self._position))
 

@@ -65,6 +65,7 @@ class ModelWords:
         self.lookalikes = frozenset[str](cues["lookalikes"])
         self.ordinary_variants = frozenset[str](cues["ordinary_variants"])
         self.ordinary_families = frozenset[str](cues["ordinary_families"])
+        self.proper_nouns = frozenset[str](cues["proper_nouns"])
         self.not_size_before = frozenset[str](cues["not_size_before"])
         self.synonyms: dict[str, str] = cues["synonyms"]
         self.variants = {word.lower(): Piece("variant", word) for word in cues["variants"]}
@@ -73,7 +74,9 @@ class ModelWords:
         self.common = frozenset[str](cues["common"].split())
         others = (*gazetteers.devices, *gazetteers.engines, *gazetteers.quants)
         other_words = {word for entry in others for word in words_of(entry.name) if word.isalpha()}
-        self.not_names = other_words.union(self.common, self.publishers, self.passing, self.endings, self.variants)
+        self.not_names = other_words.union(
+            self.common, self.publishers, self.passing, self.endings, self.variants, cues["not_models"].split()
+        )
 
         self.families = {family: FamilyWords() for family in catalog.by_family}
         for family, members in catalog.by_family.items():
@@ -118,7 +121,8 @@ class ModelWords:
         if len(word) < SHORTEST_MENDED or word in self.heads or word in self.not_names:
             return ()
         near = process.extract(word, self._mendable, scorer=OSA.distance, score_cutoff=1)
-        return tuple(self.heads[family] for family, _, _ in near if family not in self.ordinary_families)
+        ordinary = self.ordinary_families | self.proper_nouns
+        return tuple(self.heads[family] for family, _, _ in near if family not in ordinary)
 
     def _add_heads(self, catalog: ModelCatalog, nicknames: dict[str, str]) -> None:
         """Later heads replace earlier ones, so an alias beats a family."""

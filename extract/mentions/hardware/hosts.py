@@ -17,7 +17,7 @@ class Hosts:
         self._coprocessor_before = regex.compile(rf"(?r){coprocessor} (?:(?:of|in|on) (?:my|the|an?) |\()")
 
     def is_in_laptop(self, lower: str, found: Counted) -> bool:
-        """As in "4060 8GB (laptop)" and "a laptop with an RTX 4060". The laptops' GTX cards go by the desktops' names."""
+        """As in "4060 8GB (laptop)" and "a laptop with an RTX 4060". Laptops' GTX cards have the desktops' names."""
         if starting_at(self._laptop_after, lower, found.end):
             return True
         is_held = found.name.entry.name.startswith("RTX") and ending_at(self._laptop_before, lower, found.start)

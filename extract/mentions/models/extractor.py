@@ -7,6 +7,9 @@ A mention's traits say what its form and its neighbours show:
     architecture  llama.cpp's word for it, which other families share: Mistral is "llama 7B" too
     list          its head comes from the name before it: the "14B" of "Qwen3 8B and 14B"
     plural, range a class of models: "70b models", "7-14B"
+    coined        an unlisted name with no size, known only by its form or the words around it: "Foobar-2-Flash"
+    echo          the first word of an unlisted name that the post gives in full elsewhere
+    draft         a helper of the model that ran, such as its draft model
     other_medium  no language model: "Qwen-Image"
 """
 
@@ -16,7 +19,9 @@ from functools import lru_cache
 import regex
 
 from benchsift.extract.mention import Mention
-from benchsift.extract.mentions.models.unlisted import ANNOUNCING_WORDS, REACH, UnlistedNames
+from benchsift.extract.mentions.models.coined import CoinedNames, words_among
+from benchsift.extract.mentions.models.lookalikes import Lookalikes
+from benchsift.extract.mentions.models.unlisted import ANNOUNCING_WORDS, REACH, WORD_BEFORE, UnlistedNames
 from benchsift.extract.mentions.unspaced import with_names_apart
 from benchsift.extract.text.passage import Hit, Passage, Phrase
 from benchsift.gazetteers.loader import Gazetteers, read_data
@@ -28,16 +33,19 @@ from benchsift.normalize.words import RareWords, words_of
 
 # The number before a size's "B". Two decimals make a parameter count, as in llama-bench's "30.53 B".
 SIZE_START = regex.compile(r"(?ir)(?<![\p{L}\d$€£]|\d[.,])(?:\d{1,3}x|[ea]|\d{1,3}b?a)?\d{1,4}(?:\.\d)? ?")
-# "1T" and "270M" are sizes only before a word for a model.
+# "1T" and "270M" are sizes only before a word for a model, or at the end of a coined word.
 WORD_FOR_MODEL = regex.compile(r"[- ](?:model|moe|param)")
-WORD_BEFORE = regex.compile(r"(?r)(\p{L}+)\d? ")
+COINED_BEFORE = regex.compile(
+    r"(?r)(?:\p{L}{2}(?:-?[\d.]{1,4})?-|\p{Ll}\p{Lu}\p{L}+ )\d{2,3}[Mm]|\p{L}{2}(?:-[\d.]{1,4})?-\d(?:\.\d)?T"
+)
 RANGE_BEFORE = regex.compile(r"(?r)(?<![\w.-])\d[\d.]*b?(?: ?[-–~] ?| to )|(?:[<>]|under|over|above|below|up to) ?")
 PATH_AFTER = regex.compile(r"[\w.-]{0,80}?(?:[-.]gguf|\.safetensors|/[\w-]{1,40}?[-_.]\w)")
 PATH_BEFORE = regex.compile(r"(?<=[\p{L}.][/\\](?:[\w-]{1,30}_)?)")
-OWNER_OF_NEXT = regex.compile(r"(?:-ai|-org)?[/_](?=\p{L}[\p{L}.]{0,30}[-\d])")
+OWNER_OF_NEXT = regex.compile(r"(?:(?:-ai|-org)?[/_]|-ai-)(?=\p{L}[\p{L}.]{0,30}[-\d])")
 LIST_JOINT = regex.compile(r",? (?:and|or|&|vs\.?|to) (?:the )?|, ?| ?/ ?")
 # The first cell of a llama-bench row: "| llama 7B Q4_0 |".
 BENCH_CELL = regex.compile(rf"(?<=\| ?)[a-z][a-z\d_-]{{2,20}} (?:(?i:{SIZE})|\?B)\S{{0,9}} (?:\(\w+\) )?[A-Z]+\d")
+RULE_TRAITS = {"architecture": "architecture", "coined name": "coined", "echo of a name": "echo"}
 
 
 class ModelExtractor:
@@ -48,6 +56,8 @@ class ModelExtractor:
         self._finder = self.names.finder
         self._words = self.names.words
         self._unlisted = UnlistedNames(self.names)
+        self._coined = CoinedNames(self.names, self._unlisted)
+        self._lookalikes = Lookalikes()
         self._slipped = RareWords(lambda word: word.isalpha() and self._words.mended(word))
         cues = read_data("cues/models")
         self._not_shorthand_after = frozenset(cues["not_shorthand_after"])
@@ -64,32 +74,39 @@ class ModelExtractor:
         yield from (Phrase("model size", unit) for unit in ("b", "ba", "billion", "t", "m"))
         yield from (Phrase("model announced", word) for word in ANNOUNCING_WORDS)
         yield Phrase("model file", "gguf")
+        yield from self._coined.phrases()
+        yield from self._lookalikes.phrases()
 
     def find(self, passage: Passage) -> Iterable[Mention]:
         passage = with_names_apart(passage)
         mentions: list[Mention] = []
         for found in sorted(self._names_in(passage), key=lambda found: found.start):
-            self._append(mentions, self._mention(passage, found), passage.text)
+            if not self._lookalikes.is_no_model(passage, found):
+                self._append(mentions, self._mention(passage, found), passage.text)
         return mentions
 
-    def _names_in(self, passage: Passage) -> Iterator[Found]:
+    def _names_in(self, passage: Passage) -> list[Found]:
         """The surest clues come first, and no later name may overlap what they found."""
         taken = bytearray(len(passage.text))
+        names: list[Found] = []
         sizes = [hit for hit in passage.hits("model size") if _ends_a_size(passage, hit)]
         for hits, read in (
             (passage.hits("model"), self._listed),
-            (self._slips(passage), self._misspelt),
+            (words_among(passage, self._slipped.among(passage.words)), self._misspelt),
             (passage.hits("model shorthand"), self._shorthand),
             (sizes, self._before_size),
             (sizes, self._bare_size),
             (passage.hits("model file"), self._in_file_name),
             (passage.hits("model announced"), self._announced),
+            *self._coined.clues(passage),
+            (self._coined.echoes(passage, names), self._coined.echo),
         ):
             for hit in hits:
                 found = None if taken[hit.start] else read(passage, hit)
                 if found and 1 not in taken[found.start : found.end]:
                     taken[found.start : found.end] = b"\1" * (found.end - found.start)
-                    yield found
+                    names.append(found)
+        return names
 
     def _listed(self, passage: Passage, hit: Hit) -> Found | None:
         text, start = passage.text, hit.start
@@ -102,6 +119,8 @@ class ModelExtractor:
             return found
         # A fine-tune's own name comes before its base's: "Tiger-Gemma-27B".
         longer = self._unlisted.in_compound(text, start)
+        if longer and longer.pieces[0] == found.pieces[0]:  # "Qwen_Qwen3-8B"
+            return found
         is_full = longer and (Parts.of(longer.pieces).size or len(found.pieces) > 2)
         if longer and is_full and longer.end >= found.end and text[longer.start].isupper():
             return longer
@@ -116,12 +135,6 @@ class ModelExtractor:
         is_own = lower.startswith(lower[hit.start : hit.start + 2], after.end())
         return is_own or after[0][0] == "-" or lower[hit.start - 1 : hit.start] in ("-", "/")
 
-    def _slips(self, passage: Passage) -> Iterator[Hit]:
-        if slips := self._slipped.among(passage.words):
-            for index, word in enumerate(passage.words):
-                if word in slips:
-                    yield Hit(passage.starts[index], passage.ends[index], index, index + 1, None)
-
     def _misspelt(self, passage: Passage, hit: Hit) -> Found | None:
         return self._finder.misspelt(passage.text, hit.start)
 
@@ -130,6 +143,8 @@ class ModelExtractor:
         found = self._finder.shorthand(text, hit.start) if text[hit.start - 1 : hit.start] in ' \n("' else None
         if not found or word_after(text, hit.end) in self._not_shorthand_before:
             return None
+        if versioned := self._unlisted.with_version(text, found):
+            return versioned
         word_before = WORD_BEFORE.match(passage.lower, max(hit.start - REACH, 0), hit.start)
         before = word_before[1] if word_before else ""
         # After a capital or a digit it ends some other name: "Foobar Coder 7B", "Xeon 2680 V4".
@@ -150,6 +165,8 @@ class ModelExtractor:
         size = self._size(passage, hit)
         if not size or passage.text.endswith(" b=", 0, size.end + 1):  # "fa=1 b=256"
             return None
+        if size.pieces[0].text[-1] != "B" and not WORD_FOR_MODEL.match(passage.lower, hit.end):
+            return None
         return size if word_after(passage.text, size.end) not in self._words.not_size_before else None
 
     def _size(self, passage: Passage, hit: Hit) -> Found | None:
@@ -164,7 +181,7 @@ class ModelExtractor:
 
     def _mention(self, passage: Passage, found: Found) -> Mention:
         name = self.names.named(found.pieces)
-        traits = self._form(found.pieces).union(self._traits_of_place(passage.lower, found))
+        traits = self._form(found.pieces).union(self._traits_of_place(passage, found))
         fuzzy = found.rule == "misspelt name"
         return Mention("model", found.start, found.end, name, found.rule, self.names.is_known(name), fuzzy, traits)
 
@@ -178,9 +195,12 @@ class ModelExtractor:
         }
         return frozenset(trait for trait, holds in traits.items() if holds)
 
-    def _traits_of_place(self, lower: str, found: Found) -> Iterator[str]:
-        if found.rule == "architecture":
-            yield "architecture"
+    def _traits_of_place(self, passage: Passage, found: Found) -> Iterator[str]:
+        lower = passage.lower
+        if found.rule in RULE_TRAITS:
+            yield RULE_TRAITS[found.rule]
+        if self._lookalikes.is_helper(passage, found):
+            yield "draft"
         if PATH_AFTER.match(lower, found.end) or (len(found.pieces) > 1 and PATH_BEFORE.match(lower, found.start)):
             yield "path"
         if word_after(lower, found.end) in self._plurals:
@@ -215,4 +235,6 @@ class ModelExtractor:
 def _ends_a_size(passage: Passage, unit: Hit) -> bool:
     if not passage.words[unit.first - 1][0].isdigit():
         return False
-    return passage.words[unit.first][0] == "b" or bool(WORD_FOR_MODEL.match(passage.lower, unit.end))
+    if passage.words[unit.first][0] == "b" or WORD_FOR_MODEL.match(passage.lower, unit.end):
+        return True
+    return bool(COINED_BEFORE.match(passage.text, max(unit.start - REACH, 0), unit.end))

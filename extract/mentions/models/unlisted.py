@@ -4,22 +4,31 @@ import regex
 
 from benchsift.normalize.models.finder import Found
 from benchsift.normalize.models.names import PUBLISHER_PREFIX, ModelNames
-from benchsift.normalize.models.parts import Piece
+from benchsift.normalize.models.parts import Parts, Piece, merged
 
 # How far before a size or a file's ending its name may begin.
 REACH = 80
 COMPOUND_BEFORE = regex.compile(r"(?r)(?<![\p{L}\d])\p{L}[\p{L}\d]*(?:(?:[-_]|\.(?=\d))[\p{L}\d]+)*[-_:.]")
 COMPOUND_WORD = regex.compile(r"(?<![\p{L}\d])\p{L}")
 WORDS_BEFORE = regex.compile(r"(?r)(?<![\p{L}\d'])(?:(\p{Lu}[\p{L}\d.-]*(?<![.-])) (?:[vV]?\d(?:\.\d)? )?){1,3}")
+# What may set a size off from its name: "Foobar (20B)", "Foobar, a 20B MoE".
+ASIDE_BEFORE = regex.compile(
+    r"(?r)(?<![\p{L}\d'-])(?P<name>\p{Lu}[\p{L}\d.-]{2,40})(?: \(|(?:,| is| [-–—]|:) an? (?:new )?)"
+)
+A_MODEL = regex.compile(r"(?i)[- ](?:[\w-]{1,20} ){0,2}?(?:model|moe|llm|param)")
+WORD_BEFORE = regex.compile(r"(?r)(\p{L}+)\d? ")
 ADVERB_OR_ADJECTIVE = regex.compile(r"\p{Lu}\p{Ll}{3,}(?:ly|ful|ed|ous|est|able|ive|ish)")
-VERSION_BEFORE = regex.compile(r"(?r)(?<![\w.])(\d\.\d)[- ]")
+# A version, perhaps with its family's initial: "3.3", "Q3.6", "G4". A plain "Q4" is a quant.
+VERSION_BEFORE = regex.compile(
+    r"(?ir)(?<![\w.])(?:(?P<initial>[a-z])?(?P<version>\d\.\d)|(?P<initial>[gl])(?P<version>\d))[- ]"
+)
 # Places where nothing but a model's name can stand. Each is tried at the last word of its cue.
 OWNER = r"[\w.-]{2,40}/"
 ANNOUNCEMENT = regex.compile(
     rf"(?<=huggingface\.|hf\.)co/(?!datasets|spaces|blog|collections|papers|docs|posts){OWNER}"
     rf"|(?<=--)model[ =]\"?{OWNER}(?![^\s/]*/)|(?<=\s-)hf {OWNER}|(?<=vllm )serve {OWNER}"
     r"|(?<=ollama )(?:run|pull) (?!\S*/)"
-    rf"|(?<![\w-] ?)model: (?:{OWNER})?(?=\p{{L}}+[- ]?\d)"
+    rf"|(?<![\w-] ?)model: (?:{OWNER})?(?=\p{{L}}+[- ]?\d|\p{{L}}+(?:-\p{{L}}+)+(?:\n|$))"
 )
 ANNOUNCING_WORDS = ("co", "model", "hf", "serve", "run", "pull")
 
@@ -34,7 +43,7 @@ class UnlistedNames:
     def before_size(self, text: str, size: Found) -> Found | None:
         """A new family ("Foobar-2-14B", "Newthing 27B"), or a version alone ("3.3 70B")."""
         floor = max(size.start - REACH, 0)
-        found = self.in_compound(text, size.start)
+        found = self.in_compound(text, size.start) or self.with_version(text, size)
         if found and found.end >= size.end:
             return found
         if words := WORDS_BEFORE.match(text, floor, size.start):
@@ -43,11 +52,33 @@ class UnlistedNames:
                     found = self._finder.unlisted(text, start)
                     if found and found.end >= size.end and not text.endswith("illion", size.start, size.end):
                         return found
-        if version := VERSION_BEFORE.match(text, floor, size.start):
-            pieces = (Piece("version", version[1]), *size.pieces)
-            if self._names.named(pieces).family:
-                return Found(pieces, version.start(), size.end, "version and size")
-        return None
+        return self._set_off(text, size)
+
+    def _set_off(self, text: str, size: Found) -> Found | None:
+        aside = ASIDE_BEFORE.match(text, max(size.start - REACH, 0), size.start)
+        if not aside or not (found := self._finder.unlisted(text, aside.start())) or found.end < aside.end("name"):
+            return None
+        is_described = size.pieces[-1].kind == "active" or A_MODEL.match(text, size.end)
+        if not is_described and not regex.search(r"\d|\p{Ll}\p{Lu}", aside["name"]):
+            return None
+        return Found(merged(found.pieces, size.pieces), found.start, size.end, found.rule)
+
+    def with_version(self, text: str, rest: Found) -> Found | None:
+        """A listed model without its family's word: "3.3 70B", "4.5 Air", "Q3.6 27B"."""
+        before = VERSION_BEFORE.match(text, max(rest.start - REACH, 0), rest.start)
+        if not before or text[before.start() - 1 : before.start()] == "-":
+            return None
+        word = WORD_BEFORE.match(text, max(before.start() - REACH, 0), before.start())
+        if word and word[1][0].isupper() and word[1].lower() not in self._names.words.not_names:
+            return None
+        pieces = (Piece("version", before["version"]), *rest.pieces)
+        initial = (before["initial"] or "").lower()
+        fitting = self._names.catalog.fitting(Parts.of(pieces))
+        families = {listed.pieces[0] for listed in fitting if listed.entry.name.lower().startswith(initial)}
+        if not families or (not initial and not self._names.named(pieces).family):
+            return None
+        pieces = (families.pop(), *pieces) if initial and len(families) == 1 else pieces
+        return Found(pieces, before.start(), rest.end, "version and size")
 
     def in_compound(self, text: str, position: int) -> Found | None:
         """The name that begins in the hyphenated word that runs up to `position`."""

@@ -30,6 +30,7 @@ SPANS = {
         *("2 pcs RTX 3090", "RTX 3090, qty 2", "2-way 3090", "2-GPU 3090", "2 GPUs (RTX 3090", "3090 pair", "dual3090"),
         *("2x Gigabyte Windforce RTX 3090", "2x MSI Ventus 3X 3090", "two trusty old 3090s", "2 x Nvidea 3090"),
         *("RTX 3090 (blower) (2x)", "3090s (2 of them)", "双3090", "2张RTX 3090"),
+        *("3090s, two of them", "3090 (I have two)", "3090 SLI"),
     ],
     Device("RTX 3090", None): ["3090s", "RTX 3090 GPUs"],
     Device("RTX 3090", 4, 24): ["quad 3090 24GB", "4x 24GB 3090s", "4x3090 (96GB)", "3090 24GB x4"],
@@ -55,6 +56,10 @@ SPANS = {
     Device("Core Ultra 7 265K"): ["Intel 265K", "Ultra 7 265K"],
     Device("Xeon Gold 6254"): ["Gold 6254"],
     Device("Snapdragon X Elite"): ["X Elite"],
+    Device("RTX 4070 Ti Super"): ["4070ti s", "4070 TiS"],
+    Device("RTX PRO 4000"): ["Blackwell 4000"],
+    Device("RTX 2000 Ada Laptop"): ["RTX 2000 Mobile Ada"],
+    Device("M3 Ultra"): ["M3 Utra"],
     Device("OnePlus 13"): ["OnePlus 13"],
 }
 

@@ -43,6 +43,21 @@ def mentions(text):
         ("A3B flies", "A3B", "A3B"),
         ("a 1T model", "1T", "1T"),
         ("I prefer Air for this", "Air", "GLM-4.5-Air"),
+        ("back on 4.5 Air", "4.5 Air", "GLM-4.5-Air"),
+        ("Q3.6 27B is my daily", "Q3.6 27B", "Qwen3.6-27B"),
+        ("G4 31B writes better", "G4 31B", "Gemma-4-31B"),
+        ("with qwen 3,5 9b", "qwen 3,5 9b", "Qwen3.5-9B"),
+        ("Qwen3.6–35B–A3B fits", "Qwen3.6–35B–A3B", "Qwen3.6-35B-A3B"),
+        ("Gemma 4's 31B fits", "Gemma 4's 31B", "Gemma-4-31B"),
+        ("Laguna S2.1 fits", "Laguna S2.1", "Laguna-S-2.1"),
+        ("on DS V4 Flash", "DS V4 Flash", "DeepSeek-V4-Flash"),
+        ("on dsv3.2 too", "dsv3.2", "DeepSeek-V3.2"),
+        ("StepFun 3.7 Flash fits", "StepFun 3.7 Flash", "Step-3.7-Flash"),
+        ("only Coder-Next fits", "Coder-Next", "Qwen3-Coder-Next"),
+        ("M2.7 loops", "M2.7", "MiniMax-M2.7"),
+        ("got Inkling going", "Inkling", "Inkling"),
+        ("acme_Qwen_Qwen3-8B.gguf", "Qwen3-8B", "Qwen3-8B"),
+        ("Qwen3.6-27B-MTPLX-Fast", "Qwen3.6-27B", "Qwen3.6-27B"),
     ],
 )
 def test_the_span_is_the_name_and_no_more(text, words, name):
@@ -63,6 +78,20 @@ def test_the_span_is_the_name_and_no_more(text, words, name):
         ("ollama run foobar", "Foobar"),
         ("vllm serve acme/Foobar-2 --port 80", "Foobar-2"),
         ("Model: Foobar-2.1", "Foobar-2.1"),
+        ("Step-9-Flash is out", "Step-9-Flash"),
+        ("Ling-Otter-mini is out", "Ling-Otter-mini"),
+        ("Foobar-2-255M is tiny", "Foobar-2-255M"),
+        ("Foobar-1T is not", "Foobar-1T"),
+        ("FOO-X 0.2B", "FOO-X-0.2B"),
+        ("Foobar (20B-A1B)", "Foobar-20B-A1B"),
+        ("Foobar, a 20B MoE", "Foobar-20B"),
+        ("with Foobar-Coder", "Foobar-Coder"),
+        ("with Foobar2.5-Pro", "Foobar2.5-Pro"),
+        ("with Foobar V2 Flash", "Foobar-V2-Flash"),
+        ("with Foobar 2 Q4_K_M", "Foobar-2"),
+        ("a model called Foobar", "Foobar"),
+        ("I tried Foobar, which gives 31 t/s", "Foobar"),
+        ("my FooGPT", "FooGPT"),
     ],
 )
 def test_new_names_are_kept_as_unknown(text, name):
@@ -88,6 +117,13 @@ def test_new_names_are_kept_as_unknown(text, name):
         "when 3 clause 4 gamma 2 internal",
         "OSS is great and OpenAI is not",
         "model.gguf",
+        "the same llama flags, llama-benchy, llama.ccp and llama-b7000-bin-win",
+        "--reasoning-parser qwen3 --tool-call-parser glm45 --chat-template llama3",
+        "Hermes and Mistral Vibe as agents",
+        "a Xeon Phi, Granite Rapids, a Pi 4B and a ROMED8-2T",
+        "I tried Vulkan, which gives 31 t/s, and CUDA 13 FP8",
+        "MMLU-Pro, a MacBook-Pro and Global-MMLU-Lite",
+        "no inkling of what line 2.0 does",
     ],
 )
 def test_what_is_no_model(text):
@@ -101,6 +137,7 @@ def test_what_is_no_model(text):
         ("gpt-oss 20b/120b", ["gpt-oss-20b", "gpt-oss-120b"]),
         ("Newthing 7B or 32B", ["Newthing-7B", "Newthing-32B"]),
         ("Gemma 3 27B or 70B", ["Gemma-3-27B", "70B"]),
+        ("Foobar-8B is new. Foobar is fast.", ["Foobar-8B", "Foobar"]),
         ("Qwen/Gemma3", ["Qwen", "Gemma-3"]),
     ],
 )
@@ -124,11 +161,20 @@ def test_lists(text, names):
         ("qwen3moe 30B.A3B", {"architecture"}),
         ("Qwen 3 MoE 30B", set()),
         ("Qwen-Image", {"other_medium"}),
+        ("Foobar-2-Flash", {"coined"}),
+        ("-md Qwen3-0.6B.gguf", {"draft", "path"}),
+        ("Qwen3 0.6B as a draft", {"draft"}),
+        ("draft model: Qwen3 0.6B", {"draft"}),
     ],
 )
 def test_traits(text, traits):
     [mention] = mentions(text)
     assert mention.traits == traits
+
+
+def test_every_listed_model_is_read_in_prose():
+    names = [entry.name for entry in shipped_gazetteers().models]
+    assert [name for name in names if [m.value.name for m in mentions(f"I ran {name} today")] != [name]] == []
 
 
 FRAGMENTS = ["qwen", "Lama", "R1", "Air", "Foo", "3", "4.5", "30b", "A3B", "and", "gguf", "model:", "İ", "٣", "|"]

@@ -36,7 +36,17 @@ LISTED = {
     "Kimi-K2": ["K2", "Kimi-K2-Instruct", "kimi k2 1T"],
     "Kimi-K2-Thinking": ["k2 thinking"],
     "MiniMax-M2.5": ["minimax 2.5", "MiniMax M2.5"],
-    "Mistral-Small-3.2-24B": ["Mistral Small 3.2", "mistral-small3.2:24b"],
+    "Mistral-Small-3.2-24B": [
+        "Mistral Small 3.2",
+        "mistral-small3.2:24b",
+        "Mistral-Small-3.2-24B-Instruct-2506",
+        "mistral small 2506",
+    ],
+    "Mistral-Small-3-24B": ["Mistral-Small-24B-Instruct-2501"],
+    "Mixtral-8x7B": ["Mixtral-8x7B-Instruct-v0.1"],
+    "GLM-4-32B": ["GLM-4-32B-0414"],
+    # A release that no entry has keeps its tag.
+    "GLM-4-32B-0909": ["GLM-4-32B-0909"],
     "Mixtral-8x22B": ["mixtral:8x22b", "Mixtral 8x22"],
     "Gemma-3n-E4B": ["gemma3n:e4b", "Gemma 3n 4B"],
     "Gemma-3-270M": ["gemma-3-270m-it"],
@@ -131,6 +141,22 @@ def test_every_entry_and_alias_reads_as_itself():
 def test_what_a_name_tells(spelling, family, total, active, hosted):
     name = name_of(spelling)
     assert (name.family, name.total_params_b, name.active_params_b, name.hosted) == (family, total, active, hosted)
+
+
+@pytest.mark.parametrize(
+    ("spelling", "base"),
+    [
+        ("Otter-Qwen3-8B-Heretic", "Qwen3-8B"),
+        ("gemma-4-26B-A4B-it-uncensored", "Gemma-4-26B-A4B"),
+        ("GLM-4.5-Air-Derestricted", "GLM-4.5-Air"),
+        ("GLM-4.5-Air-REAP-82B-A12B", None),
+        ("Qwen3-8B", None),
+        ("Foobar-8B", None),
+    ],
+)
+def test_the_base_of_a_fine_tune(spelling, base):
+    found = NAMES.base(name_of(spelling))
+    assert (found and found.name) == base
 
 
 def test_specificity_counts_the_parts():

@@ -1,0 +1,60 @@
+"""Tells a model that ran from a parser, a program or a board of the same name, and from a helper of the model."""
+
+from collections.abc import Iterator
+
+import regex
+
+from benchsift.extract.text.beside import Before, any_of
+from benchsift.extract.text.passage import Passage, Phrase
+from benchsift.gazetteers.loader import read_data
+from benchsift.normalize.models.finder import Found
+
+HELPER = "model helper"
+REACH = 80
+# A release of llama.cpp, or a folder that holds one: "llama-b7000-bin", "/opt/llama/".
+PROGRAM_FOLLOWS = r"-b\d{4}|[/\\](?:bin|build|llama)\b"
+PROGRAM_BEFORE = Before(r"bin[/\\]|\./")
+
+
+class Lookalikes:
+    """Weighs the words around a name."""
+
+    def __init__(self) -> None:
+        cues = read_data("cues/models")
+        self._other_before = Before(rf"(?<![a-z]){any_of(cues['not_model_after'])}[ _-]")
+        self._program_after = regex.compile(rf"{PROGRAM_FOLLOWS}|[-. ]{any_of(cues['llama_programs'])}\b")
+        self._format_before = Before(rf"[-\"_]{any_of(cues['format_options'])}[\"']?[ =:]{{1,2}}[\"']?")
+        self._helper_words = [*cues["helpers"], *cues["helper_options"], "assistant"]
+        helper, option = any_of(cues["helpers"]), any_of(cues["helper_options"])
+        key = rf"{helper}(?:[ _-](?:model|path|hf)){{0,2}}(?::| is| =)?"
+        self._helper_before = Before(rf"(?:(?<![a-z]){key}|(?<!\S){option})[ =][\"']?(?:\S*[/\\])?|{helper}-")
+        self._helper_after = regex.compile(
+            rf"[\w.-]{{0,30}}[-_.](?:{helper}|assistant)\b"
+            rf"|\S{{0,30}}(?: \S{{2,10}})? as (?:an? |the |my |its )?{helper}"
+            rf"| \(?draft(?:er| model|\))"
+        )
+
+    def phrases(self) -> Iterator[Phrase]:
+        return (Phrase(HELPER, word) for word in self._helper_words)
+
+    def is_no_model(self, passage: Passage, found: Found) -> bool:
+        """As in "--reasoning-parser qwen3", "ik_llama" and "Pi 4B"."""
+        lower = passage.lower
+        if len(found.pieces) == 1 and found.rule != "architecture":
+            is_llama = found.pieces[0].text == "Llama"
+            if is_llama and (self._program_after.match(lower, found.end) or PROGRAM_BEFORE.match(lower, found.start)):
+                return True
+            is_other = self._other_before.match(lower, found.start)
+            if is_other and (is_llama or not is_other[0].startswith("local")):
+                return True
+        return found.pieces[-1].kind not in ("size", "active") and bool(self._format_before.match(lower, found.start))
+
+    def is_helper(self, passage: Passage, found: Found) -> bool:
+        """As in "-md Qwen3-0.6B.gguf" and "Qwen3 0.6B as a draft"."""
+        if not passage.has_hits(HELPER):
+            return False
+        lower = passage.lower
+        return bool(
+            self._helper_before.match(lower, found.start)
+            or self._helper_after.match(lower, found.end, found.end + REACH)
+        )

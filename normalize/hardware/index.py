@@ -91,7 +91,7 @@ class NameIndex:
 
     def singular(self, name: Name, text: str) -> Name:
         """The name without a small final s: "V100s" is the plural of one card, and "V100S" the name of another."""
-        if text[name.end - 1] != "s" or name.entry.name in cue("names", "ending_in_s"):
+        if text[name.end - 1] != "s" or text[name.end - 2] == " " or name.entry.name in cue("names", "ending_in_s"):
             return name
         entry = self._entries.get(spelling_key(text[name.start : name.end - 1]))
         return Name(name.start, name.end - 1, entry) if entry else name

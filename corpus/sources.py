@@ -12,7 +12,7 @@ from benchsift.corpus.post import Refusal
 _ARCHIVE_SUFFIXES = (".gz", ".zst", ".zstd", ".bz2", ".xz")
 _FORMAT_OF_SUFFIX = {
     **dict.fromkeys((".txt", ".text", ".md", ".markdown", ".log"), "text"),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".html", ".htm", ".xhtml", ".mhtml", ".mht"), "html"),
     **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),
     **dict.fromkeys((".tsv", ".tab"), "tsv"),
     **dict.fromkeys((".parquet", ".pq"), "parquet"),

@@ -25,7 +25,8 @@ def read_feed(content: Content) -> Iterator[Item]:
     import feedparser
 
     text, broken = content.whole_text(MAX_RECORD_CHARS, too_long("feed"))
-    if "<!ENTITY" in text[: text.find("<title")]:
+    start = START.match(text.lstrip())
+    if "<!ENTITY" in (start[0] if start else text):
         raise InputError("the feed declares entities of its own, which are not read")
     # Given a string, the library would take it for an address or a file's name.
     stream = io.BytesIO(text.lstrip().encode())

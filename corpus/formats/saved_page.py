@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
     from benchsift.corpus.sites.descriptions import SavedPage
 
+# The header of MHTML, in which a browser saves a page with its pictures.
+SINGLE_FILE = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n){0,20}){0,10}Content-Type: multipart/related")
 _LAST_NUMBER = re.compile(r"(?<!\d)(\d+)\D*$")
 
 
@@ -25,6 +27,8 @@ def read_page(content: Content, post_id: str) -> Iterator[Item]:
     from benchsift.corpus.sites.descriptions import pages
 
     html, broken = content.whole_text(MAX_RECORD_CHARS, too_long("page"))
+    if SINGLE_FILE.match(html):
+        html = _page_in_single_file(html)
     # This comes first also for a thread, as it holds the page to the limits.
     whole = page_as_post(html, post_id)
     threads = [thread for site in pages().saved if site.mark in html and (thread := _Thread(html, site)).has_posts]
@@ -36,6 +40,19 @@ def read_page(content: Content, post_id: str) -> Iterator[Item]:
             yield f"read as one post, as the text of its posts is not where {threads[0].name} used to put it"
     if broken:
         yield broken
+
+
+def _page_in_single_file(text: str) -> str:
+    import email.policy
+
+    try:
+        parts = email.message_from_bytes(text.encode(), policy=email.policy.default).walk()
+        page = next((part for part in parts if part.get_content_type() == "text/html"), None)
+    except RecursionError:
+        page = None
+    if page is None or not isinstance(data := page.get_payload(decode=True), bytes):
+        raise InputError("the file holds no page")
+    return Content(iter([data]), None).whole_text(MAX_RECORD_CHARS, too_long("page"))[0]
 
 
 class _Thread:

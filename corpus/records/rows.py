@@ -108,7 +108,7 @@ class RowReader:
             named = [str(cell(row, names)) for names in (self._own.get("parent_id"), self.layout.opening.get("id"))]
             if any(name.startswith(PREFIXES) for name in named):
                 post_id = cell(row, self._own.get("id"))
-                self._reddit.is_certain |= post_id is not None and not str(post_id).startswith(PREFIXES)
+                self._reddit.shows_prefixes |= post_id is not None and not str(post_id).startswith(PREFIXES)
 
     def _learn_threads(self, sample: Sequence[Record]) -> None:
         """Find each thread's first row, which need not come first."""
@@ -118,6 +118,7 @@ class RowReader:
                 thread, post_id = self._thread_id(row), self._id(row, self._own)
                 if thread and (thread.startswith(SUBMISSION) or (thread == post_id and not thread.isdecimal())):
                     self._thread_is_a_post = True
+                    self._reddit.has_reddits_threads |= thread.startswith(SUBMISSION)
                 key = thread or self._thread_key(row)
                 if (
                     post_id
@@ -161,7 +162,9 @@ class RowReader:
         if "text" in layout.opening:
             return cell(record, layout.comment_columns or self._own.get("text")) is None
         if key is None:
-            return ids_in_permalink(cell(record, self._own.get("url")))[1] is None or bool(self._title(record))
+            thread_in_url, comment_in_url = ids_in_permalink(cell(record, self._own.get("url")))
+            is_comment = comment_in_url or (thread_in_url and cell(record, layout.comment_columns))
+            return not is_comment or bool(self._title(record))
         is_named = thread is not None and post_id in (thread, thread.removeprefix(SUBMISSION))
         if layout.comment_columns:
             return cell(record, layout.comment_columns) is None or (is_named and not str(thread).isdecimal())
@@ -198,7 +201,7 @@ class RowReader:
         if id_in_url and (not post_id or reddit_ids.is_row_number(post_id)) and not parent:
             post_id = id_in_url
         if parent and post_id and parent.startswith(PREFIXES) and not post_id.startswith(PREFIXES):
-            self._reddit.is_certain = True
+            self._reddit.shows_prefixes = True
         parent = parent and self._reddit.of_parent(parent, thread or thread_in_url or nest.thread)
         if key and not nest.parent_id:
             if key not in self._state.heads:
@@ -269,13 +272,16 @@ class RowReader:
         return as_name(cell(record, columns.get("id")), "id")
 
     def _parent(self, record: Record) -> str | None:
-        parent = as_name(cell(record, self._own.get("parent_id")), "parent id")
+        value = cell(record, self._own.get("parent_id"))
+        parent = as_name(value.get("id") if isinstance(value, dict) else value, "parent id")
         return None if parent in _NO_PARENT or (parent == "0" and not self._counts_from_zero) else parent
 
     def _thread_id(self, record: Record) -> str | None:
         value = cell(record, self.layout.opening.get("id"))
         thread = None if isinstance(value, dict | list) else as_name(value, "thread")
-        return self._reddit.of_submission(thread) if thread and thread not in _NO_PARENT else None
+        if thread and thread not in _NO_PARENT:
+            return self._reddit.of_submission(thread)
+        return ids_in_permalink(cell(record, self.layout.opening.get("url")))[0]
 
     def _thread_key(self, record: Record) -> str | None:
         """What tells the row's thread where it has no id."""

@@ -11,6 +11,8 @@ _DATA_PACKAGE = frozenset(("ID", "Timestamp", "Contents", "Attachments"))
 _EDIT_KEYS = ("timestampEdited", "edited_timestamp")
 # As the exporter and the API call a reference that is no reply.
 _FORWARD = ("Forward", 1)
+# The empty message that the API puts at the top of a thread, in place of the one that started it.
+_THREAD_STARTER = 21
 
 
 class Discord:
@@ -26,7 +28,9 @@ class Discord:
 
     def read(self, record: Record, nest: Nest, dates: Dates) -> Iterator[Post]:
         if not record.keys() >= _EXPORT:
-            yield _post(record, {}, None, dates)
+            start = record.get("referenced_message") if record.get("type") == _THREAD_STARTER else None
+            for message in objects_in([start, record]):
+                yield _post(message, {}, None, dates)
             return
         # A thread has the id of the message that started it.
         channel = record["channel"]

@@ -15,7 +15,9 @@ from benchsift.corpus.sites.reddit_ids import (
 from benchsift.corpus.values.date_order import Dates
 
 # A script that picks its own columns seldom keeps these. Its table is read by the columns' names.
-_KEYS_OF_THE_API = frozenset(("subreddit_id", "link_id", "crosspost_parent_list", "author_fullname", "kind"))
+_KEYS_OF_THE_API = frozenset(
+    ("subreddit_id", "link_id", "crosspost_parent", "crosspost_parent_list", "author_fullname", "kind")
+)
 
 
 def recognises(keys: Set[str]) -> bool:
@@ -32,7 +34,11 @@ def read(record: Record, nest: Nest, dates: Dates) -> list[Post | Record] | None
         return None
     # A crosspost has no text of its own. It stands as a reply to the original, which it carries.
     originals = [_post(original, None, dates) for original in objects_in(record.get("crosspost_parent_list"))[:1]]
-    post = _post(record, originals[0].id if originals else None, dates)
+    post = _post(
+        record, originals[0].id if originals else _full_name(SUBMISSION, record.get("crosspost_parent")), dates
+    )
+    # Among one person's comments, URS puts each one's submission into it.
+    originals += [_post(submission, None, dates) for submission in objects_in([record.get("submission")])]
     replies = nested(record, "replies", "data", "children") or record.get("replies")
     return [*originals, post, *objects_in(replies), *objects_in(record.get("comments"))]
 

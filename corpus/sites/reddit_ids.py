@@ -12,7 +12,10 @@ _PERMALINK = re.compile(
 )
 # Reddit counts in base 36. Fewer than seven digits with no letter are a row's number.
 _ANY_ID = re.compile(r"(?!\d{1,6}$)[0-9a-z]{1,12}")
-_LIKELY_ID = re.compile(r"(?=.*\d)(?=.*[a-z])(?!post|row|item|id|msg)[0-9a-z]{5,7}")
+_LIKELY_ID = re.compile(r"(?=.*\d)(?=.*[a-z])[0-9a-z]{5,7}")
+# What a script counts up by itself, and starts again in the next file.
+_COUNTER = re.compile(r"(?:post|row|item|id|msg|comment|reply)\d+|[a-z](?:\d{1,4}|00\d+)")
+_RECENT_COMMENT_ID = re.compile(r"[g-z][0-9a-z]{6}")
 # The ids of submissions have begun with a 1 since 2022.
 _SUBMISSION_ID = re.compile(r"(?=.*[a-z])1[0-9a-z]{5,6}")
 _REDDITS_COLUMNS = frozenset(("subreddit", "subredditname", "linkid", "parsedid", "parsedpostid", "issubmitter"))
@@ -56,19 +59,23 @@ class RedditIds:
     def __init__(self, keys: Set[str], plain_keys: Set[str], urls: Iterable[object], known: dict[str, str]) -> None:
         """`known` has the full form of bare ids, for all the records of one file."""
         self.known = known
-        self.is_certain = has_reddits_keys(keys)
+        self._has_reddits_keys = has_reddits_keys(keys)
+        # A row has a bare id beside a full one.
+        self.shows_prefixes = False
+        self.has_reddits_threads = False
         self._names_reddit = not plain_keys.isdisjoint(_REDDITS_COLUMNS) or any(
             ids_in_permalink(url)[0] for url in urls
         )
         self._is_likely = self._names_reddit or not plain_keys.isdisjoint(_SCRIPTS_COLUMNS)
 
+    @property
+    def is_certain(self) -> bool:
+        return self._has_reddits_keys or self.shows_prefixes
+
     def of_submission(self, given: str) -> str:
-        if given in self.known:
-            return self.known[given]
-        if (
+        if given not in self.known and (
             _SUBMISSION_ID.fullmatch(given)
-            or (self.is_certain and _ANY_ID.fullmatch(given))
-            or (self._is_likely and _LIKELY_ID.fullmatch(given))
+            or (self._may_be_id(given) and (self.is_certain or (self._is_likely and _LIKELY_ID.fullmatch(given))))
         ):
             self.known[given] = SUBMISSION + given
         return self.known.get(given, given)
@@ -76,14 +83,19 @@ class RedditIds:
     def of_comment(self, given: str) -> str:
         if given in self.known:
             return self.known[given]
-        if self.is_certain:
-            return COMMENT + given if _ANY_ID.fullmatch(given) else given
-        is_likely = self._names_reddit and len(given) >= len("abcde") and _ANY_ID.fullmatch(given)
-        return COMMENT + given if is_likely else given
+        is_likely = (
+            self.is_certain
+            or (self._names_reddit and len(given) >= len("abcde"))
+            or (self.has_reddits_threads and _RECENT_COMMENT_ID.fullmatch(given))
+        )
+        return COMMENT + given if is_likely and self._may_be_id(given) else given
 
     def of_parent(self, given: str, thread: str | None) -> str:
         if thread and given == thread.removeprefix(SUBMISSION):
             return thread
-        if not thread and self.is_certain and _SUBMISSION_ID.fullmatch(given):
+        if not thread and (self.is_certain or self._names_reddit) and _SUBMISSION_ID.fullmatch(given):
             return self.of_submission(given)
         return self.of_comment(given)
+
+    def _may_be_id(self, given: str) -> bool:
+        return bool(_ANY_ID.fullmatch(given)) and (self.shows_prefixes or not _COUNTER.fullmatch(given))

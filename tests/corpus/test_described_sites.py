@@ -90,6 +90,13 @@ def test_a_telegram_chat(posts, thread):
     assert posts("result.json", telegram_chat(70))[0].created.timestamp() == EPOCH
 
 
+def test_a_telegram_topic_is_the_parent_of_its_messages(thread):
+    chat = telegram_chat(70)
+    chat["messages"][0] |= {"action": "topic_created", "title": "Rig"}
+    chat["messages"][1]["reply_to_message_id"] = 1
+    assert thread("result.json", chat)[:2] == [("ann", "Rig", None), ("ann", "it is 30 t/s", 0)]
+
+
 def test_a_telegram_chat_with_its_keys_sorted(posts):
     assert posts("a.json", json.dumps(telegram_chat(70), sort_keys=True)) == posts("a.json", telegram_chat(70))
 
@@ -133,3 +140,28 @@ def test_three_tools_give_youtube_comments_the_same_ids(posts):
     assert ids("a.json", "\n".join(map(json.dumps, downloaded))) == ids("a.json", from_api) == expected
     assert posts("a.json", {"comments": downloaded})[1].parent_id == expected[0][0]
     assert is_site_wide(expected[1][0])
+
+
+@pytest.mark.parametrize(
+    "records",
+    [
+        [
+            {"_": "Message", "id": 5, "date": ISO, "message": "a", "peer_id": {"channel_id": 9}, "reply_to": None},
+            {"_": "Message", "id": 6, "date": ISO, "message": "b", "peer_id": {"channel_id": 9}}
+            | {"reply_to": {"reply_to_msg_id": 5}, "from_id": {"user_id": 7}},
+        ],
+        [
+            {"uri": "at://x/1", "author": {}, "record": {"text": "a"}},
+            {"uri": "at://y/2", "author": {"handle": "user7"}}
+            | {"record": {"text": "b", "reply": {"parent": {"uri": "at://x/1"}}}},
+        ],
+        [
+            {"cid": TOP, "comment": "a", "videoId": "madeUpVideo", "title": "Rig"},
+            {"cid": ANSWER, "comment": "b", "videoId": "madeUpVideo", "replyToCid": TOP, "author": "user7"},
+        ],
+    ],
+    ids=["Telethon", "Bluesky", "YouTube from Apify"],
+)
+def test_a_post_and_its_reply(thread, records):
+    (_, text, _), reply = thread("a.json", records)
+    assert (text, reply) == ("a", ("user7", "b", 0))

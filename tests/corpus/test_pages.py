@@ -1,5 +1,6 @@
 """Feeds, saved pages and pasted text that hold several people's posts. All are made up."""
 
+import quopri
 from html import escape
 
 import pytest
@@ -137,6 +138,13 @@ SAVED = {
 def test_a_saved_thread(thread, site):
     expected, body = SAVED[site]
     assert thread("a.html", f"<html><title>Rig : a site</title><body>{body}") == expected
+
+
+def test_a_page_saved_as_a_single_file(thread):
+    html = quopri.encodestring(SAVED["Reddit"][1].replace("third", "30–35").encode()).decode()
+    header = 'From: <Saved>\nMIME-Version: 1.0\nContent-Type: multipart/related;\n\tboundary="cut"\n\n'
+    part = f"--cut\nContent-Type: text/html\nContent-Transfer-Encoding: quoted-printable\n\n{html}\n--cut--\n"
+    assert thread("a.mhtml", header + part) == [*CHAIN[:2], ("cy", "30–35", 1)]
 
 
 def test_the_top_post_of_a_later_page_opens_no_thread(thread):

@@ -157,6 +157,7 @@ def test_posts_and_comments_in_two_files_meet(posts):
     [post] = posts("posts.csv", "id,title,selftext,score\n1qq7aa,Rig,first,3\n")
     [comment] = posts("comments.csv", "comment_id,post_id,body\nm8aaaa1,1qq7aa,second\n")
     assert comment.parent_id == post.id == "t3_1qq7aa"
+    assert comment.id == "t1_m8aaaa1"
 
 
 def test_post_id_is_the_rows_own_where_nothing_says_otherwise(posts):
@@ -186,8 +187,25 @@ def test_people_who_chose_one_title_are_no_thread(thread):
 
 
 @pytest.mark.parametrize("header", ["id,subreddit,title,body", "id,subreddit,title,selftext", "id,score,title,body"])
-def test_a_row_number_is_no_reddit_id(posts, header):
-    assert not any(is_site_wide(post.id) for post in posts("a.csv", f"{header}\n1,x,A,a\n2,x,B,b\n"))
+@pytest.mark.parametrize("number", ["1", "p1", "row12", "post1234", "c000012"])
+def test_a_row_number_is_no_reddit_id(posts, header, number):
+    assert not any(is_site_wide(post.id) for post in posts("a.csv", f"{header}\n{number}1,x,A,a\n{number}2,x,,b\n"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,parent,is_submitter,body\nm8aaaa1,1qq7aa,False,a",
+        f"post_url,comment_text\n{LINK},a",
+        f"url,comment_id,comment\n{LINK},1,a",
+    ],
+)
+def test_other_ways_to_name_the_submission(posts, text):
+    assert [post.parent_id for post in posts("a.csv", text)] == ["t3_1qq7aa"]
+
+
+def test_a_parent_may_be_an_object(posts):
+    assert posts("a.json", {"id": 2, "parent": {"id": 1}, "text": "a"})[0].parent_id == "1"
 
 
 @pytest.mark.parametrize(

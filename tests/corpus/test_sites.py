@@ -198,3 +198,14 @@ def test_a_discord_threads_name_stands_in_for_its_missing_first_message(thread):
     export = exported("GuildPublicThread")
     del export["messages"][0]
     assert thread("a.json", export) == [(None, "Rig", "discord:10"), ("ann", "b", 0), ("ann", "c", 1)]
+
+
+def test_the_top_of_a_discord_thread_brings_the_message_that_started_it(thread):
+    start = {"id": "10", "content": "a", "timestamp": ISO, "edited_timestamp": None}
+    top = start | {"id": "11", "type": 21, "content": "", "message_reference": {"message_id": "10"}}
+    assert thread("a.json", [top | {"referenced_message": start}]) == [(None, "a", None), (None, "", 0)]
+
+
+def test_reddit_records_that_name_or_hold_another(posts):
+    assert posts("a.json", SUBMISSION | {"crosspost_parent": "t3_zz"})[0].parent_id == "t3_zz"
+    assert outline(posts("a.json", COMMENT | {"submission": SUBMISSION})) == REDDIT[:2]

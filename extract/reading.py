@@ -26,6 +26,7 @@ from benchsift.extract.mentions.counts.extractor import CountExtractor
 from benchsift.extract.mentions.cues import CueExtractor
 from benchsift.extract.mentions.engines.extractor import EngineExtractor
 from benchsift.extract.mentions.flags.extractor import FlagExtractor
+from benchsift.extract.mentions.flags.placing import false_offloads
 from benchsift.extract.mentions.hardware.extractor import HardwareExtractor
 from benchsift.extract.mentions.hardware.memory import HostRamExtractor
 from benchsift.extract.mentions.index import START, MentionIndex
@@ -38,6 +39,7 @@ from benchsift.gazetteers.loader import Gazetteers
 from benchsift.normalize.names import Names
 
 NAME_KINDS = frozenset({"model", "hardware", "quant", "kv", "engine", "engine_version", "host_ram_gb"})
+SETTING_KINDS = ("flag", "depth", "concurrency")
 FIELD_CUES = frozenset({"metric", "scope", "statistic", "workload"})
 
 
@@ -113,6 +115,7 @@ class PostReader:
         found = _without_false_models(found, len(plain.text))
         names = Taken(len(plain.text), ((m.start, m.end) for m in found if m.kind in NAME_KINDS))
         mentions = MentionIndex(found, partial(self._cues_of, passage, names))
+        mentions.remove(false_offloads(mentions))
         logs = self._logs.read(passage, mentions)
         reading = Reading(post, plain, passage, passage.layout, mentions)
         return _Draft(reading, names, Taken(len(plain.text), logs.spans), logs)
@@ -158,7 +161,10 @@ class PostReader:
     def _read_counts(self, draft: _Draft) -> None:
         reading, names, taken = draft.reading, draft.names, draft.taken
         reading.mentions.add(draft.logs.mentions)
-        windows = Taken(len(reading.plain.text), ((m.start, m.end) for m in reading.mentions.of("context")))
+        settings = (m for kind in SETTING_KINDS for m in reading.mentions.of(kind) if m.known and "command" in m.traits)
+        windows = Taken(
+            len(reading.plain.text), ((m.start, m.end) for m in (*reading.mentions.of("context"), *settings))
+        )
 
         def is_free(start: int, end: int) -> bool:
             return not (names.overlaps(start, end) or taken.overlaps(start, end) or windows.overlaps(start, end))

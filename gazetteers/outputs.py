@@ -13,7 +13,7 @@ Count = Literal[
     "prompt", "cached", "depth", "generated", "filled", "all_prompts", "requests", "concurrency", "context",
     "full_context",
 ]  # fmt: skip
-Name = Literal["model", "quant", "gpus", "cpu", "kv_k", "kv_v", "test", "flag"]
+Name = Literal["model", "quant", "gpus", "cpu", "kv_k", "kv_v", "build", "backend", "test", "flag", "text"]
 Unit = Literal["s", "ms", "us", "ns", "percent"]
 Statistic = Literal["mean", "median", "min", "max", "p90", "p95", "p99"]
 
@@ -49,17 +49,19 @@ WrittenSlot = Annotated[Slot, BeforeValidator(Slot.parse)]
 Sign = Annotated[tuple[str, ...], BeforeValidator(lambda text: text.split(" + "))]
 
 
-class LogFormat(Checked):
+class Format(Checked):
     name: str
     checked: str
+    engine: str | None = None
+
+
+class LogFormat(Format):
     lines: tuple[str, ...]
     reach: int = 400
     windows: bool = False
 
 
-class RecordFormat(Checked):
-    name: str
-    checked: str
+class RecordFormat(Format):
     signs: tuple[Sign, ...]
     keys: dict[str, WrittenSlot]
 

@@ -7,7 +7,7 @@ from pydantic import Field
 from benchsift.gazetteers.entry import Entry
 
 FlagType = Literal["integer", "number", "boolean", "text"]
-FlagTarget = Literal["flags", "context", "kv", "kv_k", "kv_v", "nothing"]
+FlagTarget = Literal["flags", "context", "kv", "kv_k", "kv_v", "depth", "concurrency", "nothing"]
 
 
 class QuantEntry(Entry):
@@ -48,6 +48,9 @@ class FlagEntry(Entry):
     prose: tuple[str, ...] = ()
     least_in_prose: int = 0
     codes: dict[str, str] = Field(default_factory=dict)
+    words: tuple[str, ...] = ()
+    alone: dict[str, str] = Field(default_factory=dict)
+    within: dict[str, tuple[str, ...]] = Field(default_factory=dict)
 
     def __hash__(self) -> int:
         # Frozen entries are hashed by their fields, which a dict would prevent.

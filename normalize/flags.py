@@ -48,6 +48,12 @@ class FlagNames(Spellings[FlagEntry]):
         self._options: dict[str, list[Spelling]] = {}
         for spelling in self.spellings:
             self._options.setdefault(_option_key(spelling.text), []).append(spelling)
+        self._own_options = {
+            (command, _option_key(text)): [Spelling(text, entry, "sets")]
+            for entry in self.entries
+            for command, texts in entry.within.items()
+            for text in texts
+        }
         self._columns = {
             _column_key(text): entry.name
             for entry in self.entries
@@ -56,9 +62,16 @@ class FlagNames(Spellings[FlagEntry]):
             if len(_column_key(text)) > 1 and _column_key(text) not in cues["not_columns"]
         }
 
-    def option(self, written: str) -> list[Spelling]:
+    def option(self, written: str, command: str = "") -> list[Spelling]:
         """What an option such as `--n_gpu_layers` means: nothing if it is unknown, and at times two flags."""
-        return self._options.get(_option_key(written), [])
+        key = _option_key(written)
+        if spellings := self._own_options.get((command, key)) or self._options.get(key):
+            return spellings
+        # vLLM takes each key of an option's JSON as an option too: --speculative-config.method.
+        whole, dot, part = key.partition(".")
+        implied = [each for each in self._options.get(whole, ()) if each.role == "implies"] if dot else []
+        inner = self._options.get(part, []) if implied else []
+        return implied + [each for each in inner if each.role == "sets" and each.is_key]
 
     def read(self, name: str, value: str = "") -> Normalized[tuple[str, FlagValue]] | None:
         """A flag's name and value; None if the value does not suit it, or it belongs in another column."""
@@ -86,7 +99,7 @@ class FlagNames(Spellings[FlagEntry]):
         if spelling.role == "implies":
             return self._switches.get(text.lower(), True) if text else None
         if spelling.entry.type != "boolean":
-            return self._typed(spelling.entry, text)
+            return self._typed(spelling.entry, text or spelling.entry.alone.get(spelling.text, ""))
         state = self._switches.get(text.lower()) if text else True
         return None if state is None else state != (spelling.role == "negates")
 
@@ -96,6 +109,8 @@ class FlagNames(Spellings[FlagEntry]):
             return entry.codes.get(text, text) or None
         if entry.type == "boolean":
             return self._switches.get(text.lower())
+        if text in entry.words:
+            return text
         if entry.type == "number" and DECIMAL.fullmatch(text):
             return float(text)
         if entry.sets == "context":

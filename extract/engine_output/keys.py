@@ -25,6 +25,7 @@ def key_of(written: str) -> str:
 @dataclass(frozen=True, slots=True)
 class KeyedFormat:
     name: str
+    engine: str | None
     signs: tuple[frozenset[str], ...]
     slots: dict[str, Slot]
 
@@ -38,9 +39,13 @@ class Keys:
             for spelling in flags.spellings
             if spelling.is_key and spelling.entry.sets == "flags" and spelling.role != "implies"
         } | _by_key(formats.common_keys)
+        self.of_texts = frozenset(key for key, slot in self._common.items() if slot.role == "text")
         self.formats = [
             KeyedFormat(
-                each.name, tuple(frozenset(map(key_of, sign)) for sign in each.signs), self._common | _by_key(each.keys)
+                each.name,
+                each.engine,
+                tuple(frozenset(map(key_of, sign)) for sign in each.signs),
+                self._common | _by_key(each.keys),
             )
             for each in formats.record
         ]

@@ -50,7 +50,7 @@ class _Log:
             return
         run = self.open.get(self.task)
         if run is None or any(_starts_anew(run, value) for value in values):
-            run = self.open[self.task] = Run(self.format.name, setup=dict(self.lasting))
+            run = self.open[self.task] = Run(self.format.name, setup=dict(self.lasting), engine=self.format.engine)
             self.runs.append(run)
         for value in values:
             run.add(value)

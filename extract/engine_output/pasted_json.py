@@ -11,14 +11,19 @@ import regex
 from benchsift.extract.engine_output.keys import KeyedFormat, Keys, key_of
 from benchsift.extract.engine_output.run import TELLS_A_RESULT, Run, Value
 
-KEY = r"""["'](?P<key>[A-Za-z][\w ./()@:-]{0,60}+)["'] ?:\s{0,40}+"""
+KEY = r"""["'](?P<key>[A-Za-z][\w ./()@:-]{0,60}+)["'] ?(?P<colon>:\s{0,40}+)"""
 STRING = r""""(?P<value>[^"\n]{0,400}+)"|'(?P<value>[^'\n]{0,400}+)'"""
 BARE = r"(?P<value>[\w.+-]{1,40}+)"
-TOKEN = regex.compile(rf"{KEY}(?:{STRING}|{BARE}|(?P<opens>[{{\[]))?|(?P<opens>[{{\[])|[}}\]]")
+NUMBERS = r"(?P<numbers>\[[\d\s,.e+-]*+\])"
+TOKEN = regex.compile(rf"{KEY}(?:{STRING}|{BARE}|{NUMBERS}|(?P<opens>[{{\[]))?|{NUMBERS}|(?P<opens>[{{\[])|[}}\]]")
+# Escapes were seen through with the Markdown, so only what follows a quote shows that it ends a model's text.
+TEXT = regex.compile(r"""\[?\s{0,40}+"[^\n]*?(?:"\]?(?=, ?"\w{1,40}" ?:| ?\}[,\]}\n]|\}$|,?\n)|(?=\n)|$)""")
 ANY_KEY = regex.compile(r"""\w["'] ?:""")
 # More text than this between two tokens ends a document that was cut short.
 LONGEST_GAP = 2000
 DEEPEST = 12
+
+Span = tuple[int, int]
 
 
 @dataclass(slots=True, eq=False)
@@ -31,17 +36,19 @@ class _Node:
     depth: int = 0
     fields: dict[str, regex.Match[str]] = field(default_factory=dict)
     children: list["_Node"] = field(default_factory=list)
+    texts: list[Span] = field(default_factory=list)
 
     def open(self, key: str, *, is_list: bool = False) -> "_Node":
         self.children.append(_Node(key or self.key, self, is_list, self.depth + 1))
         return self.children[-1]
 
 
-def read_json(text: str, keys: Keys) -> tuple[list[Run], list[tuple[int, int]]]:
-    """The runs, and the spans of the numbers that are spoken for."""
+def read_json(text: str, keys: Keys) -> tuple[list[Run], list[Span], list[Span]]:
+    """The runs, the spans that are spoken for, and those of what the model read and wrote."""
     runs: list[Run] = []
-    spans: list[tuple[int, int]] = []
-    for document in _documents(text) if ANY_KEY.search(text) else ():
+    spans: list[Span] = []
+    texts: list[Span] = []
+    for document in _documents(text, keys) if ANY_KEY.search(text) else ():
         values: dict[_Node, list[Value]] = {}
         formats = dict(_understand(document, None, keys, values))
         found = list(_runs(document, {}, formats, values))
@@ -50,20 +57,29 @@ def read_json(text: str, keys: Keys) -> tuple[list[Run], list[tuple[int, int]]]:
         if any(run.is_listed for run in found):
             every = (token.span("value") for node in values for token in node.fields.values())
             spans += (span for span in every if text[span[0] : span[0] + 1].isdigit())
+            texts += document.texts
         spans += ((value.start, value.end) for run in found for value in run.results)
-    return runs, spans
+    return runs, spans, texts
 
 
-def _documents(text: str) -> Iterator[_Node]:
-    """Each has a list at its root, so that objects one after another stay apart."""
+def _documents(text: str, keys: Keys) -> Iterator[_Node]:
+    """Each has a list at its root, so that objects one after another stay apart. The root has all its `texts`."""
     root = node = _Node("", None, is_list=True)
     reached = 0
-    for token in TOKEN.finditer(text):
+    while token := TOKEN.search(text, reached):
         if token.start() - reached > LONGEST_GAP or text.find("```", reached, token.start()) >= 0:
             yield root
             root = node = _Node("", None, is_list=True)
         reached = token.end()
         key = key_of(token["key"] or "")
+        if key in keys.of_texts and (written := TEXT.match(text, token.end("colon"))):
+            root.texts.append(written.span())
+            reached = written.end()
+            continue
+        # A list of numbers is the tokens of a text, or a time for each of them.
+        if token["numbers"]:
+            root.texts.append(token.span())
+            continue
         # The opening brace was left out, or the closing one.
         if key and (node.is_list or key in node.fields):
             node = (node if node.is_list else node.parent or root).open("" if node.is_list else node.key)
@@ -98,7 +114,7 @@ def _runs(
     parts = [child for child in node.children if not node.is_list and not child.is_list]
     # A listed format may spread one run over several objects, as in {"prefill": {"mean": 1}, "decode": {"mean": 2}}.
     merged = {part: None for part in parts if (listed and formats[part] is listed) or not _has_results(values[part])}
-    run = Run(listed.name if listed else "JSON key", is_listed=listed is not None)
+    run = Run(listed.name, engine=listed.engine) if listed else Run("JSON key", is_listed=False)
     for value in (value for part in (*merged, node) for value in values[part]):
         run.add(value)
     run.setup = outer | run.setup

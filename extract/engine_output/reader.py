@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from benchsift.extract.engine_output.benchmarks import TEST, counts_in_test, tested_metric
+from benchsift.extract.engine_output.engines import engines_of, foreign_engines
 from benchsift.extract.engine_output.keys import Keys, key_of
 from benchsift.extract.engine_output.logs import log_phrases, read_logs
 from benchsift.extract.engine_output.pasted_json import read_json
 from benchsift.extract.engine_output.rows import header_phrases, read_csv, read_table
 from benchsift.extract.engine_output.run import Run, Value
-from benchsift.extract.engine_output.setup import counts_of, names_of, settings_of, stated
+from benchsift.extract.engine_output.setup import counts_of, names_of, placement_of, settings_of, stated, windows_of
 from benchsift.extract.engine_output.speeds import figures_of
 from benchsift.extract.figure import Figure
 from benchsift.extract.layout.page import Layout, Page
@@ -25,6 +26,7 @@ TEST_SLOT = Slot(role="test")
 DEPTH_WORDS = frozenset({"depth", "d", "context", "ctx", "prompt"})
 # What the linker may also give to the numbers that retell a run in words.
 SHARED = ("depth", "context", "concurrency", "kv")
+SETUP_KINDS = ("model", "hardware", "quant", "kv", "engine", "flag", "context", "backend", "host_ram_gb")
 LONGEST_KEY = 60
 
 
@@ -47,31 +49,37 @@ class OutputReader:
         yield from header_phrases()
 
     def read(self, page: Page, mentions: MentionIndex) -> Findings:
+        """Takes out of `mentions` those that the output shows to be none of the writer's."""
         found = Findings()
-        readings = [read_logs(page), read_json(page.text, self._keys), read_csv(page, self._keys)]
+        json_runs, json_spans, texts = read_json(page.text, self._keys)
+        readings = [([], texts), read_logs(page), (json_runs, json_spans), read_csv(page, self._keys)]
         readings += (read_table(page.text, table, self._keys) for table in page.layout.tables)
         if not any(spans for _, spans in readings):
             return found
+        mentions.remove(each for kind in SETUP_KINDS for span in texts for each in mentions.within(kind, *span))
         # CSV may be a table too, and a log's line may stand in a JSON string.
         taken = Taken(len(page.text))
         shared: dict[tuple[str, int], Mention] = {}
+        told: list[Run] = []
         for runs, spans in readings:
             for run in runs:
                 run.results = [value for value in run.results if not taken.overlaps(value.start, value.end)]
-                if run.results:
-                    given = self._given(run, mentions)
-                    found.figures += figures_of(run, given)
-                    shared |= {(each.kind, each.start): each for each in _new_mentions(given, mentions)}
+                given = self._given(run, mentions) if run.results else windows_of(run)
+                found.figures += figures_of(run, given)
+                shared |= {(each.kind, each.start): each for each in _new_mentions(given, mentions)}
+                told += [run] if run.results else []
             found.spans += spans
             for span in spans:
                 taken.add(*span)
-        found.mentions += shared.values()
+        mentions.remove(foreign_engines(told, mentions))
+        found.mentions += (*shared.values(), *engines_of(told, mentions, self._names.engines))
         return found
 
     def _given(self, run: Run, mentions: MentionIndex) -> dict[str, Mention]:
         for count in counts_in_test(run.setup["test"]) if "test" in run.setup else ():
             run.add(count)
-        return dict((*counts_of(run), *settings_of(run, self._names), *names_of(run, mentions)))
+        given = dict((*counts_of(run), *settings_of(run, self._names), *names_of(run, mentions)))
+        return placement_of(given) | given
 
 
 def name_tests(figures: Iterable[Figure], layout: Layout) -> None:

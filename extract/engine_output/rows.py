@@ -43,6 +43,7 @@ def read_csv(passage: Passage, keys: Keys) -> tuple[list[Run], list[Span]]:
         if listed := keys.format_of(names):
             for fields, end in _csv_rows(text, header, len(names)):
                 runs.append(_run(text, listed, zip(names, fields, strict=True)))
+                runs[-1].header = header.span()
                 reached = end
             spans.append((header.start(), reached))
     return runs, spans
@@ -52,11 +53,13 @@ def read_table(text: str, table: Table, keys: Keys) -> tuple[list[Run], list[Spa
     """The runs, and the spans of the cells that the table's format explains."""
     names = {cell.column: key_of(cell.text) for cell in table.header.cells} if table.header else {}
     listed = keys.format_of(names.values())
-    if listed is None:
+    if listed is None or table.header is None:
         return [], []
     known = {column: name for column, name in names.items() if name in listed.slots}
     rows = [[cell for cell in row.cells if cell.column in known] for row in table.body]
     runs = [_run(text, listed, ((known[cell.column], (cell.start, cell.end)) for cell in cells)) for cells in rows]
+    for run in runs:
+        run.header = (table.header.cells[0].start, table.header.cells[-1].end)
     is_result = {column: listed.slots[name].role in (*TELLS_A_RESULT, "n") for column, name in known.items()}
     spans = [
         (cell.start, cell.end)
@@ -86,7 +89,7 @@ def _csv_rows(text: str, header: regex.Match[str], width: int) -> Iterator[tuple
 
 
 def _run(text: str, listed: KeyedFormat, fields: Iterator[tuple[str, Span]]) -> Run:
-    run = Run(listed.name)
+    run = Run(listed.name, engine=listed.engine)
     for name, (start, end) in fields:
         if slot := listed.slots.get(name):
             # "78.58 ± 0.10" is its mean.

@@ -47,6 +47,9 @@ class Run:
     setup: dict[str, Value] = field(default_factory=dict)
     # False for a program whose keys were only guessed from their words.
     is_listed: bool = True
+    engine: str | None = None
+    # The span of the header that it stands under.
+    header: tuple[int, int] | None = None
 
     def add(self, value: Value) -> None:
         slot = value.slot
@@ -54,7 +57,7 @@ class Run:
             if slot.rough:
                 self.results = [other for other in self.results if other.slot != slot]
             self.results.append(value)
-        elif slot.role != "n" and value.text:
+        elif slot.role not in ("n", "text") and value.text:
             known = self.setup.get(slot.flag or slot.role)
             if known is None or known.slot.rough or not slot.rough:
                 self.setup[slot.flag or slot.role] = value

@@ -7,6 +7,7 @@ from typing import Any
 
 from benchsift.extract.engine_output.run import Run, Value
 from benchsift.extract.mention import Mention
+from benchsift.extract.mentions.flags.placing import ALL_ON_THE_GPU, OFFLOADS, placement_by
 from benchsift.extract.mentions.index import MentionIndex
 from benchsift.normalize.names import Names
 
@@ -26,15 +27,19 @@ def labelled(run: Run, kind: str, source: Value, value: Any) -> Mention:
 def counts_of(run: Run) -> Iterator[tuple[str, Mention]]:
     if depth := _depth(run):
         yield "depth", stated(run, "depth", *depth)
-    for role in ("context", "full_context"):
-        if window := run.count(role):
-            yield "context", stated(run, "context", run.setup[role], window)
+    yield from windows_of(run).items()
     if requests := run.count("concurrency"):
         yield "concurrency", stated(run, "concurrency", run.setup["concurrency"], requests)
     elif run.count("requests") == 1:
         yield "concurrency", stated(run, "concurrency", run.setup["requests"], 1)
     if depth and _was_mostly_cached(run, depth[1] or 0):
         yield "prompt_cache", stated(run, "prompt_cache", depth[0], "warm")
+
+
+def windows_of(run: Run) -> dict[str, Mention]:
+    role = "full_context" if "full_context" in run.setup else "context"
+    window = run.count(role)
+    return {"context": stated(run, "context", run.setup[role], window)} if window else {}
 
 
 def _was_mostly_cached(run: Run, depth: int) -> bool:
@@ -71,6 +76,8 @@ def settings_of(run: Run, names: Names) -> Iterator[tuple[str, Mention]]:
     for value in run.results:
         if value.slot.role == "draft_acceptance":
             yield "flags.speculative", labelled(run, "flag", value, value=True)
+    if build := run.count("build"):
+        yield "engine_version", stated(run, "engine_version", run.setup["build"], f"b{build}")
     sides = [run.setup[side] for side in ("kv_k", "kv_v") if side in run.setup]
     types = [found for side in sides if (found := names.kv_types.read(side.text))]
     if len(types) == 2:
@@ -89,17 +96,34 @@ def names_of(run: Run, mentions: MentionIndex) -> Iterator[tuple[str, Mention]]:
     models = [model for model in inside("model", "model") if model.value.total_params_b and not model.value.hosted]
     if models and models[-1].traits.isdisjoint(VAGUE_MODELS):
         yield "model", models[-1]
-    if quants := inside("quant", "quant") or inside("quant", "model"):
+    is_rough = "quant" in run.setup and run.setup["quant"].slot.rough
+    own, in_the_name = inside("quant", "quant"), inside("quant", "model")
+    if quants := (in_the_name or own) if is_rough else (own or in_the_name):
         yield "quant", quants[-1]
-    on_the_cpu = "cpu" in run.setup and ("gpus" not in run.setup or _flag(run, "--n-gpu-layers") == "0")
+    if backends := inside("backend", "backend"):
+        yield "backend", backends[0]
+    on_the_cpu = "cpu" in run.setup and (
+        "gpus" not in run.setup or _flag(run, "--n-gpu-layers") == "0" or _flag(run, "--device") == "none"
+    )
     devices = inside("hardware", "cpu" if on_the_cpu else "gpus")
-    uses_all = _flag(run, "--split-mode") != "none" and _flag(run, "devices") in (None, "auto")
+    uses_all = _flag(run, "--split-mode") != "none" and _flag(run, "--device") in (None, "auto")
     if devices and (uses_all or len(devices) == 1):
         counts = Counter(device.value for device in devices)
         rig = tuple(replace(device, count=count) for device, count in counts.items())
         yield "hardware", replace(devices[0], end=devices[-1].end, value=rig)
     if on_the_cpu:
         yield "placement", stated(run, "placement", run.setup["cpu"], "cpu")
+
+
+def placement_of(given: dict[str, Mention]) -> dict[str, Mention]:
+    """Only where the output's own flags leave no doubt: a count of layers may or may not be all of them."""
+    flags = {name.removeprefix("flags."): flag for name, flag in given.items() if flag.kind == "flag"}
+    signs = {placement_by(name, flag.value): flag for name, flag in flags.items()}
+    may_move_tensors = any(str(flags[name].value) != "0" for name in ("override_tensor", "fit_target") if name in flags)
+    for sign in (OFFLOADS,) if may_move_tensors else (OFFLOADS, ALL_ON_THE_GPU):
+        if flag := signs.get(sign):
+            return {"placement": replace(flag, kind="placement", value=sign[0])}
+    return {}
 
 
 def _flag(run: Run, spelling: str) -> str | None:

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from benchsift.extract.engine_output.benchmarks import tested_metric
 from benchsift.extract.engine_output.run import RESULTS, Run, Value
-from benchsift.extract.engine_output.setup import TRAITS, labelled
+from benchsift.extract.engine_output.setup import TRAITS, labelled, stated
 from benchsift.extract.figure import Figure
 from benchsift.extract.mention import Mention
 
@@ -31,6 +31,9 @@ def figures_of(run: Run, given: dict[str, Mention]) -> Iterator[Figure]:
         if value.slot.rough and (metric, is_sum) in exact:
             continue
         figure.given = dict(given)
+        # A benchmark that starts at no depth times its prompt and its generation apart.
+        if metric == "decode" and run.count("depth") == 0:
+            figure.given["depth"] = stated(run, "depth", run.setup["depth"], None)
         if is_sum or run.is_listed:
             scope = "aggregate" if is_sum else "stream" if (requests or 1) > 1 and figure.unit == "tok/s" else None
             figure.given["scope"] = labelled(run, "scope", run.setup.get("concurrency", value), scope)

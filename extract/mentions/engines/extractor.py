@@ -23,12 +23,19 @@ INTRODUCED = regex.compile(r"\s{1,4}(?:the )?(?P<name>\p{L}[\p{L}\d]++(?:[._-]\p
 AFTER_A_KEY = regex.compile(r" *(?:$|[\n,(|·])")
 AFTER_A_NAME = regex.compile(r"(?:'s)? (?:with|fork|engine|running|serving)\b")
 AFTER_A_PROPER_NAME = regex.compile(rf"{AFTER_A_NAME.pattern}| (?:on|at|in|using)\b| \(")
+PROPER_NAME = r"(?<![\w./'-])(?P<name>\p{Lu}[\p{L}\d]{2,20}(?:[.-]\p{L}[\p{L}\d]{0,20})?)"
+DESCRIBED = Before(
+    rf"{PROPER_NAME}(?: v?\d[\d.]*)?(?:[,:] | [-–—] | is )(?:[Aa]n?|[Mm]y|[Oo]ur) (?:[\w+#/-]+,? ){{0,5}}"
+)
+CALLED = Before(rf"\b(?:[Mm]y|[Oo]ur|[Tt]he|\w's) {PROPER_NAME} ")
 STEM = Before(r"(?<![\w/\\.-])\p{L}[\w-]{1,30}")
 SOURCE_FILE = regex.compile(r"[:(]\d|\.o\b")
 DATE_FOLLOWS = regex.compile(r"\.? '?\d+(?![\d.]*\.\d)|-(?:nano|v\d)")
 PATH_TO_A_COMMAND = regex.compile(r"\S{0,80}")
 # One engine often loads a file from another's folder, such as "~/.lmstudio/models".
 FOLDER = regex.compile(r"(?<=[/\\]\.?)[\w.-]{1,40}[/\\]")
+# "lmstudio-community" publishes files that any engine runs.
+PUBLISHER = regex.compile(r"[-_]community")
 IDENTIFIER_EDGE = regex.compile(r"[_\d]")
 
 
@@ -60,6 +67,7 @@ class EngineExtractor:
             for role, texts in roles.items():
                 yield from (Phrase("engine", text, Sign(text, role, entry)) for text in texts)
         yield from (Phrase("engine introducer", text) for text in self._cues["introducers"])
+        yield from (Phrase("engine description", text) for text in self._cues["descriptions"])
         yield from (Phrase("engine ending", text) for text in self._cues["endings"])
         for name, texts in self._cues["backends"].items():
             yield from (Phrase("backend", text, name) for text in (name, *texts))
@@ -69,6 +77,7 @@ class EngineExtractor:
         engines = list(self._listed(passage))
         taken = Taken(len(passage.text), ((engine.start, engine.end) for engine in engines))
         unlisted = [*self._by_ending(passage), *self._misspelt(passage), *self._introduced(passage)]
+        unlisted += self._described(passage)
         for engine in (*unlisted, *_repeats(passage, unlisted)):
             if not taken.overlaps(engine.start, engine.end):
                 taken.add(engine.start, engine.end)
@@ -97,9 +106,11 @@ class EngineExtractor:
         if sign.role == "implied":
             return bool(DASHES.match(lower, hit.start)) and not lower[hit.end : hit.end + 1].isalnum()
         # A program is exact: "tokens-per-sec" is MLX's and "llama-run" a command, but with spaces they are English.
-        if sign.role in ("log", "command"):
+        if sign.role == "log":
             return _unspaced(written) == _unspaced(sign.text)
-        if lower[hit.start - 1 : hit.start].isalnum():
+        if sign.role == "command":
+            return _unspaced(written).replace("_", "-") == _unspaced(sign.text).replace("_", "-")
+        if lower[hit.start - 1 : hit.start].isalnum() or (sign.role == "name" and PUBLISHER.match(lower, hit.end)):
             return False
         if sign.text in self._cues["capitals_only"]:
             return written == sign.text
@@ -144,6 +155,13 @@ class EngineExtractor:
             if version_after(passage, found.end()) or follower.match(passage.lower, found.end()):
                 yield from self._unlisted(passage, *found.span("name"), "engine introduced")
 
+    def _described(self, passage: Passage) -> Iterator[Mention]:
+        """As in "Foobar, a tiny inference engine" or "my Foobar inference engine"."""
+        for hit in passage.longest_hits("engine description"):
+            found = DESCRIBED.match(passage.text, hit.start) or CALLED.match(passage.text, hit.start)
+            if found and found["name"].lower() not in self._not_engines and not self.names.backend(found["name"]):
+                yield from self._unlisted(passage, *found.span("name"), "engine described")
+
     def _unlisted(self, passage: Passage, start: int, end: int, rule: str) -> Iterator[Mention]:
         if name := self.names.read(passage.text[start:end]):
             entry = self.names.entry(name.value)
@@ -183,7 +201,7 @@ class EngineExtractor:
 
 
 def _unspaced(text: str) -> str:
-    return text.lower().replace(" ", "").replace("_", "-")
+    return text.lower().replace(" ", "")
 
 
 def _repeats(passage: Passage, unlisted: list[Mention]) -> Iterator[Mention]:

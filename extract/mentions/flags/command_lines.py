@@ -38,19 +38,20 @@ class Option(NamedTuple):
 
 @dataclass(slots=True)
 class Command:
-    """`program` is None for options that are quoted without one."""
+    """`program` is None for options that are quoted without one. `name` is an engine's command as it is listed."""
 
     program: Program | None
+    name: str = ""
     options: list[Option] = field(default_factory=list)
 
 
 def program_phrases(gazetteers: Gazetteers) -> Iterator[Phrase]:
     cues = read_data("cues/flags")
-    yield from (Phrase("program", text, "launcher") for text in cues["launchers"])
-    yield from (Phrase("program", text, "other") for text in cues["other_programs"])
+    yield from (Phrase("program", text, ("launcher", "")) for text in cues["launchers"])
+    yield from (Phrase("program", text, ("other", "")) for text in cues["other_programs"])
     for entry in gazetteers.engines:
-        yield Phrase("program", entry.name, "engine name")
-        yield from (Phrase("program", text, "engine") for text in entry.commands)
+        yield Phrase("program", entry.name, ("engine name", ""))
+        yield from (Phrase("program", text, ("engine", text)) for text in entry.commands)
 
 
 def find_commands(passage: Passage) -> list[Command]:
@@ -68,10 +69,8 @@ def find_commands(passage: Passage) -> list[Command]:
             if not goes_on:
                 commands.append(Command(None))
             commands[-1].options.append(item)
-        elif (
-            not goes_on or current in ("launcher", "engine name") or (item.start >= last_end and item.value == "engine")
-        ):
-            commands.append(Command(item.value))
+        elif not goes_on or current in ("launcher", "engine name") or (item.start >= last_end and item.value[1]):
+            commands.append(Command(*item.value))
         last_end = max(last_end, item.end)
     return [command for command in commands if command.options]
 

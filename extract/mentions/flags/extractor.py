@@ -1,4 +1,4 @@
-"""Flags and the context window, from command lines, settings files and logs; and flags from prose."""
+"""Flags and counts of tokens, from command lines, settings files and logs; and flags from prose."""
 
 from collections.abc import Iterator
 
@@ -6,6 +6,7 @@ import regex
 
 from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.flags.command_lines import Command, Option, find_commands, program_phrases
+from benchsift.extract.mentions.flags.presets import preset_options
 from benchsift.extract.mentions.flags.prose import ProseFlags
 from benchsift.extract.text.beside import Before
 from benchsift.extract.text.passage import Hit, Passage, Phrase
@@ -26,10 +27,13 @@ SENTENCE = regex.compile(r" [a-z]+,? [a-z]+\b")
 ONE_HYPHEN = regex.compile(r"-\w")
 LEAST_TELLING_OPTIONS = 2
 LONGEST_VALUE = 200
+COUNTS = ("context", "depth", "concurrency")
+# llama.cpp gives each of its slots an equal part of the window, unless they share one cache.
+WHOLE_WINDOW, SLOTS = ("-c", "--ctx-size"), ("-np", "--parallel")
 
 
 class FlagExtractor:
-    """Gives `flag` mentions with a name and a typed value, and `context` mentions with a number of tokens."""
+    """Gives `flag` mentions with a name and a typed value, and `context`, `depth` and `concurrency` mentions."""
 
     def __init__(self, gazetteers: Gazetteers) -> None:
         self.names = FlagNames(gazetteers)
@@ -46,7 +50,12 @@ class FlagExtractor:
     def find(self, passage: Passage) -> list[Mention]:
         commands = find_commands(passage)
         mentions = [mention for command in commands for mention in self._command(passage, command)]
-        taken = Taken(len(passage.text), ((mention.start, mention.end) for mention in mentions))
+        for options in preset_options(passage):
+            listed = [(option, spelling) for option in options for spelling in self.names.option(option.name)]
+            mentions += self._read_together(listed)
+        # An option's JSON may hold keys of its own.
+        plain = (each for each in mentions if passage.text.find("{", each.start, each.end) < 0)
+        taken = Taken(len(passage.text), ((mention.start, mention.end) for mention in plain))
         for option in (option for command in commands for option in command.options):
             if self._is_spelt_as_listed(option):
                 taken.add(option.start, option.name_end)
@@ -70,19 +79,32 @@ class FlagExtractor:
         telling = sum(self._is_spelt_as_listed(option) and _is_telling(option) for option in command.options)
         is_foreign = command.program in ("launcher", "other")
         is_engines = command.program == "engine" or (not is_foreign and telling >= LEAST_TELLING_OPTIONS)
+        listed = []
         for option in command.options:
-            spellings = self.names.option(option.name)
+            spellings = self.names.option(option.name, command.name)
             if not spellings and is_engines and not SENTENCE.match(passage.text, option.name_end):
                 yield from _unknown(option)
             for spelling in spellings:
                 # A container's image may be an engine that no gazetteer has, so docker's command can hold its options.
                 stands_out = spelling.is_key or option.name.lstrip("-") in spelling.entry.prose
                 if is_engines or (stands_out if is_foreign else self._is_spelt_as_listed(option)):
-                    yield from self._option(option, spelling)
+                    listed.append((option, spelling))
+        yield from self._read_together(listed)
+
+    def _read_together(self, listed: list[tuple[Option, Spelling]]) -> list[Mention]:
+        read = [(spelling.text, found) for option, spelling in listed for found in self._option(option, spelling)]
+        slots = next((found.value[1] for text, found in reversed(read) if text in SLOTS), 1)
+        if slots > 1 and all(found.value != ("kv_unified", True) for _, found in read):
+            for text, found in read:
+                if text in WHOLE_WINDOW:
+                    found.value, found.rule = found.value // slots, "a slot's part of the window"
+        return [found for _, found in read]
 
     def _option(self, option: Option, spelling: Spelling) -> Iterator[Mention]:
         value, end = self.names.value(spelling, option.value), option.end
-        if value is None and spelling.entry.type == "boolean" and not UNDECIDED.fullmatch(option.value):
+        is_switch = spelling.entry.type == "boolean" and not UNDECIDED.fullmatch(option.value)
+        takes_no_text = spelling.text in spelling.entry.alone and spelling.entry.type == "text"
+        if takes_no_text or (value is None and (is_switch or spelling.text in spelling.entry.alone)):
             value, end = self.names.value(spelling, ""), option.name_end
         if end - option.start > LONGEST_VALUE:
             end = option.name_end
@@ -128,8 +150,8 @@ def _mention(
     if entry.sets == "flags" and value is not None:
         yield Mention("flag", start, end, (entry.name, value), rule, traits=traits)
     # A context of 0 or -1 asks for the model's own.
-    elif entry.sets == "context" and isinstance(value, int) and value > 0:
-        yield Mention("context", start, end, value, rule, traits=traits)
+    elif entry.sets in COUNTS and isinstance(value, int) and value > 0:
+        yield Mention(entry.sets, start, end, value, rule, traits=traits)
 
 
 def _unknown(option: Option) -> Iterator[Mention]:

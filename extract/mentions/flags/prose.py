@@ -22,6 +22,8 @@ INSIDE_A_WORD = Before(r"[\w-]|\w\.")
 REST_OF_AN_ID = regex.compile(r"_|\d\w")
 # The rest of a table's header row, and the rule under it.
 REST_OF_A_HEADER = regex.compile(r" {0,20}\|[^\n]{0,300}\n[\s|:]{0,40}-")
+# SGLang starts its lines with the time and the process's rank: "[10:00:00 DP0 TP1]".
+RANK = Before(r"\d:\d\d(?:\.\d+)?(?: [a-z]p\d+){0,3} ")
 LOG_LINE = Before(r"\w_\w+: +(?:\w+ )?")
 
 
@@ -61,7 +63,7 @@ class ProseFlags:
             entry: FlagEntry = hit.value
             if entry.type == "boolean":
                 yield from self._switched(passage, hit, entry)
-            elif not INSIDE_A_WORD.match(passage.lower, hit.start):
+            elif not INSIDE_A_WORD.match(passage.lower, hit.start) and not RANK.match(passage.lower, hit.start):
                 yield from self._numbered(passage.lower, hit, entry)
 
     def _counted(self, lower: str, hit: Hit) -> Iterator[Mention]:

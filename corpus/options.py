@@ -1,7 +1,7 @@
 """What a user can say about files that are not ordinary."""
 
 import codecs
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 FIELDS = ("id", "text", "title", "parent_id", "author", "url", "created", "edited", "thread")
@@ -15,6 +15,8 @@ class ReadOptions:
     columns: Mapping[str, str] = field(default_factory=dict)
     encoding: str | None = None
     format: str | None = None
+    # Given the start of a JSON or CSV file: whether it holds no posts, and is itself one, such as a benchmark's result.
+    is_one_post: Callable[[str], bool] | None = None
 
     def __post_init__(self) -> None:
         for name in self.columns:

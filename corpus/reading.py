@@ -130,6 +130,8 @@ def _read_text(content: Content, format_name: str, source: Source, options: Read
             return feed.read_feed(content)
         case "xml":
             return iter(["skipped, as this XML is no RSS or Atom feed"])
+    if options.is_one_post and not options.columns and options.is_one_post(content.text_head):
+        return read_text(content, source.file_name)
     records = RecordReader(options.columns)
     if format_name in ("csv", "tsv"):
         return records.posts(delimited_rows(content, options.columns))

@@ -2,6 +2,7 @@
 
 import re2
 
+from benchsift.gazetteers.outputs import output_formats
 from benchsift.normalize.quantities import spellings
 from benchsift.normalize.quantities.spellings import WORDS, one_of
 
@@ -23,7 +24,8 @@ UNIT = f"{START}(?:{RATE}|{TIME_A_TOKEN}|{TOKEN_A_TIME}){END}"
 AFTER_A_NUMBER = rf"\d[k+]?{GAP}(?:{spellings.RATE_AFTER_A_NUMBER}|{spellings.PHASE_TOKEN}\d*){END}"
 BEFORE_A_NUMBER = rf"[^a-z]{spellings.PHASE_TOKEN}(?:{GAP}[:=~]{GAP}|{SPACE})?\d\d|^{spellings.PHASE_TOKEN}:? ?\d\d"
 ANYWHERE = one_of((*WORDS.first_token, *WORDS.first_output, *WORDS.each_second), SPACE)
-SIGN = rf"{one_of(WORDS.signs, SPACE)}[^.?!]*\d"
+KEYS = "|".join(key.replace("_", r"\\?_") for key in output_formats().telling_keys)
+SIGN = rf"(?:{one_of(WORDS.signs, SPACE)}|{KEYS})[^.?!]*\d"
 
 # DuckDB runs this over stored posts, and with RE2 as well, so both let the same posts through.
 GATE_PATTERN = f"(?i){UNIT}|{AFTER_A_NUMBER}|{BEFORE_A_NUMBER}|{ANYWHERE}|{SIGN}"

@@ -116,7 +116,7 @@ class PostReader:
         names = Taken(len(plain.text), ((m.start, m.end) for m in found if m.kind in NAME_KINDS))
         mentions = MentionIndex(found, partial(self._cues_of, passage, names))
         mentions.remove(false_offloads(mentions))
-        logs = self._logs.read(passage, mentions)
+        logs = self._logs.read(plain, passage, mentions)
         reading = Reading(post, plain, passage, passage.layout, mentions)
         return _Draft(reading, names, Taken(len(plain.text), logs.spans), logs)
 

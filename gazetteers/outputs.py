@@ -85,6 +85,11 @@ class OutputFormats(Checked):
     common_keys: dict[str, WrittenSlot]
     words: KeyWords
 
+    @property
+    def telling_keys(self) -> list[str]:
+        """A key of each sign that is spelt as one word, and so can be searched for."""
+        return sorted({sign[-1] for each in self.record for sign in each.signs if sign[-1].isidentifier()})
+
 
 @cache
 def output_formats() -> OutputFormats:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
 from benchsift.corpus.own_files import find_foreign_sources
 from benchsift.corpus.reading import ReadOptions
+from benchsift.extract.engine_output.files import is_engine_output
 from benchsift.extract.row import Measurement
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.run.collector import rare_collections
@@ -64,7 +65,8 @@ class Run:
         with rare_collections(), Workers(rules, self.workers, self.scheduler) as workers:
             if not has_read_with(connection, rules.fingerprint):
                 workers.expect(input_size(found) * SHARE_TO_READ)
-            Loader(connection, self.read_options, self.source, self.progress, summary).load(found)
+            options = replace(self.read_options, is_one_post=is_engine_output)
+            Loader(connection, options, self.source, self.progress, summary).load(found)
             if given_ids:
                 use_given_ids(connection)
             pending = find_pending(connection, rules.fingerprint)

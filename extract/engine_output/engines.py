@@ -25,7 +25,7 @@ def engines_of(runs: Sequence[Run], mentions: MentionIndex, names: EngineNames) 
         if span not in spans:
             spans.add(span)
             traits = TRAITS | {"front_end"} if entry.front_end else TRAITS
-            yield Mention("engine", *span, entry.name, "engine log", traits=traits)
+            yield Mention("engine", *span, entry.name, run.format, traits=traits)
 
 
 def foreign_engines(runs: Sequence[Run], mentions: MentionIndex) -> Iterator[Mention]:

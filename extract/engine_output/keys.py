@@ -62,8 +62,8 @@ class Keys:
 
     def _guessed(self, above: str, key: str) -> Slot | None:
         words = self._words
-        # Under "ttft_ms", a "p50" is a first-token time, but a "samples" is not.
-        is_statistic = any(key in spellings for spellings in words.statistics.values())
+        # Under "ttft_ms", a "p50" is a first-token time, and a "std" is its spread.
+        is_statistic = any(key in spellings for spellings in (*words.statistics.values(), words.no_result))
         own, path = f" {above} {key} " if is_statistic else f" {key} ", f" {above} {key} "
         metric = _first(words.metrics, own) or _first(words.metrics, path)
         unit = _first(words.units, own)

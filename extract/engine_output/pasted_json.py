@@ -10,18 +10,21 @@ import regex
 
 from benchsift.extract.engine_output.keys import KeyedFormat, Keys, key_of
 from benchsift.extract.engine_output.run import TELLS_A_RESULT, Run, Value
+from benchsift.extract.text.plain import PlainText
 
 KEY = r"""["'](?P<key>[A-Za-z][\w ./()@:-]{0,60}+)["'] ?(?P<colon>:\s{0,40}+)"""
 STRING = r""""(?P<value>[^"\n]{0,400}+)"|'(?P<value>[^'\n]{0,400}+)'"""
 BARE = r"(?P<value>[\w.+-]{1,40}+)"
 NUMBERS = r"(?P<numbers>\[[\d\s,.e+-]*+\])"
 TOKEN = regex.compile(rf"{KEY}(?:{STRING}|{BARE}|{NUMBERS}|(?P<opens>[{{\[]))?|{NUMBERS}|(?P<opens>[{{\[])|[}}\]]")
-# Escapes were seen through with the Markdown, so only what follows a quote shows that it ends a model's text.
-TEXT = regex.compile(r"""\[?\s{0,40}+"[^\n]*?(?:"\]?(?=, ?"\w{1,40}" ?:| ?\}[,\]}\n]|\}$|,?\n)|(?=\n)|$)""")
+QUOTE_OR_LINE_END = regex.compile(r'["\n]')
+TEXT_OPENS = regex.compile(r'(?P<list>\[\s*+)?"')
+NEXT_TEXT = regex.compile(r',\s*+"|\s*+(?P<ends>\])')
 ANY_KEY = regex.compile(r"""\w["'] ?:""")
 # More text than this between two tokens ends a document that was cut short.
 LONGEST_GAP = 2000
 DEEPEST = 12
+MOST_BACKSLASHES = 16
 
 Span = tuple[int, int]
 
@@ -43,18 +46,19 @@ class _Node:
         return self.children[-1]
 
 
-def read_json(text: str, keys: Keys) -> tuple[list[Run], list[Span], list[Span]]:
+def read_json(plain: PlainText, keys: Keys) -> tuple[list[Run], list[Span], list[Span]]:
     """The runs, the spans that are spoken for, and those of what the model read and wrote."""
+    text = plain.text
     runs: list[Run] = []
     spans: list[Span] = []
     texts: list[Span] = []
-    for document in _documents(text, keys) if ANY_KEY.search(text) else ():
+    for document in _documents(plain, keys) if ANY_KEY.search(text) else ():
         values: dict[_Node, list[Value]] = {}
         formats = dict(_understand(document, None, keys, values))
         found = list(_runs(document, {}, formats, values))
         runs += found
         spans += ((value.start, value.end) for each in values.values() for value in each if value.slot.role == "n")
-        if any(run.is_listed for run in found):
+        if any(formats.values()):
             every = (token.span("value") for node in values for token in node.fields.values())
             spans += (span for span in every if text[span[0] : span[0] + 1].isdigit())
             texts += document.texts
@@ -62,19 +66,19 @@ def read_json(text: str, keys: Keys) -> tuple[list[Run], list[Span], list[Span]]
     return runs, spans, texts
 
 
-def _documents(text: str, keys: Keys) -> Iterator[_Node]:
+def _documents(plain: PlainText, keys: Keys) -> Iterator[_Node]:
     """Each has a list at its root, so that objects one after another stay apart. The root has all its `texts`."""
     root = node = _Node("", None, is_list=True)
-    reached = 0
+    text, reached = plain.text, 0
     while token := TOKEN.search(text, reached):
         if token.start() - reached > LONGEST_GAP or text.find("```", reached, token.start()) >= 0:
             yield root
             root = node = _Node("", None, is_list=True)
         reached = token.end()
         key = key_of(token["key"] or "")
-        if key in keys.of_texts and (written := TEXT.match(text, token.end("colon"))):
-            root.texts.append(written.span())
-            reached = written.end()
+        if key in keys.of_texts and (opening := TEXT_OPENS.match(text, token.end("colon"))):
+            reached = _end_of_texts(plain, opening)
+            root.texts.append((opening.start(), reached))
             continue
         # A list of numbers is the tokens of a text, or a time for each of them.
         if token["numbers"]:
@@ -92,6 +96,25 @@ def _documents(text: str, keys: Keys) -> Iterator[_Node]:
         elif not key:
             node = node.parent or root
     yield root
+
+
+def _end_of_texts(plain: PlainText, opening: regex.Match[str]) -> int:
+    end = _end_of_string(plain, opening.end())
+    while opening["list"] and (following := NEXT_TEXT.match(plain.text, end)):
+        if following["ends"]:
+            return following.end()
+        end = _end_of_string(plain, following.end())
+    return end
+
+
+def _end_of_string(plain: PlainText, start: int) -> int:
+    """Only the stored text shows which quotes are escaped. A string that was cut short ends with its line."""
+    for mark in QUOTE_OR_LINE_END.finditer(plain.text, start):
+        at, _ = plain.source_span(*mark.span())
+        before = plain.source[max(at - MOST_BACKSLASHES, 0) : at]
+        if plain.source[at] == "\n" or (plain.source[at] == '"' and (len(before) - len(before.rstrip("\\"))) % 2 == 0):
+            return mark.end()
+    return len(plain.text)
 
 
 def _understand(

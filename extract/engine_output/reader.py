@@ -14,9 +14,11 @@ from benchsift.extract.engine_output.setup import counts_of, names_of, placement
 from benchsift.extract.engine_output.speeds import figures_of
 from benchsift.extract.figure import Figure
 from benchsift.extract.layout.page import Layout, Page
+from benchsift.extract.layout.tables import Cell, Row
 from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.index import MentionIndex
 from benchsift.extract.text.passage import Phrase
+from benchsift.extract.text.plain import PlainText
 from benchsift.extract.text.spans import Taken
 from benchsift.gazetteers.outputs import Slot
 from benchsift.normalize.names import Names
@@ -48,10 +50,10 @@ class OutputReader:
         yield from log_phrases()
         yield from header_phrases()
 
-    def read(self, page: Page, mentions: MentionIndex) -> Findings:
+    def read(self, plain: PlainText, page: Page, mentions: MentionIndex) -> Findings:
         """Takes out of `mentions` those that the output shows to be none of the writer's."""
         found = Findings()
-        json_runs, json_spans, texts = read_json(page.text, self._keys)
+        json_runs, json_spans, texts = read_json(plain, self._keys)
         readings = [([], texts), read_logs(page), (json_runs, json_spans), read_csv(page, self._keys)]
         readings += (read_table(page.text, table, self._keys) for table in page.layout.tables)
         if not any(spans for _, spans in readings):
@@ -84,7 +86,7 @@ class OutputReader:
 
 def name_tests(figures: Iterable[Figure], layout: Layout) -> None:
     """Gives the speeds in a table's row what its `test` cell says, whoever put the table together."""
-    tests = {}
+    tests: dict[Row, Cell] = {}
     for table in layout.tables:
         headers = {key_of(cell.text): cell.column for cell in table.header.cells} if table.header else {}
         if "test" in headers and DEPTH_WORDS.isdisjoint(" ".join(headers).split()):

@@ -25,8 +25,7 @@ LONGEST_HEADER = 4000
 
 
 def header_phrases() -> Iterator[Phrase]:
-    keys = {sign[-1] for each in output_formats().record for sign in each.signs}
-    return (Phrase("header key", key) for key in sorted(keys) if key.isidentifier())
+    return (Phrase("header key", key) for key in output_formats().telling_keys)
 
 
 def read_csv(passage: Passage, keys: Keys) -> tuple[list[Run], list[Span]]:

@@ -14,7 +14,7 @@ EMPHASIS = r"\*{2,}+|(?<![\w*.\]\\])\*(?=\w)|(?<=[\w)])\*(?![\w*])|(?<!`)`(?!`)|
 ENTITY = r"(?P<entity>&(?:amp|lt|gt|nbsp|quot|#x?[0-9a-fA-F]{2,5});)"
 LINK_TARGET = r"\]\((?:https?://|/|\.|#)[^\s)]{0,2000}+\)"
 # A hub path names a model; any other address only holds digits that look like names.
-ADDRESS = r"https?://(?!(?:huggingface\.co|hf\.co|ollama\.com)/)[^\s)\]|]++"
+ADDRESS = r"https?://(?!(?:huggingface\.co|hf\.co|ollama\.com)/)[^\s)\]|\x22]++"
 # Copying a web page runs a unit into the caption under it: "tok/sper user".
 GLUED = r"(?P<glued>/s)(?=per |each\b)"
 STYLE_TAG = r"</?(?:b|i|em|strong|code|sub|sup|span|font)(?: [^<>]{0,300}+)?>"

@@ -15,6 +15,7 @@ from benchsift.corpus.post import Post
 from benchsift.extract.reading import PostReader
 from benchsift.extract.text.plain import PlainText
 from benchsift.gazetteers.loader import shipped_gazetteers
+from benchsift.gazetteers.outputs import output_formats
 from benchsift.normalize.quantities.numbers import read_number, read_token_count
 from benchsift.normalize.quantities.units import convert
 
@@ -106,7 +107,10 @@ def gives_scope(row, _, texts):
 
 
 def gives_engine(row, _, texts):
-    """The evidence may be the name of an option that only this engine has."""
+    """The evidence may be the name of an option that only this engine has, or the header of its output."""
+    own_formats = {each.name for each in (*output_formats().log, *output_formats().record) if each.engine == row.engine}
+    if any(item.field == "engine" and item.rule in own_formats for item in row.evidence):
+        return True
     return row.engine in mentioned("engine", [*texts, *(f"{dashes}{texts[0]} 1" for dashes in ("-", "--"))])
 
 

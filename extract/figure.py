@@ -1,6 +1,7 @@
 """A reported number, before anything is known of its setup."""
 
 from dataclasses import dataclass, field
+from enum import Enum
 
 import regex
 
@@ -11,6 +12,21 @@ from benchsift.normalize.quantities.patterns import BOUND_AFTER, BOUND_BEFORE
 from benchsift.normalize.quantities.units import convert
 
 LOOK_BACK = 40
+
+
+class Warrant(Enum):
+    """Why a table's column, or its row, is taken to hold such figures. The surest comes first."""
+
+    STATED = "its unit"
+    LABELLED = "a word with no unit"
+    CAPTIONED = "its caption"
+    GUESSED = "its numbers"
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    warrant: Warrant
+    is_estimate: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -34,6 +50,8 @@ class Figure:
     traits: frozenset[str] = frozenset()
     # Other spans that tell the same number, such as ms/token beside tokens a second.
     echoes: list[tuple[int, int]] = field(default_factory=list)
+    # What was decided of its column, for a figure in a table.
+    column: Column | None = None
 
     @property
     def is_speed(self) -> bool:

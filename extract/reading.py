@@ -10,15 +10,13 @@ from typing import Any
 import regex
 
 from benchsift.corpus.post import Post
-from benchsift.extract.columns.meanings import TableMeanings
-from benchsift.extract.columns.settings import column_mentions
 from benchsift.extract.engine_output.reader import Findings, OutputReader, name_tests
 from benchsift.extract.figure import Figure
-from benchsift.extract.figures.cells import CellReader
 from benchsift.extract.figures.prose.amounts import amounts_in
 from benchsift.extract.figures.prose.bare import find_bare_numbers
 from benchsift.extract.figures.prose.speeds import find_speeds
 from benchsift.extract.figures.resources import ResourceReader
+from benchsift.extract.figures.tables import TableReader
 from benchsift.extract.gate import may_hold_speed
 from benchsift.extract.layout.page import Layout, Page, Place, lay_out
 from benchsift.extract.mention import Extractor, Mention
@@ -140,23 +138,12 @@ class PostReader:
         return [cue for cue in cues if not names.overlaps(cue.start, cue.end)] if kind in FIELD_CUES else cues
 
     def _read_tables(self, draft: _Draft) -> None:
-        reading, taken = draft.reading, draft.taken
+        reading = draft.reading
         if not reading.layout.tables:
             return
-        settings: list[Mention] = []
-        cells = CellReader(reading.passage.lower, reading.layout, reading.mentions, self._resources)
-        for table in reading.layout.tables:
-            meanings = TableMeanings(table, reading.mentions)
-            reading.figures += _take(list(cells.figures(meanings, taken)), taken)
-            settings += column_mentions(meanings, self.names)
+        tables = TableReader(reading.passage, reading.mentions, draft.names, draft.taken, self.names, self._resources)
+        reading.figures = tables.read(reading.figures)
         name_tests(reading.figures, reading.layout)
-        # Under "KV", `q8_0` is the cache's type and not the weights'.
-        caches = (mention for mention in settings if mention.kind == "kv")
-        overruled = (reading.mentions.within(kind, kv.start, kv.end) for kv in caches for kind in ("quant", "kv"))
-        reading.mentions.remove(chain.from_iterable(overruled))
-        reading.mentions.add(settings)
-        for mention in settings:
-            taken.add(mention.start, mention.end)
 
     def _read_counts(self, draft: _Draft) -> None:
         reading, names, taken = draft.reading, draft.names, draft.taken

@@ -1,87 +1,124 @@
-"""Marks the settings in a table's bare cells: `99` under `ngl`, `4` under `Bits`, `8` beside `Concurrency`."""
+"""Marks the settings in a table's bare cells: `99` under `ngl`, `4` under `Bits`, `q8_0` beside `KV cache`."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import regex
 
-from benchsift.extract.columns.meanings import TableMeanings
+from benchsift.extract.columns.labels import Count, read_label
+from benchsift.extract.columns.loads import Loads
+from benchsift.extract.columns.meanings import CACHES, MEASURED, Strip, TableMeanings
 from benchsift.extract.layout.tables import Cell
 from benchsift.extract.mention import Mention
-from benchsift.extract.mentions.counts.extractor import COUNT
+from benchsift.extract.mentions.index import MentionIndex
+from benchsift.gazetteers.columns import Holds
 from benchsift.normalize.names import Names
-from benchsift.normalize.quantities.numbers import read_token_count
 
-LEADING_COUNT = regex.compile(rf"[~≈c]?{COUNT}(?![\d.%]| ?[gm]i?b| ?t/s| ?tok/s| ?m?s\b)")
+RULE = "table column"
 SMALL_NUMBER = regex.compile(r"\d{1,4}(?:\.\d{1,2})?")
-COUNT_KINDS = {
-    "depth": "depth",
-    "prompt": "depth",
-    "tokens": "tokens",
-    "context": "context",
-    "concurrency": "concurrency",
-}
-MOST_REQUESTS = 4096
-# Under "batch", a smaller number counts requests, and a larger one is the flag that counts tokens.
-LEAST_BATCH = 256
+SIDES = regex.compile(r" ?[/,+] ?|(?<=\d)-(?!bit)")
+REMARK = regex.compile(r" ?\(.*")
+SETTINGS = frozenset({Holds.BITS, Holds.BPW, Holds.SIZE, *CACHES})
 
 
-def column_mentions(meanings: TableMeanings, names: Names) -> Iterator[Mention]:
-    table = meanings.table
-    header_cells = table.header.cells if table.header else []
-    flags = {cell.column: names.flags.column(cell.text) for cell in header_cells}
-    # A batched benchmark's N_KV is summed over its requests, so it is no depth.
-    summed = meanings.has_column("concurrency") and meanings.has_column("prompt")
-    for row in table.rows:
-        kv: dict[str, Mention] = {}
-        row_flag = names.flags.column(row.cells[0].text)
-        for cell in row.cells:
-            role = meanings.of(cell).role
-            flag = flags.get(cell.column) if cell.header else None
-            flag = flag or (row_flag if cell.column and row is not table.header else None)
-            if not cell.text or role in ("speed", "ttft") or (role == "depth" and summed):
-                continue
-            if role == "concurrency" and flag and cell.text.isdigit() and int(cell.text[:9]) >= LEAST_BATCH:
-                role = ""
-            if mention := _setting(cell, role, meanings, names) or (flag and _flag(cell, flag, names)):
-                if role in ("kv_k", "kv_v"):
-                    kv[role] = mention
-                else:
-                    yield mention
-        if kv:
-            start, end = min(side.start for side in kv.values()), max(side.end for side in kv.values())
-            sides = tuple(kv[side].value[0] if side in kv else None for side in ("kv_k", "kv_v"))
-            yield Mention("kv", start, end, sides, "table column", all(side.known for side in kv.values()))
+def count_mention(count: Count, holds: Holds, way: str = "column") -> Mention:
+    kind = "depth" if holds is Holds.PROMPT else holds.value
+    return Mention(kind, count.start, count.end, count.number, RULE, traits=frozenset({f"{holds} {way}"}))
 
 
-def _setting(cell: Cell, role: str, meanings: TableMeanings, names: Names) -> Mention | None:
-    text = cell.text.lower()
-    if role in COUNT_KINDS and (match := LEADING_COUNT.match(text)):
-        count = read_token_count(match["count"])
-        if count is not None and (role != "concurrency" or (match["count"].isdigit() and 0 < count <= MOST_REQUESTS)):
-            traits = frozenset({f"{role} {'column' if meanings.column(cell).role else 'row'}"})
-            return Mention(
-                COUNT_KINDS[role], cell.start, cell.start + match.end(), count, "table column", traits=traits
-            )
-    elif role in ("bits", "bpw") and SMALL_NUMBER.fullmatch(text):
-        if quant := names.quants.read(f"{text}-bit" if role == "bits" else f"{text}bpw"):
-            return _in_cell("quant", cell, quant.value, known=quant.known)
-    elif role == "size" and SMALL_NUMBER.fullmatch(text) and cell.header and "(b)" in cell.header.text.lower():
-        if size := names.models.read(f"{text}B"):
-            return _in_cell("model", cell, size.value, "size_only")
-    elif role.startswith("kv"):
+def count_mentions(loads: Loads) -> Iterator[Mention]:
+    for way, each in (("column", loads.of_row.values()), ("row", loads.of_column)):
+        for load in each:
+            for count in load.counts.values():
+                holds = loads.tokens_are if count.holds is Holds.TOKENS else count.holds
+                if count in load.bare or holds is not count.holds:
+                    yield count_mention(count, holds, way)
+
+
+class SettingReader:
+    def __init__(self, names: Names, mentions: MentionIndex) -> None:
+        self._names, self._mentions = names, mentions
+
+    def mentions(self, meanings: TableMeanings) -> Iterator[Mention]:
+        # K's and V's types share a row where each has its column, and a column where each has its row.
+        sides: dict[object, dict[Holds, Mention]] = defaultdict(dict)
+        for cell, strip, run in self._cells(meanings):
+            mention = self._setting(cell, strip) if strip.holds in SETTINGS else None
+            if mention and strip.holds in (Holds.KV_K, Holds.KV_V):
+                sides[run][strip.holds] = mention
+            elif mention := mention or self._flag(cell, strip):
+                yield mention
+        yield from map(_joined, sides.values())
+        yield from self._caches_in_header(meanings)
+
+    def _cells(self, meanings: TableMeanings) -> Iterator[tuple[Cell, Strip, object]]:
+        for column in meanings.columns:
+            if _is_of_settings(column):
+                yield from ((cell, column, cell.row) for cell in column.cells)
+        for row in meanings.rows.values():
+            if _is_of_settings(row):
+                yield from ((cell, row, cell.column) for cell in row.cells if meanings.of(cell) is row)
+        # What was taken for the header of a list of settings may be the first of them.
+        if (header := meanings.table.header) and len(header.cells) > 1 and _is_of_settings(meanings.columns[0]):
+            is_list = not any(column.holds in MEASURED for column in meanings.columns)
+            yield from ((cell, meanings.columns[0], cell.column) for cell in header.cells[1:] if is_list)
+
+    def _setting(self, cell: Cell, strip: Strip) -> Mention | None:
+        text = cell.text.lower()
+        if strip.holds in CACHES:
+            return self._cache(cell)
+        if not SMALL_NUMBER.fullmatch(text):
+            return None
+        if strip.holds is Holds.SIZE:
+            is_in_billions = cell.header and "(b)" in cell.header.text.lower()
+            size = self._names.models.read(f"{text}B") if is_in_billions else None
+            return _in_cell("model", cell, size.value, "size_only") if size else None
+        quant = self._names.quants.read(f"{text}-bit" if strip.holds is Holds.BITS else f"{text}bpw")
+        return _in_cell("quant", cell, quant.value, known=quant.known) if quant else None
+
+    def _cache(self, cell: Cell) -> Mention | None:
+        """None where the cell itself says that it is the cache's, as "K q8_0, V q4_0" does."""
+        if any(kv.value[0] != kv.value[1] for kv in self._mentions.within("kv", cell.start, cell.end)):
+            return None
+        read = self._names.kv_types.read
         sides = [
-            names.kv_types.read(side.strip()) or names.kv_types.read(side.rpartition(" ")[2])
-            for side in text.split("/", 1)
+            read(side) or read(side.rpartition(" ")[2]) or read(side.partition(" ")[0])
+            for side in SIDES.split(REMARK.sub("", cell.text.lower()), maxsplit=1)
         ]
-        if sides[0] and sides[-1]:
-            return _in_cell("kv", cell, (sides[0].value, sides[-1].value), known=sides[0].known and sides[-1].known)
-    return None
+        if not sides[0] or not sides[-1]:
+            return None
+        return _in_cell("kv", cell, (sides[0].value, sides[-1].value), known=sides[0].known and sides[-1].known)
+
+    def _flag(self, cell: Cell, strip: Strip) -> Mention | None:
+        flag = self._names.flags.read(strip.flag, REMARK.sub("", cell.text)) if strip.flag else None
+        return _in_cell("flag", cell, flag.value) if flag and flag.known else None
+
+    def _caches_in_header(self, meanings: TableMeanings) -> list[Mention]:
+        """Under "Speed by KV type", or beside a corner of "KV cache", formats in the header are the cache's."""
+        header = meanings.table.header
+        heads = [cell for cell in header.cells[1:] if self._names.kv_types.entry(cell.text.lower())] if header else []
+        if not header or len(heads) < 2:
+            return []
+        labels = [read_label(header.cells[0].text), *(title.label for title in meanings.caption.titles[:1])]
+        title = meanings.caption.titles[0].start if meanings.caption.titles else header.line.start
+        if any(Holds.KV in label.named for label in labels) and not self._mentions.within(
+            "kv", title, header.line.start
+        ):
+            return list(filter(None, map(self._cache, heads)))
+        return []
 
 
-def _flag(cell: Cell, flag: str, names: Names) -> Mention | None:
-    value = names.flags.typed(flag, cell.text)
-    return None if value is None else _in_cell("flag", cell, (flag, value))
+def _is_of_settings(strip: Strip) -> bool:
+    return strip.holds in SETTINGS or (bool(strip.flag) and strip.holds not in (*MEASURED, Holds.CONCURRENCY))
+
+
+def _joined(sides: dict[Holds, Mention]) -> Mention:
+    """The span is kept to one line: it must not take in the cells between two rows."""
+    first, *others = sides.values()
+    last = next((other for other in others if other.start - first.end < 200), first)
+    types = tuple(sides[side].value[0] if side in sides else None for side in (Holds.KV_K, Holds.KV_V))
+    return Mention("kv", first.start, last.end, types, RULE, all(side.known for side in sides.values()))
 
 
 def _in_cell(kind: str, cell: Cell, value: object, *traits: str, known: bool = True) -> Mention:
-    return Mention(kind, cell.start, cell.end, value, "table column", known, traits=frozenset({"column", *traits}))
+    return Mention(kind, cell.start, cell.end, value, RULE, known, traits=frozenset({"column", *traits}))

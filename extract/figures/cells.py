@@ -1,118 +1,93 @@
-"""Reads the numbers of a table whose unit stands in a header, a row's label or the caption."""
+"""Reads the numbers in a table's cells, in the unit that was decided for their column or row."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import regex
 
-from benchsift.extract.columns.headers import Meaning
-from benchsift.extract.columns.meanings import TableMeanings
-from benchsift.extract.figure import Figure, make_figure
-from benchsift.extract.figures.cell_metrics import paired_metrics
+from benchsift.extract.columns.contents import LONGEST_BARE
+from benchsift.extract.columns.labels import RATE
+from benchsift.extract.columns.meanings import Strip
+from benchsift.extract.columns.patterns import AFTER_BARE, CELL_LEAD
+from benchsift.extract.figure import Figure, Warrant, make_figure
 from benchsift.extract.figures.resources import ResourceReader
-from benchsift.extract.layout.page import Layout
-from benchsift.extract.layout.tables import Cell, Table
-from benchsift.extract.mention import Mention
-from benchsift.extract.mentions.index import MentionIndex
+from benchsift.extract.layout.tables import Cell
 from benchsift.extract.text.spans import Taken
+from benchsift.gazetteers.columns import Holds
 from benchsift.normalize.quantities import patterns
 
-CELL_LEAD = regex.compile(r"(?:[^\p{L}\d+(.-]|about |up to ){0,6}")
-NEXT_IN_CELL = regex.compile(r" ?(?:/|→|->|vs\.?|,|<br>) ?~?")
-AFTER_BARE = regex.compile(
-    r"\+?\*?(?:$| ?[(/→,]| ?->| ?<br>| ?[^\p{L}\d\s%×°]| (?!(?:x|[kmg]?i?b|ms?|s|w|tokens?)\b)\p{L})"
-)
-NUMBERS_ONLY = regex.compile(r"[^\p{L}]++")
-NAME_KINDS = ("model", "hardware", "quant", "engine", "backend", "concurrency", "depth", "tokens")
-CAPTION_LINES = 4
-LONGEST_LABEL = 400
-# With no unit anywhere, a number that opens a longer cell is a score or the start of a remark.
-LONGEST_UNITLESS = 40
+NEXT_IN_CELL = regex.compile(r"\*? ?(?:/|→|➔|->|=>|vs\.?|,|;|<br ?/?>) ?~?")
+USAGE = regex.compile(r"use|usage|peak|draw|max")
+THREE_AFTER_A_COMMA = regex.compile(r"\d{1,3},\d{3}")
+RESOURCES = (Holds.VRAM, Holds.RAM, Holds.POWER)
+RULES = {
+    Warrant.STATED: "table cell",
+    Warrant.LABELLED: "table cell with no unit",
+    Warrant.CAPTIONED: "table cell under a caption",
+    Warrant.GUESSED: "table cell like the post's speeds",
+}
+FASTEST_STREAM = 5000
 
 
-class CellReader:
-    def __init__(self, lower: str, layout: Layout, mentions: MentionIndex, resources: ResourceReader) -> None:
-        self._lower, self._layout, self._mentions, self._resources = lower, layout, mentions, resources
+def cell_figures(cell: Cell, strip: Strip, lower: str, taken: Taken, resources: ResourceReader) -> Iterator[Figure]:
+    """Those that no other rule has taken."""
+    if strip.warrant is not Warrant.STATED and len(cell.text) > LONGEST_BARE:
+        return
+    for amount in _amounts(cell, lower):
+        if taken.overlaps(*amount.span()):
+            continue
+        is_resource = strip.holds in RESOURCES
+        if figure := _resource(amount, cell, strip, resources) if is_resource else _speed(amount, cell, strip):
+            yield figure
 
-    def figures(self, meanings: TableMeanings, taken: Taken) -> Iterator[Figure]:
-        table = meanings.table
-        cells = [cell for row in table.body for cell in row.cells if cell.text]
-        with_unit = {cell.column for cell in cells if patterns.RATE_UNIT_ANYWHERE.search(cell.text.lower())}
-        unlabelled = not meanings.has_speeds and not with_unit
-        above, around = self._caption(table, lines_after=0), self._caption(table, lines_after=CAPTION_LINES)
-        of_times = unlabelled and self._has(patterns.FIRST_TOKEN_ANYWHERE, above)
-        captioned = unlabelled and self._has(patterns.RATE_UNIT_ANYWHERE, around)
-        captions_pair = next(paired_metrics(self._lower, self._mentions, around), ())
-        for cell in cells:
-            meaning = meanings.of(cell)
-            rule = "table cell" if meaning.sure else "table cell with no unit"
-            if not meaning.role and cell.column and of_times and patterns.TIME_UNIT_ANYWHERE.search(cell.text):
-                meaning = Meaning("ttft")
-            elif not meaning.role and cell.column and captioned and NUMBERS_ONLY.fullmatch(cell.text):
-                meaning, rule = Meaning("speed", "token / s"), self._caption_rule(cell)
-            elif meaning.role == "speed" and not meaning.sure and len(cell.text) > LONGEST_UNITLESS:
-                continue
-            amounts = list(self._amounts(cell))
-            pair = self._pair(cell, amounts, captions_pair) if meaning.role == "speed" else ()
-            for index, amount in enumerate(amounts):
-                if not taken.overlaps(*amount.span()) and (figure := self._figure(amount, cell, meaning, rule)):
-                    figure.given = {"metric": pair[index]} if pair else {}
-                    yield figure
 
-    def _pair(
-        self, cell: Cell, amounts: list[regex.Match[str]], captions_pair: tuple[Mention, ...]
-    ) -> tuple[Mention, ...]:
-        """The metrics of a cell's two halves. The caption speaks only where the cell's labels name no metric."""
-        if len(amounts) != 2 or "/" not in self._lower[amounts[0].end() : amounts[1].start()]:
-            return ()
-        labels = [(label.start, label.end) for label in (cell.header, cell.row.cells[0]) if label]
-        if any(self._mentions.within("metric", *label) for label in labels):
-            return next(paired_metrics(self._lower, self._mentions, labels), ())
-        return captions_pair
+def _amounts(cell: Cell, lower: str) -> Iterator[regex.Match[str]]:
+    """The cell's number, or each of "981/692"."""
+    gap = CELL_LEAD.match(lower, cell.start, cell.end)
+    while gap and (amount := patterns.AMOUNT.match(lower, gap.end(), cell.end)):
+        yield amount
+        gap = NEXT_IN_CELL.match(lower, amount.end(), cell.end)
 
-    def _amounts(self, cell: Cell) -> Iterator[regex.Match[str]]:
-        """The cell's number, or each of "981/692"."""
-        gap = CELL_LEAD.match(self._lower, cell.start, cell.end)
-        while gap and (amount := patterns.AMOUNT.match(self._lower, gap.end(), cell.end)):
-            yield amount
-            gap = NEXT_IN_CELL.match(self._lower, amount.end(), cell.end)
 
-    def _figure(self, amount: regex.Match[str], cell: Cell, meaning: Meaning, rule: str) -> Figure | None:
-        is_bare = AFTER_BARE.match(self._lower, amount.end(), cell.end) is not None
-        if meaning.role == "speed" and meaning.unit:
-            time = patterns.TIME_AFTER.match(self._lower, amount.end(), cell.end)
-            if time and meaning.unit != "token / s":
-                return make_figure(amount, f"{time.lastgroup} / token", rule, time.end())
-            return make_figure(amount, meaning.unit, rule) if is_bare else None
-        if meaning.role == "ttft":
-            time = patterns.TIME_AFTER.match(self._lower, amount.end(), cell.end)
-            unit = time.lastgroup if time else meaning.unit if is_bare else None
-        elif meaning.role in ("vram", "ram", "power") and cell.header and self._is_usage(cell.header, amount):
-            unit = self._resources.unit_in(f"{self._lower[amount.end() : cell.end]} {cell.header.text.lower()}")
-            unit = unit if unit and (unit.endswith("W") == (meaning.role == "power")) and unit != "percent" else None
-        else:
-            return None
-        figure = make_figure(amount, unit, "table cell") if unit else None
-        return figure and replace(figure, metric=meaning.role)
+def _speed(amount: regex.Match[str], cell: Cell, strip: Strip) -> Figure | None:
+    rule, end = RULES[strip.warrant], amount.end()
+    time = patterns.TIME_AFTER.match(amount.string, end, cell.end) if end < cell.end and strip.unit != RATE else None
+    if time:
+        unit = str(time.lastgroup) if strip.holds is Holds.TTFT else f"{time.lastgroup} / token"
+        figure = make_figure(amount, unit, rule, time.end())
+    elif strip.unit and (end == cell.end or AFTER_BARE.match(amount.string, end, cell.end)):
+        figure = make_figure(amount, strip.unit, rule)
+    else:
+        return None
+    if figure and strip.holds is Holds.TTFT:
+        figure.metric = "ttft"
+    return figure
 
-    def _is_usage(self, header: Cell, amount: regex.Match[str]) -> bool:
-        """Beside a column of cards, a whole number under "VRAM" is what the card has, not what the run took."""
-        return "." in amount[0] or any(word in header.text.lower() for word in ("use", "usage", "peak", "draw", "max"))
 
-    def _caption(self, table: Table, lines_after: int) -> list[tuple[int, int]]:
-        first, last = table.rows[0].line.index, table.rows[-1].line.index
-        lines = self._layout.lines
-        around = [*lines[max(first - CAPTION_LINES, 0) : first], *lines[last + 1 : last + 1 + lines_after]]
-        labels = [lines[lines[first].label]] if lines[first].label >= 0 else []
-        return [
-            *((line.start, line.end) for line in around),
-            *((line.start, min(line.end, line.start + LONGEST_LABEL)) for line in labels),
-        ]
+def _resource(amount: regex.Match[str], cell: Cell, strip: Strip, resources: ResourceReader) -> Figure | None:
+    header = cell.header.text.lower() if cell.header else ""
+    # Beside a column of cards, a whole number under "VRAM" is what the card has, not what the run took.
+    if "." not in amount[0] and not USAGE.search(header):
+        return None
+    unit = resources.unit_in(f"{amount.string[amount.end() : cell.end]} {header}")
+    if not unit or unit == "percent" or unit.endswith("W") != (strip.holds is Holds.POWER):
+        return None
+    if figure := make_figure(amount, unit, RULES[Warrant.STATED]):
+        figure.metric = strip.holds.value
+    return figure
 
-    def _has(self, pattern: regex.Pattern[str], spans: list[tuple[int, int]]) -> bool:
-        return any(pattern.search(self._lower, start, end) for start, end in spans)
 
-    def _caption_rule(self, cell: Cell) -> str:
-        header = cell.header
-        named = header and any(self._mentions.within(kind, header.start, header.end) for kind in NAME_KINDS)
-        return "table cell under a name" if named else "table cell under a caption"
+def settle_commas(figures: list[Figure], lower: str) -> None:
+    """No stream is that fast, so in a column of "48,938" and "61,329" the comma parts decimals."""
+    if (
+        figures
+        and all(
+            figure.value > FASTEST_STREAM
+            and THREE_AFTER_A_COMMA.fullmatch(lower, figure.start, figure.end)
+            and not any(field in figure.given for field in ("concurrency", "depth"))
+            and getattr(figure.given.get("metric"), "value", "decode") == "decode"
+            for figure in figures
+        )
+        and max(figure.value for figure in figures) > 8 * FASTEST_STREAM
+    ):
+        for figure in figures:
+            figure.value, figure.precision = figure.value / 1000, figure.precision / 1000

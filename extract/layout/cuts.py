@@ -19,8 +19,15 @@ SEPARATORS = {
     "spaces": regex.compile(r"(?<![±\s]) {2,}+(?!±)"),
     "commas": regex.compile(r'"[^"]*+"(*SKIP)(*FAIL)|,'),
     "semicolons": regex.compile(r'"[^"]*+"(*SKIP)(*FAIL)|;'),
+    "dashes": regex.compile(r"(?<=\S) [-–—](?= )"),
+    "slashes": regex.compile(r" /(?= )"),
+    "dots": regex.compile(r" [·•](?= )"),
 }
+# Only a header that names a speed makes these part cells.
+DELIMITERS = {"semicolons": ";", "commas": ",", "dashes": " ", "slashes": " / ", "dots": " "}
+LONGEST_HEADING = 40
 TWO_SPACED_NUMBERS = regex.compile(r"  ~?\d\S*+(?: \S++)?  ++~?\d")
+DIGIT = regex.compile(r"\d")
 WORD = regex.compile(r"\S++")
 ENDS_IN_A_VALUE = regex.compile(r"(?r)[\d)%xsBWkK—–-]|[nN]/[aA]|OOM")
 PUNCTUATION = regex.compile(r"[.!?,;] |[.!?:]$")
@@ -42,13 +49,18 @@ def style_of(line: Line, content: str) -> str:
 
 
 def delimiter_of(header: str, below: str) -> str:
-    """The style of CSV whose header and first row these lines are, if they are."""
-    for style, mark in (("semicolons", ";"), ("commas", ",")):
-        if mark in header and mark in below and (f"{mark} " not in header or header.count(mark) > 1):
-            width = len(SEPARATORS[style].findall(header))
-            is_header = SPEED_HEAD.search(header) and not RUN.search(header) and header[-1] not in ".?!:"
-            if width == len(SEPARATORS[style].findall(below)) and is_header:
-                return style
+    """The style of CSV, or of a list with separators, whose header and first row these lines are, if they are."""
+    if len(header) > WIDEST * LONGEST_HEADING or header[-1] in ".?!" or not DIGIT.search(below):
+        return ""
+    for style, mark in DELIMITERS.items():
+        heads = SEPARATORS[style].split(header) if mark in header and mark in below else [header]
+        is_typed = len(heads) == 2 and f"{mark} " in header
+        if len(heads) < 2 or is_typed or max(map(len, heads)) > LONGEST_HEADING or RUN.search(header):
+            continue
+        if len(heads) == len(cells := SEPARATORS[style].split(below)) and any(
+            SPEED_HEAD.search(head) and VALUES.match(cell.strip(' "')) for head, cell in zip(heads, cells, strict=True)
+        ):
+            return style
     return ""
 
 

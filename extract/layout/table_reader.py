@@ -1,4 +1,4 @@
-"""Finds the tables among a text's lines: with pipes, drawn, with tabs, as CSV, aligned by spaces, or squeezed."""
+"""Finds a text's tables: with pipes, drawn, with tabs, as CSV, aligned by spaces, squeezed, or as lists."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,6 +10,7 @@ from benchsift.extract.layout import cuts
 from benchsift.extract.layout.cuts import Span
 from benchsift.extract.layout.headers import header_height, is_later_header, mark_dittos, set_header
 from benchsift.extract.layout.lines import Line
+from benchsift.extract.layout.lists import list_tables
 from benchsift.extract.layout.tables import Cell, Row, Table
 
 RULE_ROW = regex.compile(r"[-:|+= \t─-╿]++")
@@ -23,6 +24,8 @@ class _Run:
     style: str
     lines: list[Line] = field(default_factory=list)
     ruled: int = 0
+    # How many its first line has.
+    separators: int = 0
 
 
 def read_tables(lines: list[Line], text: str) -> list[Table]:
@@ -32,8 +35,12 @@ def read_tables(lines: list[Line], text: str) -> list[Table]:
         table = _table(run.style, run.lines, cuts.cut(run.lines, run.style, text), text)
         if run.ruled or _is_table(table):
             _add(tables, table, run.ruled)
-    if squeezed := list(_squeezed(lines, contents, text)):
-        tables = sorted(tables + squeezed, key=lambda table: table.rows[0].line.index)
+    tables += _squeezed(lines, contents, text)
+    for items, spans in list(list_tables(lines, text)):
+        tables.append(_table("list", items, spans, text))
+        for item in items:
+            item.kind = "table"
+    tables.sort(key=lambda table: table.rows[0].line.index)
     for table in tables:
         mark_dittos(table)
     return tables
@@ -88,7 +95,7 @@ def _runs(lines: list[Line], contents: list[str]) -> Iterator[_Run]:
         is_apart = run.lines and style != "pipes" and line.paragraph != run.lines[-1].paragraph and not run.ruled
         if style != run.style or (is_apart and not _is_only_ruled_off(run, line)):
             yield from [run] if run.lines else ()
-            run = _Run(style)
+            run = _Run(style, separators=len(cuts.SEPARATORS[style].findall(content)) if style else 0)
         if style:
             run.lines.append(line)
     yield from [run] if run.lines else ()
@@ -96,7 +103,8 @@ def _runs(lines: list[Line], contents: list[str]) -> Iterator[_Run]:
 
 def _is_only_ruled_off(run: _Run, line: Line) -> bool:
     """A ruler under a header, or between groups of rows in a block, counts as a paragraph's end but ends no table."""
-    return line.paragraph == run.lines[-1].paragraph + 1 and (len(run.lines) == 1 or line.code or run.style == "tabs")
+    is_spaced_out = line.code or run.style == "tabs" or run.style in cuts.DELIMITERS
+    return line.paragraph == run.lines[-1].paragraph + 1 and (len(run.lines) == 1 or is_spaced_out)
 
 
 def _style_within(run: _Run, line: Line, content: str, below: str) -> str:
@@ -108,8 +116,11 @@ def _style_within(run: _Run, line: Line, content: str, below: str) -> str:
         or (content.count("|") == below.count("|") > 1 and line.kind not in ("command", "log", "title"))
     ):
         return "pipes"
-    if run.style in ("commas", "semicolons") and is_next and cuts.SEPARATORS[run.style].search(content):
-        return run.style
+    if run.style in cuts.DELIMITERS:
+        separator = cuts.SEPARATORS[run.style]
+        count = len(separator.findall(content))
+        if count == run.separators or (count and is_next and run.style in ("commas", "semicolons")):
+            return run.style
     return cuts.style_of(line, content) or cuts.delimiter_of(content, below)
 
 

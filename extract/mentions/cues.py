@@ -6,7 +6,7 @@ from benchsift.extract.mention import Mention
 from benchsift.extract.text.passage import Passage, Phrase
 from benchsift.gazetteers.loader import read_data
 
-CUE_FILES = ("cues/measures", "cues/stance", "cues/columns")
+CUE_FILES = ("cues/measures", "cues/stance", "cues/cells")
 
 
 class CueExtractor:

@@ -80,6 +80,8 @@ class BasisFeatures:
         signs = ["any number", f"form: {form}", f"in a {place.line.kind} line", *self._post_signs]
         if form == "log":
             return signs
+        if figure.column and figure.column.is_estimate:
+            return [*signs[:3], "in a table's column or row of estimates"]
         if place.cell:
             labels = [cell for cell in (place.cell.header, place.cell.row.cells[0]) if cell]
             cues = (cue for cell in labels for cue in reading.mentions.within("stance", cell.start, cell.end))

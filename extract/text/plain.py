@@ -7,6 +7,7 @@ import regex
 
 from benchsift.extract.text.html_tables import TAG, HtmlTable
 from benchsift.extract.text.run_together import with_lines_restored
+from benchsift.extract.text.stacked_cells import with_cells_in_rows
 
 ESCAPE = r"\\(?=[!-/:-@\[-`{-~])"
 UNDERSCORES = r"(?<!\w)__(?=\S)|(?<=\S)__(?!\w)"
@@ -52,7 +53,8 @@ class PlainText:
             self._plain_starts.append(length)
             self._source_starts.append(position)
         text = "".join(pieces) + source[position:]
-        self.text = with_lines_restored(text if text.isascii() else text.translate(LOOKALIKES), self.bold_marks)
+        text = text if text.isascii() else text.translate(LOOKALIKES)
+        self.text = with_cells_in_rows(with_lines_restored(text, self.bold_marks))
 
     def source_span(self, start: int, end: int) -> tuple[int, int]:
         return self._source_offset(start), self._source_offset(end - 1) + 1

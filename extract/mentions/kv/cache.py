@@ -1,4 +1,4 @@
-"""Decides which formats are the KV cache's, from an option, a table's header or the words beside them."""
+"""Decides which formats are the KV cache's, from an option or the words beside them."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -28,9 +28,6 @@ LETTER_BEFORE = Before(r"(?<![\w/.-]|\b\d+ )(?P<side>[kv])(?: ?[=:] ?| \(| (?:at
 LETTER_AFTER = regex.compile(r"[ -](?:\(|for |on )?(?P<side>[kv])(?![\w/])")
 WEIGHTS_ONLY = regex.compile(r"(?:ud.*|i?q\d(?:k(?!v)|x|[sml]).*|.*bpw|w\da.*)")
 LENGTH_BEFORE = Before(r"\d(?:k|\d{3}) (?:of )?")
-TABLE = regex.compile(r"(?m)(?:^ *+\|?+(?P<row>[^|\t\n]*+[|\t].*+)\n?)++")
-HEADER_ENDING = regex.compile(r"(?<=kv|cache)(?:quant[a-z]*|d?type)$")
-CELL = regex.compile(r" *+(?P<text>[^|\t]*+)(?:[|\t]|$)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +49,6 @@ class KvFinder:
         cues = read_data("cues/quants")
         self._cues = cues["cache"]
         self._options = [spelling for spelling in FlagNames(gazetteers).spellings if spelling.entry.sets in SIDES]
-        self._headers = {squeezed(text): side for side in SIDES for text in self._cues[side]}
-        self._headers |= {squeezed(option.text): option.entry.sets for option in self._options}
         self._type_to_cache = regex.compile(rf"\)?[ _-]?(?:{any_of(self._cues['type_to_cache'])} ){{0,3}}\(?")
         links = rf"(?:[ _-]+\(?{any_of(self._cues['cache_to_type'])}\)?){{0,4}}"
         self._cache_to_type = regex.compile(rf"{links}(?:\"? *(?:[:=@]|->|→)\s{{0,4}}|[ _-]*)[(\"']?")
@@ -67,7 +62,7 @@ class KvFinder:
         """The cache's mentions, and the formats that they took."""
         claims: list[Claim] = []
         taken: set[Span] = set()
-        for rule in (self._options_set, self._cells, self._beside_cues, self._beside_letters):
+        for rule in (self._options_set, self._beside_cues, self._beside_letters):
             for claim in rule(passage, formats):
                 if claim and taken.isdisjoint(claim.formats):
                     claims.append(claim)
@@ -93,24 +88,6 @@ class KvFinder:
                 found = tuple(filter(None, types))
                 start = dashes.start() if (dashes := DASHES.match(passage.lower, hit.start)) else hit.start
                 yield Claim(option.entry.sets, found, tuple(inside), start, setting.end(), "kv option", trait)
-
-    def _cells(self, passage: Passage, formats: list[Span]) -> Iterator[Claim | None]:
-        """A cell under or beside a header such as "type_k" or "KV cache"."""
-        if not formats or not (passage.hits("cache") or passage.hits("cache option")):
-            return
-        by_start = {span.start: index for index, span in enumerate(formats)}
-        for table in TABLE.finditer(passage.lower):
-            columns: dict[int, str] = {}
-            for number, (start, end) in enumerate(table.spans("row")):
-                row_side = None
-                for column, cell in enumerate(CELL.finditer(passage.lower, start, end)):
-                    index, side = by_start.get(cell.start("text")), row_side or columns.get(column)
-                    if index is not None and side:
-                        yield self._claim(passage, side, _run_from(passage, formats, index, 1), None)
-                    elif header := self._headers.get(_header_key(cell["text"])):
-                        row_side = header if column == 0 else None
-                        if column > 0 or number == 0:
-                            columns[column] = header
 
     def _beside_cues(self, passage: Passage, formats: list[Span]) -> Iterator[Claim]:
         """As in "Q8 KV cache" or "cache quantized to q8". A cue takes the formats on one side of it only."""
@@ -162,24 +139,19 @@ class KvFinder:
                         cue = Hit(*letter.span("side"), 0, 0, None)
                         yield self._claim(passage, f"kv_{letter['side']}", (span,), cue)
 
-    def _claim(self, passage: Passage, side: str, run: tuple[Span, ...], cue: Hit | None) -> Claim | None:
-        """A claim on those of the formats that a cache can have. Without a cue, a table's header speaks for them."""
+    def _claim(self, passage: Passage, side: str, run: tuple[Span, ...], cue: Hit) -> Claim | None:
+        """A claim on those of the formats that a cache can have."""
         types = {span: found for span in run if (found := self._cache_type(passage.lower[span.start : span.end]))}
         if not types:
             return None
-        edges = [edge for span in types for edge in span] + ([cue.start, cue.end] if cue else [])
-        rule, trait = ("kv beside a cue", "prose") if cue else ("kv in a table", "cell")
-        return Claim(side, tuple(types.values()), tuple(types), min(edges), max(edges), rule, trait)
+        edges = [cue.start, cue.end, *(edge for span in types for edge in span)]
+        return Claim(side, tuple(types.values()), tuple(types), min(edges), max(edges), "kv beside a cue", "prose")
 
     def _cache_type(self, spelling: str) -> Normalized[str] | None:
         found = self.names.read(spelling)
         return (
             None if found and not self.names.entry(spelling) and WEIGHTS_ONLY.fullmatch(squeezed(spelling)) else found
         )
-
-
-def _header_key(cell: str) -> str:
-    return HEADER_ENDING.sub("", squeezed(cell))
 
 
 def _fills(pattern: regex.Pattern[str], text: str, start: int, end: int) -> bool:

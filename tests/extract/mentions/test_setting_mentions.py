@@ -140,7 +140,6 @@ def test_traits_of_a_quant(text, traits):
         ("--kv-bits 4", "4-bit", "4-bit"),
         ("--quantkv 1", "q8_0", "q8_0"),
         ("cache_mode: 8,4", "8-bit", "4-bit"),
-        ("| KV cache | q8_0 |", "q8_0", "q8_0"),
     ],
 )
 def test_kv_types(text, k, v):
@@ -160,9 +159,6 @@ def test_kv_types(text, k, v):
         ("Q8 prompt cache on", ["Q8"], []),
         ("32k context at Q4", ["Q4"], []),
         ("32k Q4 or 16k Q8", ["Q4", "Q8"], []),
-        ("| model | type_k | type_v |\n|--|--|--|\n| foo Q8_0 | q8_0 | q4_0 |", ["Q8_0"], [("q8_0", "q4_0")]),
-        ("quant\tKV\tt/s\nQ8_0\tf16\t30", ["Q8_0"], [("f16", "f16")]),
-        ("| KV | quant |\n|--|--|\n| f16 | Q8_0 |", ["Q8_0"], [("f16", "f16")]),
     ],
 )
 def test_weights_and_cache_are_kept_apart(text, quants, caches):

@@ -1,0 +1,113 @@
+"""The fields that a table settles for the speeds in a cell: what they are of, their depth and their load."""
+
+from functools import cached_property
+
+from benchsift.extract.columns.captions import Placed
+from benchsift.extract.columns.labels import RATE, Count, Said
+from benchsift.extract.columns.loads import SLOWED, SUMMED, Loads, counts_in
+from benchsift.extract.columns.meanings import Strip, TableMeanings
+from benchsift.extract.columns.settings import RULE, count_mention
+from benchsift.extract.layout.tables import Cell
+from benchsift.extract.mention import Mention
+from benchsift.gazetteers.columns import Holds
+
+
+class CellFields:
+    def __init__(self, meanings: TableMeanings, loads: Loads) -> None:
+        self._meanings, self._loads = meanings, loads
+
+    def metrics(self, cell: Cell, strip: Strip) -> list[Mention]:
+        """One, or two for the halves of "981/69". The caption speaks only where the labels do not."""
+        meanings = self._meanings
+        strips = (strip, meanings.columns[cell.column], meanings.rows[cell.row])
+        labels = [(placed, each) for each in strips for placed in each.labels if placed.label.metrics]
+        sure = (placed for placed, _ in labels if placed.label.has_sure_metric or placed.label.is_stated)
+        hints = (placed for placed, each in labels if each.holds is Holds.SPEED)
+        placed = next(sure, None) or next(hints, None) or meanings.caption.metric
+        return [_mention("metric", said, placed) for said in placed.label.metrics] or self._of_a_total(cell, strip)
+
+    def _of_a_total(self, cell: Cell, strip: Strip) -> list[Mention]:
+        """Over several requests, "Total" is their sum. Beside that sum, it counts the prompts' tokens too."""
+        placed = next((placed for placed in strip.labels if placed.label.scope), None)
+        said = placed and placed.label.scope
+        if not placed or not said or said.value != "aggregate" or not self.requests(cell):
+            return []
+        return [_mention("metric", said._replace(value="end_to_end" if self._has_summed_output else "decode"), placed)]
+
+    @cached_property
+    def _has_summed_output(self) -> bool:
+        strips = (*self._meanings.columns, *self._meanings.rows.values())
+        outputs = (
+            strip
+            for strip in strips
+            if strip.holds is Holds.SPEED
+            and strip.unit == RATE
+            and [said.value for said in strip.label.metrics] == ["decode"]
+        )
+        return any(self._slopes.get(strip, 0) > SUMMED for strip in outputs)
+
+    def is_estimate(self, cell: Cell) -> bool:
+        meanings = self._meanings
+        others = (*meanings.rows[cell.row].labels, *meanings.caption.titles[:1])
+        return any(placed.label.is_estimate for placed in meanings.columns[cell.column].labels) or any(
+            placed.label.is_estimate and (placed.label.is_plain or placed.label.is_stated) for placed in others
+        )
+
+    def depth(self, cell: Cell, metric: str | None) -> Mention | None:
+        loads = self._loads
+        depth = loads.count(cell, Holds.DEPTH)
+        if not depth and loads.tokens_are is Holds.DEPTH:
+            depth = loads.count(cell, Holds.TOKENS)
+        # In an empty context, a prefill is as deep as its prompt.
+        if not depth or (not depth.number and metric == "prefill"):
+            depth = loads.count(cell, Holds.PROMPT) or depth or self._from_caption(metric)
+        return count_mention(depth, Holds.DEPTH) if depth else None
+
+    def _from_caption(self, metric: str | None) -> Count | None:
+        caption = self._meanings.caption
+        for count in counts_in(caption.metric if caption.metric.label.metrics else caption.measure):
+            if count.holds is Holds.DEPTH or (count.holds is Holds.PROMPT and metric == "prefill"):
+                return count if not self._loads.has_lengths else None
+        return None
+
+    def requests(self, cell: Cell) -> Mention | None:
+        count = self._loads.count(cell, Holds.CONCURRENCY)
+        return count_mention(count, Holds.CONCURRENCY) if count else None
+
+    def scope(self, cell: Cell, strip: Strip, metric: str | None, requests: Mention | None) -> Mention | None:
+        placed = next((placed for placed in strip.labels if placed.label.scope), None)
+        said = placed and placed.label.scope and _mention("scope", placed.label.scope, placed)
+        if not requests:
+            return said if said and said.value == "stream" else None
+        if requests.value == 1:
+            return Mention("scope", requests.start, requests.end, "stream", RULE)
+        if said:
+            return said
+        scope = "stream" if strip.unit != RATE else self._scope_by_numbers(cell, strip, metric)
+        return Mention("scope", requests.start, requests.end, scope, RULE) if scope else None
+
+    def _scope_by_numbers(self, cell: Cell, strip: Strip, metric: str | None) -> str | None:
+        """More requests make their sum faster and each of them slower. Their prompts' sum stays about the same."""
+        meanings = self._meanings
+        scopes = self._scopes_named
+        if len(scopes) == 1 and strip.holds is Holds.SPEED and metric != "prefill" and not self._slopes:
+            return "aggregate" if "stream" in scopes else "stream"
+        slope = self._slopes.get(meanings.columns[cell.column], self._slopes.get(meanings.rows[cell.row]))
+        if slope is None:
+            return None
+        if slope > (-SUMMED if metric == "prefill" else SUMMED):
+            return "aggregate"
+        return "stream" if slope < -SLOWED else None
+
+    @cached_property
+    def _slopes(self) -> dict[Strip, float]:
+        return self._loads.slopes(Holds.CONCURRENCY)
+
+    @cached_property
+    def _scopes_named(self) -> set[str]:
+        strips = (*self._meanings.columns, *self._meanings.rows.values())
+        return {strip.label.scope.value for strip in strips if strip.holds is Holds.SPEED and strip.label.scope}
+
+
+def _mention(kind: str, said: Said, placed: Placed) -> Mention:
+    return Mention(kind, placed.start + said.start, placed.start + said.end, said.value, RULE)

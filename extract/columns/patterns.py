@@ -1,0 +1,115 @@
+"""The patterns for a table's labels and cells. Their words are in `cues/columns.toml`."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Generic, TypeVar
+
+import regex
+
+from benchsift.gazetteers.columns import ColumnWords, Holds
+from benchsift.gazetteers.loader import read_data
+from benchsift.normalize.quantities.numbers import GROUPED
+from benchsift.normalize.quantities.spellings import one_of
+
+Value = TypeVar("Value")
+
+WORDS = ColumnWords.model_validate(read_data("cues/columns"))
+JOINT = regex.compile(r"[ _-]")
+# "GenerationSpeed" is two words. A sign, and a script with no spaces, need no gap.
+LETTER = r"[\p{Latin}\p{Cyrillic}]"
+EDGE = rf"(?:(?<!{LETTER})|(?!{LETTER})|(?<=\p{{Ll}}{{2}})(?=\p{{Lu}}\p{{Ll}}))"
+
+
+def any_of(phrases: Iterable[str]) -> str:
+    return f"{EDGE}(?i:{one_of(phrases, '[ _-]?')}){EDGE}"
+
+
+class Cues(Generic[Value]):
+    """Finds phrases as they were written, each with its key."""
+
+    def __init__(self, phrases: Mapping[Value, Iterable[str]]) -> None:
+        self._values = {JOINT.sub("", phrase): value for value, alike in phrases.items() for phrase in alike}
+        self._pattern = regex.compile(any_of(phrase for alike in phrases.values() for phrase in alike))
+
+    def find(self, text: str) -> Iterator[tuple[Value, regex.Match[str]]]:
+        for match in self._pattern.finditer(text):
+            if (value := self._values.get(JOINT.sub("", match[0].lower()))) is not None:
+                yield value, match
+
+
+HOLDS, SCOPES = Cues(WORDS.holds), Cues(WORDS.scope)
+# Each metric's phrase comes with whether it is sure.
+METRICS = Cues[tuple[str, bool]](
+    {(metric, True): phrases for metric, phrases in WORDS.metric.items()}
+    | {(metric, False): phrases for metric, phrases in WORDS.hint.items()}
+)
+ESTIMATE = regex.compile(any_of(WORDS.estimate))
+VARIANT = regex.compile(rf"{any_of(WORDS.variant)}|(?i:\b(?:run|try|trial|test|pass|round) ?#?\d\b|\bp[59]\d\b)")
+# "PP=2" counts a pipeline's stages, and "8k prompt" tokens.
+NO_CUE = regex.compile(rf"{any_of(WORDS.ignore)}|(?i:\bpp ?= ?\d\b|(?<![a-z])pp ?[1-8]\b(?![.,]\d| ?k)|\bgen ?[1-6]\b)")
+AFTER_A_LENGTH = regex.compile(r"(?ri)(?:\dk|\d{3})[ -](?:tok\w* )?")
+WORD = regex.compile(rf"{LETTER}{{2,}}")
+REMARK = regex.compile(r"[(\[][^()\[\]]*+[)\]]")
+PAIR_MARK = regex.compile(r"[^/\p{L}]{0,8}(?:(?i:t|tok)/s\W{0,2})?/ ?")
+SUM_MARK = regex.compile(r" ?\d{0,6} ?\+ ?")
+OTHER_RATE = regex.compile(r"(?:\p{L}\d?/| per )(?:s|sec|second|min|h)\b")
+# A number before a unit makes it a value, as in "baseline (31.5 t/s)" and "after 60 s", but not in "pp512 t/s".
+VALUE_BEFORE = regex.compile(r"(?r)(?:(?<![\w.-])\d+\.\d+|[~(]\d{1,3}) ?")
+NUMBER_BEFORE = regex.compile(r"(?r)(?<![\p{L}\d])\d[\d.,]*[kK]?[ -]?(?:(?i:gb|w) )?")
+# "Min" is more often the least than a minute, and the "s" of "Q4_K_S" no second.
+NO_TIME = regex.compile(r"(?<![(\[]|time )\b(?:min|second)\b|(?<=_k_|\d_|-)s\b")
+NUMBER_AFTER = regex.compile(r" ?[=:#]? ?\d")
+BENCH_TEST = regex.compile(r"(?<![a-z])(?:pp|tg) ?[(@]?\d\d|(?<![a-z])(?:pp|tg)\dk")
+
+COUNT = rf"(?P<count>(?:{GROUPED}|\d{{1,7}}(?:\.\d\d?(?= ?k))?)(?: ?k(?![a-z]{{1,2}}\b)|m\b)?)(?![\d%]|[.,]\d)"
+NO_OTHER_UNIT = r"(?! ?(?:[gm]i?b|[gm]hz|w|b|m?s|x|t/s|tok/s|bits?|bpw)\b)"
+ALONE = r"(?<![\w.,-])"
+TOKENS = r"(?:[ -]?tok(?:en)?s?\b)?"
+LONG = r"(?=[\d.]+ ?k|[\d,]{3}|0\b)"
+
+
+def _counted(holds: Holds) -> tuple[str, str]:
+    """The count before its word, and after it."""
+    words = any_of(word for word in WORDS.holds[holds] if len(word) > 2)
+    return rf"{ALONE}{COUNT}x?{TOKENS}[ -]?{words}", rf"{words} ?[=:(]? ?~?{COUNT}{NO_OTHER_UNIT}"
+
+
+# How a label in lower case gives a count of its own. The first that fits wins.
+SIZES = tuple(
+    (holds, regex.compile(pattern))
+    for holds, patterns in (
+        (Holds.DEPTH, (rf"(?<![a-z\d])d=?{LONG}{COUNT}", *_counted(Holds.DEPTH))),
+        (Holds.DEPTH, (rf"(?:@|\bat\b) ?~?{LONG}{COUNT}(?={TOKENS} ?(?:$|[(),]|ctx|context|t/s|tok/s))",)),
+        (
+            Holds.PROMPT,
+            (rf"(?<![a-z\d])(?:pp ?\(?|p=?(?=\d+k?[/,] ?[gn]))(?=\d\d|\dk){COUNT}", *_counted(Holds.PROMPT)),
+        ),
+        (Holds.PROMPT, (rf"(?:prefill|prompt|pp)[^()]{{0,24}}\({LONG}{COUNT}{TOKENS}\)",)),
+        (Holds.CONTEXT, _counted(Holds.CONTEXT)),
+        (Holds.TOKENS, _counted(Holds.TOKENS)),
+        (
+            Holds.TOKENS,
+            (rf"(?:^|\(|(?:/s|ttft|tg|pp|decode|prefill) )~?(?=[\d.]+ ?k){COUNT}{TOKENS}(?=$|\)| t|\p{{L}})",),
+        ),
+    )
+    for pattern in patterns
+)
+REQUESTS = tuple(
+    regex.compile(pattern)
+    for pattern in (
+        *_counted(Holds.CONCURRENCY),
+        rf"{ALONE}{COUNT}[ -](?:user|stream|client|agents?|slots?|sessions?)\b",
+        rf"(?<![\w-])(?:c ?=? ?|b ?= ?|(?:bs|np|batch(?: size)?) ?[=:]? ?)(?=\d\d?\b|1\d\d\b){COUNT}",
+    )
+)
+SINGLE = regex.compile(r"\bsingle[ -](?:stream|user|request)\b")
+LEADING_COUNT = regex.compile(rf"(?:[~≈@]|(?:[cdbx]|pp|bs)=?)? ?{COUNT}(?:x\b)?{NO_OTHER_UNIT}")
+CORNER_MARK = regex.compile(r" ?[\\↓×] ?| / ")
+NO_TOKENS = regex.compile(r"(?:empty|none|zero|fresh)\b")
+
+CELL_LEAD = regex.compile(r"(?:[^\p{L}\d+(.$€£#−-]|about |up to |approx\.? |ca\.? ){0,6}")
+NOT_BARE = r"(?:x|[kmg]?i?b|ms?|s|w|tok(?:en)?s?|sec\w*|min\w*|req\w*|[gm]hz|bits?)\b"
+AFTER_BARE = regex.compile(
+    rf"\+?\*?(?:$| ?[(/→,]| ?->| ?<br ?/?>| ?[^\p{{L}}\d\s%×°]| (?!{NOT_BARE})\p{{L}}|(?:t|tk)/?s\b)"
+)
+TOKENS_AFTER = regex.compile(r"[ -]?tok(?:en)?s?\b")
+OUT_OF = regex.compile(r"\d{1,2}(?:\.\d)? ?/ ?(?:5|10)$")

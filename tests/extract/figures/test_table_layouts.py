@@ -1,0 +1,199 @@
+"""Made-up tables as people lay them out, each with the speeds that a reader takes from it.
+
+A speed is its value and the first letter of its metric, then "@depth", "xrequests", and "+" if it is their sum.
+"""
+
+import pytest
+
+
+def md(*lines):
+    header, *body = (f"| {line} |" for line in lines)
+    return "\n".join([header, "|" + "---|" * (lines[0].count("|") + 1), *body])
+
+
+def block(*lines):
+    return "```\n" + "\n".join(lines) + "\n```"
+
+
+def joined(*lines):
+    """A code block as a feed delivers it."""
+    return block(" ".join(" ".join(lines).split()))
+
+
+LAYOUTS = {
+    # What a column holds
+    "no unit": (md("Card | Prefill | Decode", "A2 | 410 | 17.5", "L4 | 905 | 31.2"), "410p 17.5d 905p 31.2d"),
+    "prompt and generation": (md("Card | Prompt | Generation", "A2 | 410.2 | 17.5"), "410.2p 17.5d"),
+    "lengths beside a unit": (md("Prompt | Output | tok/s", "1873 | 411 | 17.5"), "17.5d@1873"),
+    "words run together": (md("Card | PromptSpeed | GenSpeed", "A2 | 410.2 | 17.5"), "410.2p 17.5d"),
+    "keys of a script": (md("card | prompt_tps | gen_tps | peak_mem_gb", "A2 | 410.2 | 17.5 | 9"), "410.2p 17.5d"),
+    "a rating": (md("Model | Speed | Quality", "Phi-4 | 9 | 6", "Gemma 3 27B | 4 | 8"), ""),
+    "a clock": (md("RAM speed | t/s", "4800 | 7.1", "6000 | 8.6"), "7.1d 8.6d"),
+    "a difference with its unit": (md("Card | Old | New | Delta", "L4 | 31 t/s | 38 t/s | 7 t/s"), "31d 38d"),
+    "a gain in a remark": (md("Card | tok/s (gain)", "L4 | 38.2 (+12%)"), "38.2d"),
+    "a row of gains": (md("Build | pp512 | tg128", "old | 410 | 17.5", "Speedup | 1.2 | 1.1"), "410p@512 17.5d"),
+    "estimates": (md("Card | Expected t/s | Measured t/s", "L4 | 44 | 31.5"), "31.5d"),
+    "a row of estimates": (md("Source | t/s", "Theoretical | 44", "My run | 31.5"), "31.5d"),
+    "a neighbour": (md("Card | Decode t/s | With MTP | Price", "L4 | 31.5 | 52.1 | 40"), "31.5d 52.1d"),
+    "a unit in one cell": (md("Card | Result", "A2 | 17.5 t/s", "L4 | 31.2"), "17.5d 31.2d"),
+    "a card as a heading": (md("Model | 3090 t/s | 4090 t/s", "Phi-4 | 61.5 | 72.5"), "61.5d 72.5d"),
+    "a speed like a card": (md("Model | pp t/s", "Phi-4 | 3090"), "3090p"),
+    "a pipeline's stages": (md("Split | tok/s", "TP=4 PP=2 | 13.5", "TP2/PP4 | 11.5"), "13.5d 11.5d"),
+    "least and most": (md("Card | Min t/s | Max t/s", "L4 | 28.5 | 33.5"), "28.5d 33.5d"),
+    "decimal commas": (md("threads | tok/s", "6 | 41,938", "12 | 63,329"), "41.938d 63.329d"),
+    "thousands": (md("Card | Prefill t/s", "H100 | 41,938", "B200 | 63,329"), "41938p 63329p"),
+    "speech": (md("Model | TTFT | RTF", "Kokoro | 120 ms | 0.03"), ""),
+    "a change in a cell": (md("Card | tg128", "L4 | 31.5 → 38.5"), "31.5d 38.5d"),
+    "times under a metric": (md("Card | Prefill | Decode t/s", "L4 | 12.5 s | 31.5"), "31.5d"),
+    "Chinese": (md("模型 | 预填充速度 | 生成速度", "Phi-4 | 410.2 | 17.5"), "410.2p 17.5d"),
+    # Rows as measures
+    "transposed": (
+        md("Metric | A | B", "Prompt tokens | 900 | 4100", "Tokens/sec | 31.5 | 28.5", "Files generated | 12 | 19"),
+        "31.5d@900 28.5d@4100",
+    ),
+    "runs as columns": (md("Test | Run 1 | Run 2 | Cache off", "tg128 | 31.5 | 30.5 | 29.5"), "31.5d 30.5d 29.5d"),
+    "a setting beside tests": (
+        md("ngl | test | CPU | GPU", "99 | pp512 | 41.5 | 905.5", "99 | tg128 | 6.5 | 31.5"),
+        "41.5p@512 905.5p@512 6.5d 31.5d",
+    ),
+    "requests a second": (md("Metric | A", "Output tokens/sec | 164", "Throughput (requests/sec) | 1.28"), "164d"),
+    "end to end": (md("Metric | A", "E2E output throughput (tok/s) | 149.9"), "149.9e"),
+    "keys and values": (md("Metric | Value", "Decode | 31.5 t/s", "Layers | 48", "Load | 12.5"), "31.5d"),
+    "a column of units": (
+        md("Metric | Unit | A | B", "Prefill | tok/s | 905 | 410", "TTFT | ms | 850 | 1900"),
+        "905p 410p 0.85t 1.9t",
+    ),
+    "groups of rows": (
+        md("Card | t/s", "Prompt processing | ", "A2 | 410", "Generation | ", "A2 | 17.5"),
+        "410p 17.5d",
+    ),
+    "a spanning header": (
+        md(" | Prefill t/s | | Decode t/s | ", "Card | old | new | old | new", "L4 | 410 | 905 | 17.5 | 31.5"),
+        "410p 905p 17.5d 31.5d",
+    ),
+    # Captions
+    "a heading": (
+        "## Prompt processing (pp2048)\n\n" + md("Card | old | new", "L4 | 41.5 | 90.5"),
+        "41.5p@2048 90.5p@2048",
+    ),
+    "a heading over a unit": ("## Prefill\n\n" + md("Card | t/s", "L4 | 41.5"), "41.5p"),
+    "a line below": (md("Card | old | new", "L4 | 41.5 | 90.5") + "\n\nAll numbers are in tok/s.", "41.5d 90.5d"),
+    "a corner": (md("Decode t/s | old | new", "L4 | 41.5 | 90.5", "A2 | 17.5 | 20.5"), "41.5d 90.5d 17.5d 20.5d"),
+    "a caption of times": ("TTFT in ms:\n\n" + md("Card | old | new", "L4 | 850 | 610"), "0.85t 0.61t"),
+    "a speed above": ("It writes at 52 t/s.\n\n" + md("River | Length | Flow", "Ebro | 930 | 426"), "52d"),
+    "a question above": ("What tok/s do you get?\n\n" + md("Model | GAIA | HLE", "Phi-4 | 41.5 | 12.5"), ""),
+    "a later caption": (
+        "In tok/s:\n\n"
+        + md("Card | A | B", "L4 | 41.5 | 38.5")
+        + "\n\nPerplexity:\n\n"
+        + md("Card | A | B", "L4 | 6.5 | 6.7"),
+        "41.5d 38.5d",
+    ),
+    "a table like the last": (
+        "In tok/s:\n\n"
+        + md("Card | A | B", "L4 | 41.5 | 38.5")
+        + "\n\nPhi-4\n\n"
+        + md("Card | A | B", "L4 | 26.5 | 22.5"),
+        "41.5d 38.5d 26.5d 22.5d",
+    ),
+    "told again in prose": (
+        md("Card | old | new", "L4 | 41.5 | 47.3") + "\n\nSo I now get 47.3 t/s.",
+        "41.5d 47.3d",
+    ),
+    "sizes under a caption": ("In tok/s:\n\n" + md("Card | VRAM | Cards | Phi-4", "L4 | 24 | 2 | 41.5"), "41.5d"),
+    # Depths
+    "a sweep": (md("Context | Decode t/s", "4k | 41.5", "64k | 28.5"), "41.5d@4000 28.5d@64000"),
+    "windows": (md("Context | Decode t/s", "4k | 41.5", "64k | 41.3"), "41.5d 41.3d"),
+    "an empty context": (
+        md("Depth | pp512 | tg128", "empty | 905 | 41.5", "8192 | 710 | 36.5"),
+        "905p@512 41.5d@0 710p@8192 36.5d@8192",
+    ),
+    "depths in the header": (md("Card | t/s @ 0 | t/s @ 32k", "L4 | 41.5 | 28.5"), "41.5d@0 28.5d@32000"),
+    "depths as the header": (
+        "Decode tok/s:\n\n" + md("Card | 1k | 8k | 32k", "L4 | 41.5 | 36.5 | 28.5"),
+        "41.5d@1000 36.5d@8000 28.5d@32000",
+    ),
+    "depths after a corner": (md("Depth | 0 | 4096", "Decode t/s | 41.5 | 36.5"), "41.5d@0 36.5d@4096"),
+    "lengths in and out": (md("In/out | tok/s", "1024/128 | 41.5", "8192/128 | 36.5"), "41.5d@1024 36.5d@8192"),
+    "a depth for two rows": (md("Depth | Build | t/s", "8192 | old | 31.5", " | new | 36.5"), "31.5d@8192 36.5d@8192"),
+    "prompts of a test": (md("Test | pp TPS | tg TPS", "pp1024/tg128 | 905.5 | 41.5"), "905.5p@1024 41.5d@1024"),
+    # Requests
+    "a sum by its rise": (md("Users | tok/s", "1 | 41.5", "8 | 250.5"), "41.5d 250.5dx8+"),
+    "a stream by its fall": (md("Concurrency | tok/s", "1 | 41.5", "8 | 31.5"), "41.5d 31.5dx8"),
+    "a sum beside a stream": (md("Concurrency | Per user t/s | Decode t/s", "16 | 110 | 1760"), "110dx16 1760dx16+"),
+    "requests as the header": (
+        md("Concurrency | 1 | 4 | 16", "Total tok/s | 41.5 | 150.5 | 410.5"),
+        "41.5d 150.5dx4+ 410.5dx16+",
+    ),
+    "requests in the header": ("Output tok/s:\n\n" + md("Card | c=1 | c=8", "L4 | 41.5 | 250.5"), "41.5d 250.5dx8+"),
+    "requests in all": (md("Requests | Concurrency | Aggregate t/s", "200 | 8 | 250.5"), "250.5dx8+"),
+    "two axes": (
+        "Decode tok/s:\n\n" + md("Users \\ Depth | 0 | 4096", "1 | 41.5 | 36.5", "4 | 33.5 | 25.5"),
+        "41.5d@0 36.5d@4096 33.5d@0x4 25.5d@4096x4",
+    ),
+    # Separators
+    "CSV": ("card,pp_tps,tg_tps\nA2,410.5,17.5\nL4,905.5,31.5", "410.5p 17.5d 905.5p 31.5d"),
+    "semicolons": ("Karte;Prompt t/s;Gen t/s\nA2;410,5;17,5\nL4;905,5;31,5", "410.5p 17.5d 905.5p 31.5d"),
+    "aligned": (
+        block("depth    pp t/s   tg t/s", "0         905.5     41.5", "8192      710.5     36.5"),
+        "905.5p@0 41.5d@0 710.5p@8192 36.5d@8192",
+    ),
+    "aligned and joined": (
+        joined("Card pp512 tg128", "Tesla P4 410.5 17.5", "RTX A2000 905.5 31.5"),
+        "410.5p@512 17.5d 905.5p@512 31.5d",
+    ),
+    "numbers joined": (joined("users tok/s ttft_ms", "1 41.5 120", "8 250.5 480"), "41.5d 0.12t 250.5dx8+ 0.48tx8"),
+    "a line for each cell": (
+        "Card\n\nPrefill t/s\n\nDecode t/s\n\nTesla P4\n\n410.5\n\n17.5\n\nRTX A2000\n\n905.5\n\n31.5",
+        "410.5p 17.5d 905.5p 31.5d",
+    ),
+    "dashes": ("Card - pp t/s - tg t/s\nTesla P4 - 410 - 17.5\nRTX A2000 - 905 - 31.5", "410p 17.5d 905p 31.5d"),
+    "slashes": ("Card / prefill / decode\n\nTesla P4 / 410 / 17.5\n\nRTX A2000 / 905 / 31.5", "410p 17.5d 905p 31.5d"),
+    "a list under a unit": ("Decode in tok/s:\n\n- Tesla P4: 17\n- RTX A2000: 31\n- RTX 4090: 120", "17d 31d 120d"),
+    "a list of pairs": ("Results (pp/tg):\n\n- Tesla P4: 410/17\n- RTX A2000: 905/31", "410p 17d 905p 31d"),
+    "a list of depths": (
+        "Generation by depth:\n\n- 0: 41.5 t/s\n- 8192: 36.5 t/s\n- 32768: 28.5 t/s",
+        "41.5d@0 36.5d@8192 28.5d@32768",
+    ),
+    "a list of users": (
+        "By concurrency:\n\n1 -> 41.5 t/s\n4 -> 150.5 t/s\n8 -> 250.5 t/s",
+        "41.5d 150.5dx4+ 250.5dx8+",
+    ),
+}
+
+
+def spelt(metric, value, depth, requests, scope):
+    load = f"x{requests}{'+' * (scope == 'aggregate')}" if (requests or 1) > 1 else ""
+    return f"{value:g}{metric[0]}{'' if depth is None else f'@{depth}'}{load}"
+
+
+@pytest.mark.parametrize(("text", "speeds"), LAYOUTS.values(), ids=LAYOUTS)
+def test_layouts(results, text, speeds):
+    found = results(f"How many tok/s?\n\n# Runs\n\n{text}", "metric value depth concurrency scope")
+    assert " ".join(spelt(*each) for each in found) == speeds
+
+
+@pytest.mark.xfail(reason="with no header, nothing says what the numbers are")
+def test_results_copied_without_their_header(results):
+    text = "Are these tok/s right?\n\nTesla P4 410.52 ± 0.71 17.52 ± 0.03\n\nRTX A2000 905.57 ± 0.56 31.53 ± 0.21"
+    assert results(text) == [410.52, 17.52, 905.57, 31.53]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        md("quant | cache_type_k | cache_type_v | t/s", "Q6_K | q8_0 | q4_0 | 31.5"),
+        md("quant | -ctk | -ctv | t/s", "Q6_K | q8_0 | q4_0 | 31.5"),
+        md("quant | KV | t/s", "Q6_K | q8_0-q4_0 | 31.5"),
+        "quant\tK/V cache\tt/s\nQ6_K\tq8_0 / q4_0 (mixed)\t31.5",
+        md("Setting | Value", "Quant | Q6_K", "K cache | q8_0", "V cache | q4_0", "Decode | 31.5 t/s"),
+        "Q6_K does 31.5 t/s.\n\n" + md("KV cache | q8_0/q4_0", "Threads | 8"),
+    ],
+)
+def test_the_caches_two_sides(results, text):
+    assert results(f"My runs\n\n{text}", "quant kv_k kv_v") == [("Q6_K", "q8_0", "q4_0")]
+
+
+def test_a_title_makes_formats_the_caches(results):
+    text = "My runs\n\nQ6_K, tg128 by KV type:\n\n" + md("Depth | q8_0 | q4_0", "0 | 66.1 | 65.8")
+    assert results(text, "quant kv_k") == [("Q6_K", "q8_0"), ("Q6_K", "q4_0")]

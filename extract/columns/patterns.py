@@ -42,7 +42,8 @@ METRICS = Cues[tuple[str, bool]](
     {(metric, True): phrases for metric, phrases in WORDS.metric.items()}
     | {(metric, False): phrases for metric, phrases in WORDS.hint.items()}
 )
-ESTIMATE = regex.compile(any_of(WORDS.estimate))
+# Within a remark, only its first word counts: "(estimated)", but not "(as expected)".
+ESTIMATE = regex.compile(rf"{any_of(WORDS.estimate)}(?<!\([^()]*\s[^()\s]*)")
 VARIANT = regex.compile(rf"{any_of(WORDS.variant)}|(?i:\b(?:run|try|trial|test|pass|round) ?#?\d\b|\bp[59]\d\b)")
 # "PP=2" counts a pipeline's stages, and "8k prompt" tokens.
 NO_CUE = regex.compile(rf"{any_of(WORDS.ignore)}|(?i:\bpp ?= ?\d\b|(?<![a-z])pp ?[1-8]\b(?![.,]\d| ?k)|\bgen ?[1-6]\b)")

@@ -20,9 +20,10 @@ ADDRESS = r"https?://(?!(?:huggingface\.co|hf\.co|ollama\.com)/)[^\s)\]|\x22]++"
 GLUED = r"(?P<glued>/s)(?=per |each\b)"
 STYLE_TAG = r"</?(?:b|i|em|strong|code|sub|sup|span|font)(?: [^<>]{0,300}+)?>"
 HTML = rf"(?P<table>{TAG})|{STYLE_TAG}"
-OPENING = r"(?=[\\*_`&\]h/<\u200b\u200c\ufeff])"
+TERMINAL_COLOUR = r"\x1b\[[\d;]{0,20}[mK]"
+OPENING = r"(?=[\x1b\\*_`&\]h/<\u200b\u200c\ufeff])"
 MARKDOWN = rf"{ESCAPE}|{EMPHASIS}|{UNDERSCORES}|{ENTITY}|{LINK_TARGET}"
-MARKUP = regex.compile(rf"{OPENING}(?:{MARKDOWN}|{ADDRESS}|{GLUED}|{HTML})")
+MARKUP = regex.compile(rf"{OPENING}(?:{MARKDOWN}|{ADDRESS}|{GLUED}|{HTML}|{TERMINAL_COLOUR})")
 LOOKALIKES = str.maketrans("\u00a0\u202f\u2009\u2011\u2010\u2212’‘“”│┃║：，（）", "   ---''\"\"|||:,()")
 
 

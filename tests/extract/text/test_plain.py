@@ -34,3 +34,7 @@ def test_spans_lead_back_to_the_stored_text(source, words, written):
     plain = PlainText(source)
     start = plain.text.index(words)
     assert source[slice(*plain.source_span(start, start + len(words)))] == written
+
+
+def test_a_terminals_colours_are_seen_through():
+    assert PlainText("I get \x1b[1;32m31 t/s\x1b[0m").text == "I get 31 t/s"

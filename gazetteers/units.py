@@ -20,7 +20,11 @@ class UnitWords(BaseModel):
     rate: Spellings
     rate_after_a_number: Spellings
     each_second: Spellings
-    phase: Spellings
+    prefill: Spellings
+    decode: Spellings
+    prefill_loosely: Spellings
+    decode_loosely: Spellings
+    speed: Spellings
     qualifier: Spellings
     token_time: Spellings
     first_token: Spellings

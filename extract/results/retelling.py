@@ -1,9 +1,11 @@
 """Finds the tellings that give one measurement again: in the title, rounded in prose, and in the log."""
 
 import math
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterator
+from operator import itemgetter
 
+from benchsift.extract.figure import Figure
 from benchsift.extract.linking.features.words import bucket
 from benchsift.extract.linking.fields import BASIS, RETELLING
 from benchsift.extract.linking.ranking import Alternative, Weights, choose
@@ -15,6 +17,11 @@ COMPARED = ("model", "hardware", "engine", "quant", "depth", "context", "concurr
 NEAREST = 4
 WINDOW = 40
 ROUGHLY = 0.05
+# A title's "50+ t/s" may stand for 58.
+LOOSEST_BOUND = 0.2
+# Rounding 2.5 to 3 changes it by more than this share.
+COARSE = 0.08
+VALUE_AND_START = itemgetter(0, 1)
 
 
 def group_retellings(tellings: list[Telling], shorthand: Shorthand, weights: Weights) -> list[list[Telling]]:
@@ -23,59 +30,89 @@ def group_retellings(tellings: list[Telling], shorthand: Shorthand, weights: Wei
     seen: list[tuple[float, int, Telling]] = []
     for telling in sorted(tellings, key=_fullness):
         figure = telling.figure
-        slack = max(figure.precision, ROUGHLY * figure.value)
-        low, high = bisect_left(seen, (figure.value - slack,)), bisect_right(seen, (figure.value + slack, math.inf))
-        middle = bisect_left(seen, (figure.value, telling.start))
-        alike = [
-            other
-            for _, _, other in seen[max(low, middle - WINDOW) : min(high, middle + WINDOW)]
-            if _may_retell(telling, other)
-        ]
-        alike.sort(key=lambda other: (abs(other.figure.value - figure.value), abs(other.start - telling.start)))
+        alike = _alike(telling, seen)
         alternatives = [Alternative(None, ["none"])]
-        alternatives += [Alternative(other, list(_features(telling, other, shorthand))) for other in alike[:NEAREST]]
+        alternatives += [Alternative(other, list(_features(telling, other, shorthand))) for other in alike]
         choice = telling.choices[RETELLING] = choose(alternatives, weights.of((RETELLING,)))
         if choice.value:
             groups[choice.value].append(telling)
         else:
             groups[telling] = [telling]
-            seen.insert(middle, (figure.value, telling.start, telling))
+            for end in {figure.value, figure.value_max or figure.value}:
+                insort(seen, (end, telling.start, telling), key=VALUE_AND_START)
     return sorted(groups.values(), key=lambda group: group[0].start)
 
 
-def _fullness(telling: Telling) -> tuple[bool, float, bool, bool, int]:
-    line = telling.place.line
-    is_exact = "log" in telling.figure.traits or line.kind == "table"
+def _fullness(telling: Telling) -> tuple[bool, bool, float, bool, bool, int]:
+    line, figure = telling.place.line, telling.figure
+    is_exact = "log" in figure.traits or line.kind == "table"
     return (
         line.card_header,
-        telling.figure.precision,
+        line.kind == "title" and figure.precision >= 1,
+        figure.precision,
         not is_exact,
         line.kind == "title" or not telling.value(BASIS),
         telling.start,
     )
 
 
+def _alike(telling: Telling, seen: list[tuple[float, int, Telling]]) -> list[Telling]:
+    """The few fuller tellings that are nearest in value. `seen` has each under both ends of its range."""
+    figure = telling.figure
+    slack = max(figure.precision, ROUGHLY * figure.value)
+    most = figure.value + max(slack, LOOSEST_BOUND * figure.value if figure.bound == "at_least" else 0)
+    low, high = bisect_left(seen, (figure.value - slack,)), bisect_right(seen, (most, math.inf))
+    middle = bisect_left(seen, (figure.value, telling.start))
+    near = dict.fromkeys(other for _, _, other in seen[max(low, middle - WINDOW) : min(high, middle + WINDOW)])
+    alike = [other for other in near if _may_retell(telling, other)]
+    return sorted(alike, key=lambda other: (_gap(figure, other.figure), abs(other.start - telling.start)))[:NEAREST]
+
+
 def _may_retell(telling: Telling, other: Telling) -> bool:
-    return (
-        telling.figure.unit == other.figure.unit
-        and telling.place.line.card == other.place.line.card
-        and (telling.figure.value_max is None) == (other.figure.value_max is None)
-        and math.isclose(telling.figure.value_max or 1, other.figure.value_max or 1, rel_tol=ROUGHLY)
+    figure, fuller = telling.figure, other.figure
+    if figure.unit != fuller.unit or telling.place.line.card != other.place.line.card:
+        return False
+    if figure.value_max is None:
+        return fuller.value_max is None or fuller.value <= figure.value <= fuller.value_max
+    return math.isclose(figure.value_max, fuller.value_max or 0, rel_tol=ROUGHLY) and math.isclose(
+        figure.value, fuller.value, rel_tol=2 * ROUGHLY
     )
+
+
+def _gap(figure: Figure, fuller: Figure) -> float:
+    return min(abs(figure.value - fuller.value), abs(figure.value - (fuller.value_max or math.inf)))
+
+
+def _match(figure: Figure, fuller: Figure) -> str:
+    gap = abs(figure.value - fuller.value)
+    if fuller.value_max and not figure.value_max:
+        return "within the range"
+    if gap < figure.precision:
+        return "equal" if gap == 0 else "rounded" if gap <= figure.precision * 0.51 else "cut short"
+    step = next((step for step in (1000, 100, 10) if figure.value % step == 0), 0)
+    if gap <= min(step * 0.6, ROUGHLY * figure.value):
+        return "rounded off"
+    return "a bound just below" if figure.bound == "at_least" and figure.value < fuller.value else "near"
+
+
+def _setting(telling: Telling, other: Telling) -> Iterator[str]:
+    figure, here, there = telling.figure, telling.place, other.place
+    if here.line.kind == "title" and there.line is not here.line:
+        yield "the title tells it"
+    if _gap(figure, other.figure) > COARSE * figure.value and figure.bound != "at_least":
+        yield "a rough telling of a small number"
+    if (figure.rule == "time a token") != (other.figure.rule == "time a token"):
+        yield "the same in another unit"
+    elif here.sentence == there.sentence:
+        yield "two speeds of one sentence"
+    elif here.line.kind == there.line.kind in ("item", "pair") and 0 < abs(here.line.index - there.line.index) <= 3:
+        yield "two items of one list"
 
 
 def _features(telling: Telling, other: Telling, shorthand: Shorthand) -> Iterator[str]:
     figure, here, there = telling.figure, telling.place, other.place
-    gap = abs(figure.value - other.figure.value)
-    match = (
-        "equal"
-        if gap == 0
-        else "rounded"
-        if gap <= figure.precision * 0.51
-        else "cut short"
-        if gap < figure.precision
-        else "near"
-    )
+    match = _match(figure, other.figure)
+    yield from _setting(telling, other)
     kinds = [
         "card header" if line.card_header else line.kind if line.kind in ("title", "table", "log") else "text"
         for line in (here.line, there.line)
@@ -85,7 +122,7 @@ def _features(telling: Telling, other: Telling, shorthand: Shorthand) -> Iterato
     yield f"{kinds[0]} against {kinds[1]}"
     yield f"significant digits: {bucket(round(math.log10(figure.value / figure.precision) + 0.5), 1, 2, 3)}"
     yield relation_of(here, there).label
-    if figure.precision == other.figure.precision and gap:
+    if figure.precision == other.figure.precision and match == "near":
         yield "differs at the same precision"
     if telling.metric != other.metric:
         yield (

@@ -70,4 +70,6 @@ def _is_range(amount: Amount, names: Taken) -> bool:
     low, high = read_number(amount["low"]), read_number(amount["high"])
     if low and high and amount["high"].endswith("k") and not amount["low"].endswith("k") and low * 1000 < high:
         low *= 1000
-    return bool(low and high and max(low / high, high / low) <= (WIDEST_CHOICE if mark == " or " else WIDEST_RANGE))
+    # "4 - 35 t/s" at the start of a line is more often a label and its speed.
+    is_narrow = mark == " or " or (mark in (" - ", " – ") and before(patterns.OPENS_ITS_LINE, lower, amount.start()))
+    return bool(low and high and max(low / high, high / low) <= (WIDEST_CHOICE if is_narrow else WIDEST_RANGE))

@@ -18,7 +18,8 @@ from benchsift.normalize.quantities.patterns import (
 )
 from benchsift.normalize.quantities.spellings import FIRST_TOKEN, PHASE, QUALIFIER, SECOND, TOKEN, TOKEN_TIME, one_of
 
-HEDGE_WORD = r"(?:about|around|roughly|approx\.?|approximately|only|just|like|over|under|nearly|almost|maybe|ca\.)"
+ROUGHLY = r"about|around|roughly|approx\.?|approximately|like|nearly|almost|maybe|ca\.|close to"
+HEDGE_WORD = rf"(?:{ROUGHLY}|only|just|over|under|above|below|up to)"
 HEDGE = rf"(?:{HEDGE_WORD} |[~≈<>] ?)"
 ARROW = r"(?:[-=–—]{1,2}>|[→⇒➔➜➡⟶⇨»])"
 
@@ -109,17 +110,24 @@ BETWEEN_BEFORE = regex.compile(rf"(?r)(?<!(?:difference|gap) )\bbetween {HEDGE}?
 
 # Differences
 
-COMPARATIVE = r"(?:faster|slower|quicker|more\b(?! or| than enough)|less|fewer|higher|lower|better|worse|extra|ahead)"
+COMPARATIVE = (
+    r"(?:faster|slower|quicker|more\b(?! or| than enough)|less|fewer|higher|lower|better|worse|extra|ahead|"
+    r"behind(?! an? | the | my ))"
+)
 CHANGE_NOUN = (
     r"(?:increase|decrease|difference|diff\b|delta|gain|boost|improvement|drop\b|loss|bump|uplift|penalty|gap|"
-    r"speed-?up|slowdown|reduction|regression|jump\b|variance|swing)"
+    r"speed-?up|slowdown|reduction|regression|jump\b|variance|swing|hit\b(?! \w)|advantage|lead\b|spread)"
 )
-DIFFERENCE_AFTER = regex.compile(rf" (?:{COMPARATIVE}|(?:speed |performance )?{CHANGE_NOUN}(?! from| ?:))")
+FOR_EACH = r"(?:for (?:every|each)|per) (?:extra |additional )?[\d.]+ ?(?:k|gb)\b"
+DIFFERENCE_AFTER = regex.compile(rf" (?:{COMPARATIVE}|(?:speed |performance )?{CHANGE_NOUN}(?! from| ?:)|{FOR_EACH})")
 CHANGE_VERB = (
-    r"(?:costs?(?: me| you)?(?: less than)?|buys you|gain(?:ed|s|ing)?|los(?:es?|t|ing)|add(?:s|ed)?|save[sd]?)"
+    r"(?:costs?(?: me| you)?(?: less than)?|buys you|gain(?:ed|s|ing)?|los(?:es?|t|ing)|add(?:s|ed)?|save[sd]?|"
+    r"shave[sd]?(?: off)?)"
 )
-MARGIN = rf"(?:by|extra|additional|another|within|give or take|plus or minus|{CHANGE_NOUN} (?:of|is|was))"
-SIGN = r"(?:(?:^|[ (|])\+|\(-|± ?|\+/?- ?)"
+MARGIN = (
+    rf"(?:by|extra|additional|another|within|give or take|plus or minus|{CHANGE_NOUN} (?:of|is|was)(?: only| just)?)"
+)
+SIGN = r"(?:(?:^|[ (|~≈])\+|\(-|± ?|\+/?- ?)"
 DIFFERENCE_BEFORE = regex.compile(rf"(?r)(?:\b(?:{CHANGE_VERB}|{MARGIN})(?: an?)? {HEDGE}{{0,2}}|{SIGN}~?)")
 
 # Numbers that are something else
@@ -133,15 +141,20 @@ PIECES_OF_A_MODEL = r"(?:layers?|experts?|params|billion|million)"
 COUNTED = rf"(?:{PIECES_OF_TEXT}|{PIECES_OF_A_RIG}|{PIECES_OF_A_MODEL}|times|models?|runs?|users|requests|of|[bswmgcv])"
 GLUED_WORD = rf"(?!ish\b|(?:pp|tg|eval)\d*\b|{UNSPACED})[\p{{L}}%°×$€£_=*]"
 OTHER_UNIT = regex.compile(
-    rf"{GLUED_WORD}|[-:/]\d|-(?!ish)\p{{L}}|\+? ?(?:{MEASURE}|{OTHER_RATE}|{COUNTED})\b| ?[%×*=$€]|[.)] (?<=\n ?\d+[.)] )"
+    rf"{GLUED_WORD}|[-:/]\d|-(?!ish)\p{{L}}|\+? ?(?:{MEASURE}|{OTHER_RATE}|{COUNTED})\b(?!=)| ?[%×*=$€]|"
+    r"[.)] (?<=\n ?\d+[.)] )"
 )
 VERSIONED = r"(?:version|v|gen|pcie|windows|ubuntu|macos|cuda|rocm|python|ddr\d|build|release|driver|since|kernel)"
 NUMBERED = r"(?:step|run|test|note|edit|part|top|temp|temperature|cl|device|gpu|turn|round|day|seed|issue|pr)"
 OPTION = r"(?:^|\s)--?[\w-]+[ =]"
-OTHER_KEY = rf"(?:\((?:{MEASURE}|s|%|w)\)|\b{OTHER_RATE}\)?) ?[:=] *~?"
+OTHER_IN_BRACKETS = rf"\((?:{MEASURE}|s|%|w)\)"
+# The earlier items of a list under one key: "Time (s): prefill 72.3, decode 51.0".
+ITEMS = r"(?:\p{L}+[ :=]+[\d.]+[,;]? +){0,4}"
+OTHER_KEY = rf"(?:(?:{OTHER_IN_BRACKETS}|\b{OTHER_RATE}\)?) ?[:=] *(?:{ITEMS}\p{{L}}+ )?~?|\w{OTHER_IN_BRACKETS} )"
 NOT_A_QUANTITY = regex.compile(
     rf"(?r)(?:\p{{L}}[-/]|\d[-/:]|{OPTION}|[*×÷^\[] ?|\b(?:{VERSIONED}|{NUMBERED}) |{OTHER_KEY})"
 )
 # "1.92 - slower" and "4: 35 t/s" number their lines.
 LABELS_ITS_LINE = regex.compile(r"(?<=(?:^|\n)[-*• ]{0,4}[\d.]+)(?::| [-–—] \p{L})")
+OPENS_ITS_LINE = regex.compile(r"(?r)(?:^|\n)[-*• ]{0,4}")
 SETTING_IN_HEADER = regex.compile(r"(?r)\| [^|\n]*[a-z_]=")

@@ -12,6 +12,8 @@ from benchsift.extract.text.spans import Taken
 LONGEST_LIST = 8
 # Numbers that share a unit are of one order: "4090, 35 t/s" is no list of speeds.
 WIDEST_RATIO = 60
+# Only a prefill speed is so far above the speed that follows its slash: "2900/35 t/s".
+WIDEST_PAIR = 300
 WIDEST_RANGE = 3
 
 
@@ -39,13 +41,17 @@ def sharing_unit(earlier: list[Amount], figure: Figure, unit: str, names: Taken)
         lower, start = amount.string, amount.start()
         join = patterns.SHARED_UNIT_JOIN.fullmatch(lower, amount.end(), following.start)
         shared = make_figure(amount, unit, "shared unit") if join and not names.overlaps(*amount.span()) else None
-        if not join or not shared or not 1 / WIDEST_RATIO < shared.value / following.value < WIDEST_RATIO:
+        if not join or not shared:
+            return
+        ratio = shared.value / following.value
+        is_pair = join[0].strip(" ~") == "/" and shared.unit == "tok/s" and WIDEST_RATIO <= ratio < WIDEST_PAIR
+        if not is_pair and not 1 / WIDEST_RATIO < ratio < WIDEST_RATIO:
             return
         is_length = amount[0].endswith("k") and lower.endswith(("at ", "@", "@ "), 0, start)
         is_aside = join[0].startswith(",") and following is figure and " and " not in join[0]
         if is_length or is_aside or before(patterns.A_SETTING, lower, start):
             return
-        shared.metric = figure.metric
+        shared.metric = "prefill" if is_pair else figure.metric
         yield shared
         following = shared
 

@@ -6,8 +6,10 @@ from benchsift.extract.figure import Figure, make_figure
 from benchsift.extract.figures.prose import patterns
 from benchsift.extract.figures.prose.amounts import Amount, after, before, has_other_unit, is_difference
 from benchsift.extract.figures.prose.first_tokens import find_first_token_times
+from benchsift.extract.figures.prose.phases import find_labelled, name_phases
 from benchsift.extract.figures.prose.separators import settle_separators
 from benchsift.extract.figures.prose.series import Told, join_ranges, sharing_unit
+from benchsift.extract.mentions.index import START
 from benchsift.extract.text.spans import Taken
 from benchsift.normalize.quantities.patterns import TIME_AFTER
 
@@ -36,6 +38,8 @@ def find_speeds(amounts: list[Amount], names: Taken) -> list[Figure]:
             told.complete(figure)
             figures += [*reversed(list(sharing_unit(unitless, figure, told.unit, names))), figure]
         unitless = []
+    name_phases(figures, lower)
+    figures = sorted((*figures, *find_labelled(amounts, figures, names)), key=START)
     settle_separators(figures, lower)
     return join_ranges(figures, lower)
 

@@ -13,8 +13,15 @@ TIMING = "eval time = 10000.00 ms / 348 tokens ( 28.74 ms per token, 34.80 token
         (f"My run\nI get about 35 t/s with Qwen3-32B:\n\n{TIMING}", 34.8, ["28.74", "34.80", "35"]),
         ("I get 40 t/s (25 ms per token).", 40, ["25", "40"]),
         ("My run\n\n| Model | t/s |\n|---|---|\n| Qwen3-32B | 36.4 |\n\nSo I get 36.4 t/s.", 36.4, ["36.4", "36.4"]),
+        ("Qwen3-32B at 3500 t/s on an H100\nThroughput: 3507.4 t/s", 3507.4, ["3500", "3507.4"]),
+        ("Qwen3-32B at 50+ t/s on an RTX 5090\nI get 56 t/s with it.", 56, ["50", "56"]),
+        ("Qwen3-32B at 70 t/s on an RTX 5090\nI get 60-70 t/s with it.", 60, ["60-70", "70"]),
+        ("Qwen3-32B at 97 t/s on an H100\nI get 97.68 t/s with it.", 97.68, ["97", "97.68"]),
     ],
-    ids=["in the title", "in one log line", "rounded", "as a time", "a table's summary"],
+    ids=[
+        *("in the title", "in one log line", "rounded", "as a time", "a table's summary", "rounded off"),
+        *("as a bound", "an end of a range", "cut short"),
+    ],
 )
 def test_retellings(rows, text, value, tellings):
     (row,) = rows(text)

@@ -1,0 +1,51 @@
+"""The names of the phases beside a number, in lower case. The group that holds a name is called as its metric is."""
+
+import regex
+
+from benchsift.extract.figures.prose.patterns import HEDGE, IS, ITEMS
+from benchsift.normalize.quantities.numbers import NUMBER
+from benchsift.normalize.quantities.patterns import NUMBER_TAIL, RATE_UNIT, UNSPACED
+from benchsift.normalize.quantities.spellings import PHASE, QUALIFIER, WORDS, one_of
+
+PREFILL = rf"(?P<prefill>{one_of(WORDS.prefill)}|(?P<loose>{one_of(WORDS.prefill_loosely)}))"
+DECODE = rf"(?P<decode>{one_of(WORDS.decode)}|(?P<loose>{one_of(WORDS.decode_loosely)}))"
+NAME = rf"(?:{PREFILL}|{DECODE})(?P<test>(?<=pp|tg)\d{{2,6}})?"
+SPEED = rf"(?P<speed>[ _]?(?:{one_of(WORDS.speed)}))"
+NAME_START = r"(?<![\p{Latin}\d_/-])"
+
+# A number with a unit
+
+UNIT = rf"[ _]?[(\[]?{RATE_UNIT}[)\]]?"
+OPENS_A_KEY = rf"(?<=^|[\n,;|({{\"•·、。] {{0,8}}|\n *[-*] |{UNSPACED})(?:{QUALIFIER}[ _]?)?"
+UNSPACED_LINK = rf"(?:(?<={UNSPACED})|{UNSPACED}){UNSPACED}{{0,4}} ?"
+KEY_BEFORE = regex.compile(
+    rf"(?r){OPENS_A_KEY}{NAME}{SPEED}?(?:{UNIT})?(?:(?: ?\([\p{{L}} ]{{2,12}}\))?\"? *[:=] *|{UNSPACED_LINK}){HEDGE}?"
+)
+IN = regex.compile(rf" (?P<prefill>in)(?:,| and| ?/) {HEDGE}?\d")
+OUT = regex.compile(r" (?P<decode>out)\b(?! of)")
+
+# A number with none
+
+HEDGED = regex.compile(rf"(?r){HEDGE}")
+AT_A_DEPTH = r"(?: (?:at|@) [\d.]+k?(?: (?:context|ctx|depth|tokens))?)"
+OF_A_TEST = r"(?<!\b(?:at|with|for|using|of|tp[ =]?\d,?) (?=pp[ =]|tg[ =])|@ ?)"
+NOT_TO_A_COUNT = r"(?! (?:at|@) |(?<!speed|rate|throughput) (?:of|to) )"
+LABEL_BEFORE = regex.compile(
+    rf"(?r){OF_A_TEST}{NAME_START}{NAME}{SPEED}?(?:{AT_A_DEPTH}?{NOT_TO_A_COUNT}{IS}| |(?=~)){HEDGE}{{0,2}}"
+)
+HAS_NO_VALUE = r"(?! ?[:=~]| \d)"
+# In "30 pp 10 tg" the labels follow their numbers, and in "2048 pp 30 tg 10" they lead.
+ENDS_IN_A_LABEL = rf"(?= {NUMBER} ?(?:{RATE_UNIT} )?{PHASE}\b{HAS_NO_VALUE})"
+NAMES_NO_THING = r"(?= ?[,;.!)/|&+(\n]| ?$| (?:and|on|with|at|for|in|but|vs|up|here|now)\b)"
+LABEL_AFTER = regex.compile(
+    rf"{NUMBER_TAIL}(?: |(?=pp|tg)){NAME}{SPEED}?\b(?:{NAMES_NO_THING}|{ENDS_IN_A_LABEL})(?! ?/ ?{PHASE})"
+)
+LIST_OF_SPEEDS = regex.compile(rf"(?r){RATE_UNIT}[)\]]? ?[:–-] +{ITEMS}")
+OTHER_KEY = r"\b(?:times?|latency|duration|seconds|tokens|lengths?|sizes?|power|watts|memory)(?: ?\(\w+\))?"
+LIST_OF_SOMETHING_ELSE = regex.compile(rf"(?r){OTHER_KEY}: +{ITEMS}")
+
+SLASH = regex.compile(rf" ?/ ?{HEDGE}?")
+PLAIN_PREFILL, PLAIN_DECODE = rf"(?P<prefill>{one_of(WORDS.prefill)})\d*", rf"(?P<decode>{one_of(WORDS.decode)})\d*"
+PAIR = rf"(?:{PLAIN_PREFILL} ?/ ?{PLAIN_DECODE}|{PLAIN_DECODE} ?/ ?{PLAIN_PREFILL})"
+PAIR_BEFORE = regex.compile(rf"(?r){NAME_START}{PAIR}{SPEED}?(?:{IS}| ){HEDGE}?")
+PAIR_AFTER = regex.compile(rf" \(?{PAIR}\b")

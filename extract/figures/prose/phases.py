@@ -1,0 +1,132 @@
+"""Numbers with the name of a phase right beside them, which gives their metric and may stand for their unit."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import regex
+
+from benchsift.extract.figure import Figure, make_figure
+from benchsift.extract.figures.prose import patterns
+from benchsift.extract.figures.prose import phase_patterns as labels
+from benchsift.extract.figures.prose.amounts import Amount, after, before, has_other_unit, is_difference
+from benchsift.extract.mention import Mention
+from benchsift.extract.text.spans import Taken
+
+RULE = "phase and number"
+SIBLING_REACH = 60
+# "Pp 512" and "tg 128" name tests.
+LEAST_TEST_SIZE = 128
+# Alone, a smaller "pp" is a count of pipeline stages, or percentage points.
+LEAST_LONE_PP = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Labelled:
+    amount: Amount
+    label: regex.Match[str]
+
+    @property
+    def metric(self) -> str:
+        return "prefill" if self.label["prefill"] else "decode"
+
+    @property
+    def names_a_test(self) -> bool:
+        written, label = self.amount[0], self.label
+        if label["speed"] or label["test"] or before(labels.HEDGED, self.amount.string, self.amount.start()):
+            return False
+        return written.endswith("k") or (written.isdigit() and is_test_size(int(written)))
+
+
+def name_phases(figures: list[Figure], lower: str) -> None:
+    """Gives the metric to those of the figures whose key states it."""
+    for figure in figures:
+        if figure.unit == "tok/s" and (key := before(labels.KEY_BEFORE, lower, figure.start)):
+            _give(figure, key, "prefill" if key["prefill"] else "decode")
+    for first, second in pairwise(figures):
+        if (going_in := after(labels.IN, lower, first.stop)) and (coming_out := after(labels.OUT, lower, second.stop)):
+            _give(first, going_in, "prefill")
+            _give(second, coming_out, "decode")
+
+
+def find_labelled(amounts: list[Amount], with_unit: list[Figure], names: Taken) -> list[Figure]:
+    """The speeds of "4475 pp, 109 tg", "decode speed is 35" and "pp/tg: 900/35"."""
+    lower = amounts[0].string
+    taken = Taken(len(lower), ((figure.start, figure.stop) for figure in with_unit))
+    free = [each for each in amounts if not taken.overlaps(*each.span()) and not names.overlaps(*each.span())]
+    figures = list(_pairs(free, taken))
+    found = list(_labelled([amount for amount in free if not taken.overlaps(*amount.span())], with_unit))
+    starts = [figure.start for figure in with_unit]
+    for index, each in enumerate(found):
+        start = each.amount.start()
+        siblings = [
+            other
+            for other in found[max(index - 1, 0) : index + 2]
+            if other.metric != each.metric and abs(other.amount.start() - start) <= SIBLING_REACH
+        ]
+        if any(other.names_a_test for other in (each, *siblings)):
+            continue
+        near = bisect_left(starts, start + SIBLING_REACH) > bisect_left(starts, start - SIBLING_REACH)
+        figure = make_figure(each.amount, "token / s", RULE)
+        if figure and _is_speed(each, figure, has_sibling=bool(siblings), is_near_a_unit=near):
+            _give(figure, each.label, each.metric)
+            figures.append(figure)
+    return figures
+
+
+def is_test_size(count: float) -> bool:
+    return count >= LEAST_TEST_SIZE and count % 1 == 0 and int(count).bit_count() == 1
+
+
+def _give(figure: Figure, label: regex.Match[str], metric: str) -> None:
+    figure.given["metric"] = Mention("metric", *label.span(metric), metric, "the number's label")
+
+
+def _pairs(amounts: list[Amount], taken: Taken) -> Iterator[Figure]:
+    for first, second in pairwise(amounts):
+        lower = first.string
+        if not labels.SLASH.fullmatch(lower, first.end(), second.start()) or has_other_unit(second):
+            continue
+        key = before(labels.PAIR_BEFORE, lower, first.start()) or after(labels.PAIR_AFTER, lower, second.end())
+        if not key:
+            continue
+        taken.add(first.start(), second.end())
+        if any(half[0].isdigit() and is_test_size(int(half[0])) for half in (first, second)):
+            continue
+        for half, metric in zip((first, second), sorted(("prefill", "decode"), key=key.start), strict=True):
+            if figure := make_figure(half, "token / s", RULE):
+                _give(figure, key, metric)
+                yield figure
+
+
+def _labelled(amounts: list[Amount], with_unit: list[Figure]) -> Iterator[Labelled]:
+    """A label serves one number: the "pp" of "30 pp 10 tg" is not that of 10."""
+    stops = {figure.stop for figure in with_unit}
+    spent = 0
+    for amount in amounts:
+        lower, (start, end) = amount.string, amount.span()
+        label = before(labels.LABEL_BEFORE, lower, start)
+        if label and (label.start() < spent or (label.start() - 1 in stops and after(labels.LABEL_AFTER, lower, end))):
+            label = None
+        if not label:
+            label = after(labels.LABEL_AFTER, lower, end)
+            if not label or before(patterns.NOT_A_QUANTITY, lower, start):
+                continue
+            spent = label.end()
+        elif before(labels.LIST_OF_SOMETHING_ELSE, lower, label.start()):
+            continue
+        if not has_other_unit(amount) and not is_difference(lower, start, end):
+            yield Labelled(amount, label)
+
+
+def _is_speed(each: Labelled, figure: Figure, *, has_sibling: bool, is_near_a_unit: bool) -> bool:
+    label, lower = each.label, each.amount.string
+    if label["speed"] or before(labels.LIST_OF_SPEEDS, lower, label.start()):
+        return True
+    if label["loose"]:
+        return False
+    if label[each.metric] in ("pp", "tg"):
+        return has_sibling or each.metric == "decode" or figure.value >= LEAST_LONE_PP
+    looks_measured = figure.precision < 1 or figure.bound is not None or label.start() > figure.start
+    return has_sibling or (is_near_a_unit and looks_measured)

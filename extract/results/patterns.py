@@ -1,0 +1,79 @@
+"""Wordings around a number, in lower case. Each key of `BEFORE` and `AFTER` is a feature of the number's basis."""
+
+import regex
+
+from benchsift.extract.figures.prose.patterns import ARROW, HEDGE, MEASURE, OTHER_RATE
+from benchsift.normalize.quantities.numbers import NUMBER
+from benchsift.normalize.quantities.patterns import NUMBER_TAIL, RATE_UNIT
+
+# Measured or guessed
+
+HEDGES = rf"(?:{HEDGE}|closer to |more than |say,? |e\.g\.,? ){{0,3}}"
+GOOD_ENOUGH = r"(?:decent|reasonable|acceptabl[ey]|usable|useable|readable|tolerable|comfortable|practical|good|high)"
+OF_SPEED = rf"(?:speeds?|rates?|performance|throughput|pace|fast|{RATE_UNIT})"
+ANY_SUCH_THING = r"(?:an? (?:model|card|gpu|system|machine|setup)|one|something)"
+AT_LEAST = r"(?:at ?least|min\.|(?:min|minimum) of|no less than|anything (?:\p{L}+ )?(?:than|over|under)|floor)"
+OPERATOR = r"(?:[*÷×/]| x |divided by) ?"
+OPERAND = r"[\d.]+ ?[\p{L}/ ]{0,24}"
+BEFORE = {
+    name: regex.compile(f"(?r){pattern}{HEDGES}")
+    for name, pattern in {
+        "after a sum": rf"\d[\p{{L}}/ )]{{0,24}}{OPERATOR}\(?{OPERAND}\)? ?(?:[=≈]|is|gives) ?",
+        "says what speed is good enough": rf"\b{GOOD_ENOUGH}\"?(?: \p{{L}}+)? {OF_SPEED}\"?(?: ?\(|,| of| is| was)? ?",
+        "a least bound": rf"\b{AT_LEAST}(?: of| is)? ",
+        "is put up with": r"\b(?:(?:ok|okay|fine|content|patient) (?:with|at)|as (?:low|slow) as)(?: \p{L}+\.?){0,3} ",
+        "of any such thing": rf"\b{ANY_SUCH_THING} (?:that|which) \p{{L}}+ (?:at )?",
+        "the other's number": r"\b(?:your|op's|you (?:said|say|mentioned|got|are getting|'re getting)) ",
+        "drawn from what was said": r"\b(?:so|thus|hence|therefore|meaning|i\.e\.),? (?:that's |that is |it's )?",
+    }.items()
+}
+THAT_SPEED = r"(?: (?:speeds?|generation|decode|prefill|tg|pp|output))?"
+PRAISE = r"(?:fine|ok|okay|enough|plenty|usable|acceptable|painful|unusable|too|not|the (?:minimum|floor|difference))"
+JUDGING = r"(?:is|are|ain't|isn't|sounds|seems|feels)"
+AFTER = {
+    name: regex.compile(pattern)
+    for name, pattern in {
+        "is judged": rf"{THAT_SPEED}(?: \p{{L}}+){{0,5}} {JUDGING}\b(?! what| with| on)",
+        "is judged good enough or not": rf"{THAT_SPEED} (?:is|are) (?:\p{{L}}+ ){{0,2}}{PRAISE}\b",
+        "is supposed": rf"{THAT_SPEED}(?: [\p{{L}}\d]+){{0,6}} (?:would|should|could|might|will)\b",
+        "is asked back": r" ?\?",
+        "is a mark to reach": rf"{THAT_SPEED} (?:budget|target|goal|threshold|baseline|floor|minimum|sla|slo|limit)\b",
+        "has a condition": r",? (?:if|assuming|depending|provided|as long as)\b",
+    }.items()
+}
+GUESSING = (
+    r"(?:estimat(?:es?|ed|ions?)|predict(?:s|ed|ions?)|project(?:ed|ions?)|expect(?:ed|ations?)?|theoretical(?:ly)?|"
+    r"calculat(?:es|ed|or says)|extrapolated|targets?|goals?|requirements|wishlist)"
+)
+LEADS_TO_GUESSES = regex.compile(
+    rf"(?r)(?<!\b(?:as|than|not|vs\.?|and) )\b{GUESSING}(?: (?:{OF_SPEED}|numbers|figures|results|behaviou?r|are))* ?:"
+)
+ASIDE = r"\((?=(?:i|it|mind|note|currently|now|today)\b)"
+TURN = regex.compile(rf"(?r)\b(?:but|however|whereas|although|though|in practice|in reality|turns out)\b|;|{ASIDE}")
+
+# A number with no unit
+
+SAID_OF_A_NAME = regex.compile(rf" (?:only |still )?(?:does|gets|gives(?: me)?|hits|manages|runs at|is at) {HEDGE}?")
+AFTER_ITS_NAME = regex.compile(rf"(?:'s | ?(?::|=|{ARROW}| [-–—]) ?){HEDGE}?")
+AS_A_VALUE = regex.compile(rf"(?r)(?::|=|{ARROW}| [-–—]) *{HEDGE}?")
+ENDS_IN_A_VALUE = regex.compile(rf"(?r)(?:=|{ARROW}| [-–—]) *{HEDGE}?{NUMBER}")
+ENDS_ITS_LINE = regex.compile(rf"{NUMBER_TAIL}[ .]*(?:\n|$|\()")
+COMPARING = r"(?:vs\.?|versus|instead of|compared (?:to|with)|against|(?:up|down) from|was|previously|(?:up |down )?to)"
+# Between a speed and a number that takes its unit: "44 t/s, up from 31".
+JOINS_TWO_SPEEDS = regex.compile(
+    rf"{NUMBER_TAIL}(?: \p{{L}}+){{0,2}},? ?\(?(?:{COMPARING} |{ARROW} ?|/ ?){HEDGE}{{0,2}}"
+)
+ANOTHER_UNIT = rf"(?:(?:{MEASURE}|{OTHER_RATE}|[sw])\b|%)"
+# The next number's unit is this one's too: "54 vs 72 min".
+SHARES_ANOTHER_UNIT = regex.compile(
+    rf"(?: ?(?:/|{ARROW}) ?|,? (?:{COMPARING}|and|or) ){HEDGE}?{NUMBER} ?(?:{ANOTHER_UNIT}|[bk]\b)"
+)
+AFTER_ANOTHER_UNIT = regex.compile(rf"(?r)(?P<number>(?<![\w.]){NUMBER}) ?{ANOTHER_UNIT}\D{{1,30}}")
+CHANGES_TO = regex.compile(rf"(?: to | ?{ARROW} ?){HEDGE}?\d")
+AT_A_DEPTH = regex.compile(
+    rf"{NUMBER_TAIL} (?:at|@|by|past|after) {HEDGE}?(?:[\d.]+ ?k\b|\d{{4}}|full|long|deep|depth)"
+)
+OF_A_KIND = regex.compile(
+    rf"{NUMBER_TAIL} (?:peak|max|avg|average|mean|median|aggregate|total|single|sustained|cold|warm|prose|code|"
+    r"narrative|greedy|each|per (?:user|stream|request)|before|now|without|stock|baseline)\b(?! \p{L}+s\b)"
+)

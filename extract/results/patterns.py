@@ -18,7 +18,7 @@ OPERAND = r"[\d.]+ ?[\p{L}/ ]{0,24}"
 BEFORE = {
     name: regex.compile(f"(?r){pattern}{HEDGES}")
     for name, pattern in {
-        "after a sum": rf"\d[\p{{L}}/ )]{{0,24}}{OPERATOR}\(?{OPERAND}\)? ?(?:[=≈]|is|gives) ?",
+        "the outcome of a sum": rf"\d[\p{{L}}/ )]{{0,24}}{OPERATOR}\(?{OPERAND}\)? ?(?:[=≈]|is|gives) ?",
         "says what speed is good enough": rf"\b{GOOD_ENOUGH}\"?(?: \p{{L}}+)? {OF_SPEED}\"?(?: ?\(|,| of| is| was)? ?",
         "a least bound": rf"\b{AT_LEAST}(?: of| is)? ",
         "is put up with": r"\b(?:(?:ok|okay|fine|content|patient) (?:with|at)|as (?:low|slow) as)(?: \p{L}+\.?){0,3} ",
@@ -27,7 +27,7 @@ BEFORE = {
         "drawn from what was said": r"\b(?:so|thus|hence|therefore|meaning|i\.e\.),? (?:that's |that is |it's )?",
     }.items()
 }
-THAT_SPEED = r"(?: (?:speeds?|generation|decode|prefill|tg|pp|output))?"
+THAT_SPEED = r"(?: (?:speeds?|generation|decode|prefill|tg|pp|output|ttft|latency))?"
 PRAISE = r"(?:fine|ok|okay|enough|plenty|usable|acceptable|painful|unusable|too|not|the (?:minimum|floor|difference))"
 JUDGING = r"(?:is|are|ain't|isn't|sounds|seems|feels)"
 AFTER = {

@@ -91,7 +91,7 @@ class SpellingReader:
         tight = joint != " " or self._whole
         if token["aside"]:
             return [] if joint != " " else None
-        if pair := self._variant_and_version(token["word"] or token["version"] or ""):
+        if "." in token[0] and (pair := self._variant_and_version(token["word"] or token["version"] or "")):
             return pair
         if token["word"]:
             return self._word(token["word"], joint, tight)
@@ -103,7 +103,7 @@ class SpellingReader:
 
     def _variant_and_version(self, text: str) -> list[Piece] | None:
         """As in "Laguna S2.1"."""
-        glued = VARIANT_AND_VERSION.fullmatch(text.lower()) if text[-1:].isdigit() else None
+        glued = VARIANT_AND_VERSION.fullmatch(text.lower())
         if not glued or glued[1] in self._family.letters or glued[1] not in self._family.variants:
             return None
         return [self._family.variants[glued[1]], Piece("version", glued[2])]

@@ -1,4 +1,4 @@
-"""Marks hardware that has no name: "a 24GB GPU", "both cards", "CPU only"."""
+"""Marks hardware that has no name: "a 24GB GPU", "both cards", "two nodes", "CPU only"."""
 
 from bisect import bisect_right, insort
 from collections.abc import Iterator, Sequence
@@ -17,10 +17,12 @@ from benchsift.normalize.values import Device
 GPU = "hardware.gpu"
 IGPU = "hardware.igpu"
 IN_USE = "hardware.gpu_in_use"
+MACHINES = "hardware.machines"
 VRAM = "hardware.vram"
 CPU_ONLY = "hardware.cpu_only"
 MOST_GPUS = 16
 CLAUSE_REACH = 40
+PRONOUN_REACH = 80
 
 
 class UnnamedDevices:
@@ -35,6 +37,8 @@ class UnnamedDevices:
         size = rf"(?:{NUMBER_START}|(?<=\dx)){SIZE}"
         adjectives = rf"(?:(?:{any_of('around', 'makers', 'adjectives')}|graphics?|video|laptop) ){{0,3}}"
         self._before_gpu = regex.compile(rf"(?r)(?:{count})?{adjectives}(?:{size}(?: of)?(?: vram)? )?{adjectives}")
+        self._before_machines = regex.compile(rf"(?r)(?<!numa )(?:{count})")
+        self._ordinal = regex.compile(rf"(?r)(?<![\w/])(?<!per )(?P<word>{'|'.join(cue('unnamed', 'ordinals'))}) ")
         self._gpu_part = regex.compile(rf"[ -]{any_of('unnamed', 'parts')}")
         self._before_vram = regex.compile(rf"(?r)(?:(?P<number>[1-9]\d?) ?{TIMES} ?)?{size}(?: of)?(?: total| gpu)? ?")
         self._after_vram = regex.compile(rf" ?[:=|] ?{SIZE}")
@@ -46,6 +50,8 @@ class UnnamedDevices:
         yield from (Phrase(GPU, noun) for noun in cue("unnamed", "gpus"))
         yield from (Phrase(IGPU, noun) for noun in cue("unnamed", "integrated"))
         yield from (Phrase(IN_USE, phrase) for phrase in cue("unnamed", "in_use"))
+        yield from (Phrase(MACHINES, noun, True) for noun in cue("unnamed", "machines"))
+        yield from (Phrase(MACHINES, words, False) for words in cue("unnamed", "pronouns"))
         yield Phrase(VRAM, "vram")
         for strength in ("sure", "weak"):
             yield from (Phrase(CPU_ONLY, phrase, strength == "sure") for phrase in cue("cpu_only", strength))
@@ -54,7 +60,12 @@ class UnnamedDevices:
         """Mentions that overlap neither each other nor the named ones."""
         taken = sorted((mention.start, mention.end) for mention in named)
         for mention in chain(
-            self._cpu_runs(passage), self._gpus(passage), self._video_memory(passage), _plain_gpus(passage)
+            self._cpu_runs(passage),
+            self._gpus(passage),
+            self._machines(passage, named),
+            self._ordinals(passage, named),
+            self._video_memory(passage),
+            _plain_gpus(passage),
         ):
             place = bisect_right(taken, (mention.end, 0))
             if not place or taken[place - 1][1] <= mention.start:
@@ -88,6 +99,24 @@ class UnnamedDevices:
                 continue
             yield _gpu(before.start(), hit.end, count, before["size"], "GPU without a name", open_count=plural)
 
+    def _machines(self, passage: Passage, named: Sequence[Mention]) -> Iterator[Mention]:
+        """A pronoun counts only soon after a device's name."""
+        ends = [mention.end for mention in named]
+        for hit in passage.hits(MACHINES):
+            earlier = bisect_right(ends, hit.start)
+            if not hit.value and not (earlier and hit.start - ends[earlier - 1] <= PRONOUN_REACH):
+                continue
+            if before := ending_at(self._before_machines, passage.lower, hit.start):
+                count = int(before["number"] or cue("counts", "words")[before["word"]])
+                if 1 < count <= MOST_GPUS:
+                    yield _counted(before.start(), hit.end, count, "machines" if hit.value else "pronoun")
+
+    def _ordinals(self, passage: Passage, named: Sequence[Mention]) -> Iterator[Mention]:
+        single = [mention.start for mention in named if not mention.traits & {"cpu", "counted"}]
+        for start in chain(single, (hit.start for hit in passage.hits(GPU) if passage.lower[hit.end - 1] != "s")):
+            if before := ending_at(self._ordinal, passage.lower, start):
+                yield _counted(*before.span("word"), cue("unnamed", "ordinals")[before["word"]], "ordinal")
+
     def _video_memory(self, passage: Passage) -> Iterator[Mention]:
         for hit in passage.hits(VRAM):
             if size := ending_at(self._before_vram, passage.lower, hit.start):
@@ -104,6 +133,11 @@ def _plain_gpus(passage: Passage) -> Iterator[Mention]:
     for label, rule, trait in ((IGPU, "integrated GPU", "igpu"), (IN_USE, "GPU in use", "just a GPU")):
         for hit in passage.hits(label):
             yield Mention("unnamed_gpu", hit.start, hit.end, Device("GPU"), rule, traits=frozenset({"gpu", trait}))
+
+
+def _counted(start: int, end: int, count: int, form: str) -> Mention:
+    traits = frozenset({"gpu", "counted", form})
+    return Mention("unnamed_gpu", start, end, Device("GPU", count), "count of devices", traits=traits)
 
 
 def _gpu(start: int, end: int, count: int, size: str | None, rule: str, *, open_count: bool) -> Mention:

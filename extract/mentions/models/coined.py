@@ -11,14 +11,17 @@ from benchsift.gazetteers.loader import read_data
 from benchsift.normalize.models.finder import QUANT_WORD, Found
 from benchsift.normalize.models.names import ModelNames
 from benchsift.normalize.models.parts import Parts
-from benchsift.normalize.words import RareWords
 
-Clue = tuple[Sequence[Hit], Callable[[Passage, Hit], Found | None]]
+Reader = Callable[[Passage, Hit], Found | None]
+Clue = tuple[Sequence[Hit], Reader]
 
 SUFFIX, QUANT, VERB, CALLING = "model suffix", "model's quant", "model's verb", "model called"
 SHORTEST = 4
 # A word and its version: "Foobar 2.1 ", "Foobar-V2 ".
 VERSIONED_BEFORE = Before(r"(?<![\w.-])\p{Lu}\p{L}{2,20}[ -]?[Vv]?\d(?:\.\d)?(?:[ -]\p{Lu}\p{Ll}+)? \(?")
+# These suffixes make a name of a word with a capital inside a sentence: "with Foobar Coder".
+TRADES = ("Coder", "Instruct")
+NAME_BEFORE = Before(r"(?<=[\p{Ll},] )\p{Lu}\p{L}{3,20} ")
 NAME_NEXT = regex.compile(r" (?:out |the new )?[\"']?(?=\p{Lu}\p{L}*\p{Ll})")
 SPEED_FOLLOWS = regex.compile(
     r",? (?:(?:which|and it|it|and|that) )?"
@@ -35,8 +38,7 @@ class CoinedNames:
         self._unlisted = unlisted
         self._cues = read_data("cues/models")["coined"]
         self._endings = tuple(self._cues["word_endings"])
-        endings = tuple(ending.lower() for ending in self._endings)
-        self._compounds = RareWords(lambda word: word.endswith(endings) and word not in endings)
+        self._lower_endings = tuple(ending.lower() for ending in self._endings)
 
     def phrases(self) -> Iterator[Phrase]:
         yield from (Phrase(SUFFIX, word, True) for word in self._cues["suffixes"])
@@ -44,17 +46,21 @@ class CoinedNames:
         for label, key in ((QUANT, "quant_stems"), (VERB, "verbs"), (CALLING, "callings")):
             yield from (Phrase(label, words) for words in self._cues[key])
 
-    def clues(self, passage: Passage) -> Iterator[Clue]:
+    def clues_after(self, passage: Passage) -> Iterator[Clue]:
         yield passage.hits(SUFFIX), self._before_suffix
         yield passage.hits(QUANT), self._before_quant
+
+    def clues_before(self, passage: Passage) -> Iterator[Clue]:
         yield passage.hits(CALLING), self._called
         yield passage.hits(VERB), self._tried
-        yield list(words_among(passage, self._compounds.among(passage.words))), self._compound
+
+    def may_be_compound(self, word: str) -> bool:
+        return word.endswith(self._lower_endings) and word not in self._lower_endings
 
     def echoes(self, passage: Passage, names: list[Found]) -> Iterator[Hit]:
-        """Where the first word of a new name comes again. `names` are looked at once this is iterated."""
+        """Where the first word of a new name comes again."""
         heads = (found.pieces[0].text for found in names if found.rule in ("unlisted name", "file name", "coined name"))
-        yield from words_among(passage, {head.lower() for head in heads if len(head) >= SHORTEST})
+        return words_among(passage, {head.lower() for head in heads if len(head) >= SHORTEST})
 
     def echo(self, passage: Passage, hit: Hit) -> Found | None:
         text = passage.text
@@ -74,6 +80,9 @@ class CoinedNames:
             found = self._unlisted.in_compound(text, hit.start)
             is_sure = found and found.end >= hit.start - 1 and (is_strong or Parts.of(found.pieces).version)
             return _coined(text, found) if found and is_sure else None
+        if text.startswith(TRADES, hit.start) and (word := NAME_BEFORE.match(text, hit.start)):
+            found = self._finder.unlisted(text, word.start())
+            return _coined(text, found) if found else None
         return self._versioned(text, hit.start) if is_strong else None
 
     def _before_quant(self, passage: Passage, hit: Hit) -> Found | None:
@@ -101,7 +110,7 @@ class CoinedNames:
         found = self._called(passage, hit)
         return found if found and SPEED_FOLLOWS.match(passage.lower, found.end, found.end + REACH) else None
 
-    def _compound(self, passage: Passage, hit: Hit) -> Found | None:
+    def compound(self, passage: Passage, hit: Hit) -> Found | None:
         """As in "FooGPT"."""
         word = passage.text[hit.start : hit.end]
         if word.isupper() or not word.endswith(self._endings) or passage.text[hit.start - 1 : hit.start] == "/":

@@ -19,7 +19,7 @@ from functools import lru_cache
 import regex
 
 from benchsift.extract.mention import Mention
-from benchsift.extract.mentions.models.coined import CoinedNames, words_among
+from benchsift.extract.mentions.models.coined import CoinedNames, Reader, words_among
 from benchsift.extract.mentions.models.lookalikes import Lookalikes
 from benchsift.extract.mentions.models.unlisted import ANNOUNCING_WORDS, REACH, WORD_BEFORE, UnlistedNames
 from benchsift.extract.mentions.unspaced import with_names_apart
@@ -34,7 +34,7 @@ from benchsift.normalize.words import RareWords, words_of
 # The number before a size's "B". Two decimals make a parameter count, as in llama-bench's "30.53 B".
 SIZE_START = regex.compile(r"(?ir)(?<![\p{L}\d$€£]|\d[.,])(?:\d{1,3}x|[ea]|\d{1,3}b?a)?\d{1,4}(?:\.\d)? ?")
 # "1T" and "270M" are sizes only before a word for a model, or at the end of a coined word.
-WORD_FOR_MODEL = regex.compile(r"[- ](?:model|moe|param)")
+WORD_FOR_MODEL = regex.compile(r"(?i)[- ](?:model|moe|param)")
 COINED_BEFORE = regex.compile(
     r"(?r)(?:\p{L}{2}(?:-?[\d.]{1,4})?-|\p{Ll}\p{Lu}\p{L}+ )\d{2,3}[Mm]|\p{L}{2}(?:-[\d.]{1,4})?-\d(?:\.\d)?T"
 )
@@ -58,7 +58,9 @@ class ModelExtractor:
         self._unlisted = UnlistedNames(self.names)
         self._coined = CoinedNames(self.names, self._unlisted)
         self._lookalikes = Lookalikes()
-        self._slipped = RareWords(lambda word: word.isalpha() and self._words.mended(word))
+        self._rare = RareWords(
+            lambda word: word.isalpha() and (self._words.mended(word) or self._coined.may_be_compound(word))
+        )
         cues = read_data("cues/models")
         self._not_shorthand_after = frozenset(cues["not_shorthand_after"])
         self._not_shorthand_before = frozenset(cues["not_shorthand_before"])
@@ -87,25 +89,43 @@ class ModelExtractor:
 
     def _names_in(self, passage: Passage) -> list[Found]:
         """The surest clues come first, and no later name may overlap what they found."""
-        taken = bytearray(len(passage.text))
+        text = passage.text
+        taken = bytearray(len(text))
         names: list[Found] = []
-        sizes = [hit for hit in passage.hits("model size") if _ends_a_size(passage, hit)]
-        for hits, read in (
-            (passage.hits("model"), self._listed),
-            (words_among(passage, self._slipped.among(passage.words)), self._misspelt),
-            (passage.hits("model shorthand"), self._shorthand),
-            (sizes, self._before_size),
-            (sizes, self._bare_size),
-            (passage.hits("model file"), self._in_file_name),
-            (passage.hits("model announced"), self._announced),
-            *self._coined.clues(passage),
-            (self._coined.echoes(passage, names), self._coined.echo),
-        ):
+
+        def take(found: Found | None) -> None:
+            if found and taken.find(1, found.start, found.end) < 0:
+                taken[found.start : found.end] = b"\1" * (found.end - found.start)
+                names.append(found)
+
+        def follow(hits: Iterable[Hit], read: Reader) -> None:
             for hit in hits:
-                found = None if taken[hit.start] else read(passage, hit)
-                if found and 1 not in taken[found.start : found.end]:
-                    taken[found.start : found.end] = b"\1" * (found.end - found.start)
-                    names.append(found)
+                if not taken[hit.start]:
+                    take(read(passage, hit))
+
+        def ends_no_name(hit: Hit) -> bool:
+            floor = max(hit.start - REACH, 0)
+            word = max(floor, *(text.rfind(mark, floor, hit.start - 1) for mark in " /\n"))
+            return taken.find(1, word, hit.start) < 0
+
+        rare = list(words_among(passage, self._rare.among(passage.words)))
+        follow(passage.hits("model"), self._listed)
+        follow(rare, self._misspelt)
+        follow(passage.hits("model shorthand"), self._shorthand)
+        units = [hit for hit in passage.hits("model size") if not taken[hit.start] and _ends_a_size(passage, hit)]
+        sizes = [size for unit in units if (size := self._size(passage, unit))]
+        for read_size in (self._unlisted.before_size, self._bare_size):
+            for size in sizes:
+                if not taken[size.end - 1]:
+                    take(read_size(text, size))
+        follow(filter(ends_no_name, passage.hits("model file")), self._in_file_name)
+        follow(passage.hits("model announced"), self._announced)
+        for hits, read in self._coined.clues_after(passage):
+            follow(filter(ends_no_name, hits), read)
+        for hits, read in self._coined.clues_before(passage):
+            follow(hits, read)
+        follow(rare, self._coined.compound)
+        follow(self._coined.echoes(passage, names), self._coined.echo)
         return names
 
     def _listed(self, passage: Passage, hit: Hit) -> Found | None:
@@ -157,17 +177,12 @@ class ModelExtractor:
         is_marked = text[hit.start].isupper() or len(found.pieces) > 1 or before in ("the", "with", "for", "on")
         return found if is_marked else None
 
-    def _before_size(self, passage: Passage, hit: Hit) -> Found | None:
-        size = self._size(passage, hit)
-        return self._unlisted.before_size(passage.text, size) if size else None
-
-    def _bare_size(self, passage: Passage, hit: Hit) -> Found | None:
-        size = self._size(passage, hit)
-        if not size or passage.text.endswith(" b=", 0, size.end + 1):  # "fa=1 b=256"
+    def _bare_size(self, text: str, size: Found) -> Found | None:
+        if text.endswith((" b=", " B="), 0, size.end + 1):  # "fa=1 b=256"
             return None
-        if size.pieces[0].text[-1] != "B" and not WORD_FOR_MODEL.match(passage.lower, hit.end):
+        if size.pieces[0].text[-1] != "B" and not WORD_FOR_MODEL.match(text, size.end):
             return None
-        return size if word_after(passage.text, size.end) not in self._words.not_size_before else None
+        return size if word_after(text, size.end) not in self._words.not_size_before else None
 
     def _size(self, passage: Passage, hit: Hit) -> Found | None:
         number = SIZE_START.match(passage.text, max(hit.start - REACH, 0), hit.start)

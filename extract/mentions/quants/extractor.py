@@ -19,6 +19,9 @@ from benchsift.normalize.quants import CACHE_ONLY, QuantNames
 IN_A_NAME = Before(r"[\w.][-_.:]|/\S*/")
 FILE_ENDING = regex.compile(r"[\w.-]{0,60}\.(?:gguf|safetensors|bin)\b")
 OPTION_BEFORE = Before(r"""(?<![\w-])(?P<option>--?[a-z][\w-]*)[ =]+["']?\S*""")
+# A type that follows the window's size is often the cache's: "128k ctx (q8_0)".
+WINDOW_BEFORE = Before(r"(?:\dk|\bctx|\bcontext(?: window| size| length)?)(?: at| @| in| with)? \(?")
+CACHE_TYPES = frozenset({"Q8_0", "Q5_1", "Q4_0", "Q8", "FP16", "BF16", "FP8"})
 FULL_PRECISIONS = frozenset({"BF16", "FP16", "FP32"})
 DRAFT_CACHE_FLAGS = frozenset({"draft_kv_k", "draft_kv_v"})
 # `--dtype` is what the engine computes in, which is the weights' format only if they are not quantized.
@@ -79,6 +82,10 @@ class QuantExtractor:
             return second if first.value in FULL_PRECISIONS else first
         if is_one_word and first.value == "MXFP4":  # "MXFP4-Q8": only the experts are MXFP4, and they are most of it
             return first
+        if is_one_word and {first.value, second.value} in ({"INT4", "W4A16"}, {"INT8", "W8A16"}, {"INT8", "W8A8"}):
+            return first
+        if is_one_word and second.value.startswith("ROCm"):  # "Q4_0_ROCMFP4"
+            return second
         method, width = (first, second) if "method" in first.traits else (second, first)
         if "method" not in method.traits or "method" in width.traits or width.value in FULL_PRECISIONS:
             return None
@@ -113,6 +120,8 @@ class QuantExtractor:
             yield "method"
         if name.endswith("-bit") or VAGUE.fullmatch(name):
             yield "bits_only"
+        if name in CACHE_TYPES and WINDOW_BEFORE.match(lower, span.start):
+            yield "after_the_window"
         if IN_A_NAME.match(lower, span.start) or FILE_ENDING.match(lower, span.end):
             yield "path"
         if self._helper_before.match(lower, span.start) or self._helper_after.match(lower, span.end):

@@ -133,6 +133,23 @@ def test_a_run_on_the_npu_or_graphics_of_a_cpu_is_no_cpu_run(text):
     assert [mention.traits for mention in mentions(text)] == [{"unified", "igpu"}]
 
 
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("Strix Halo, split over both nodes", [2]),
+        ("a 4-node cluster", [4]),
+        ("I added a second 3090", [2]),
+        ("with a third card", [3]),
+        ("The P40 is cheap, so I got three of them", [3]),
+        ("I tried ten prompts and two of them failed", []),
+        ("40 tokens per second 3090", []),
+        ("2 NUMA nodes, and graph nodes = 1446", []),
+    ],
+)
+def test_counts_that_stand_apart_from_the_name(text, counts):
+    assert [mention.value.count for mention in mentions(text, "unnamed_gpu")] == counts
+
+
 def test_a_doubtful_spelling_counts_once_the_device_was_named():
     assert devices("The 6800 is loud.") == []
     assert devices("Got an RX 6800. The 6800 is loud.") == [Device("RX 6800")] * 2

@@ -86,6 +86,7 @@ def test_the_span_is_the_name_and_no_more(text, words, name):
         ("Foobar (20B-A1B)", "Foobar-20B-A1B"),
         ("Foobar, a 20B MoE", "Foobar-20B"),
         ("with Foobar-Coder", "Foobar-Coder"),
+        ("with Foobar Coder", "Foobar-Coder"),
         ("with Foobar2.5-Pro", "Foobar2.5-Pro"),
         ("with Foobar V2 Flash", "Foobar-V2-Flash"),
         ("with Foobar 2 Q4_K_M", "Foobar-2"),

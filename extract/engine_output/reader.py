@@ -7,6 +7,7 @@ from benchsift.extract.engine_output.benchmarks import TEST, counts_in_test, tes
 from benchsift.extract.engine_output.engines import engines_of, foreign_engines
 from benchsift.extract.engine_output.keys import Keys, key_of
 from benchsift.extract.engine_output.logs import log_phrases, read_logs
+from benchsift.extract.engine_output.pairs import read_pairs
 from benchsift.extract.engine_output.pasted_json import read_json
 from benchsift.extract.engine_output.rows import header_phrases, read_csv, read_table
 from benchsift.extract.engine_output.run import Run, Value
@@ -55,6 +56,7 @@ class OutputReader:
         found = Findings()
         json_runs, json_spans, texts = read_json(plain, self._keys)
         readings = [([], texts), read_logs(page), (json_runs, json_spans), read_csv(page, self._keys)]
+        readings.append(read_pairs(page, self._keys))
         readings += (read_table(page.text, table, self._keys) for table in page.layout.tables)
         if not any(spans for _, spans in readings):
             return found

@@ -1,6 +1,6 @@
 """Reads the outputs that have a header and rows: CSV, SQL's INSERT, and engines' own tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import regex
 
@@ -41,7 +41,7 @@ def read_csv(passage: Passage, keys: Keys) -> tuple[list[Run], list[Span]]:
         reached = header.end()
         if listed := keys.format_of(names):
             for fields, end in _csv_rows(text, header, len(names)):
-                runs.append(_run(text, listed, zip(names, fields, strict=True)))
+                runs.append(run_of(text, listed, zip(names, fields, strict=True)))
                 runs[-1].header = header.span()
                 reached = end
             spans.append((header.start(), reached))
@@ -56,7 +56,7 @@ def read_table(text: str, table: Table, keys: Keys) -> tuple[list[Run], list[Spa
         return [], []
     known = {column: name for column, name in names.items() if name in listed.slots}
     rows = [[cell for cell in row.cells if cell.column in known] for row in table.body]
-    runs = [_run(text, listed, ((known[cell.column], (cell.start, cell.end)) for cell in cells)) for cells in rows]
+    runs = [run_of(text, listed, ((known[cell.column], (cell.start, cell.end)) for cell in cells)) for cells in rows]
     for run in runs:
         run.header = (table.header.cells[0].start, table.header.cells[-1].end)
     is_result = {column: listed.slots[name].role in (*TELLS_A_RESULT, "n") for column, name in known.items()}
@@ -87,7 +87,7 @@ def _csv_rows(text: str, header: regex.Match[str], width: int) -> Iterator[tuple
             return
 
 
-def _run(text: str, listed: KeyedFormat, fields: Iterator[tuple[str, Span]]) -> Run:
+def run_of(text: str, listed: KeyedFormat, fields: Iterable[tuple[str, Span]]) -> Run:
     run = Run(listed.name, engine=listed.engine)
     for name, (start, end) in fields:
         if slot := listed.slots.get(name):

@@ -63,6 +63,9 @@ def _depth(run: Run) -> tuple[Value, int | None] | None:
             return (setup["prompt"], prompt) if prompt and depth <= prompt + 1 else (setup[role], max(depth, 0) or None)
     if (total := run.count("all_prompts")) and requests:
         return setup["all_prompts"], round(total / requests)
+    # A prompt that was all in the cache is counted as one token.
+    if prompt == 1 and not cached:
+        return setup["prompt"], None
     if prompt:
         return setup["cached" if cached > prompt else "prompt"], cached + prompt
     nothing_before = setup.get("depth") or setup.get("test")

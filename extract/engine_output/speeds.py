@@ -9,12 +9,14 @@ from benchsift.extract.engine_output.run import RESULTS, Run, Value
 from benchsift.extract.engine_output.setup import TRAITS, labelled, stated
 from benchsift.extract.figure import Figure
 from benchsift.extract.mention import Mention
+from benchsift.gazetteers.outputs import Slot
 
 SECONDS = {None: 1.0, "s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
 # For each duration: the metric, and the tokens that took so long.
 TIMED = {"prefill_time": ("prefill", "prompt"), "decode_time": ("decode", "generated")}
 # A time for each token has few digits when it is short.
 AGREEMENT = 0.1
+OPPOSITES = {"min": "max", "max": "min"}
 
 
 def figures_of(run: Run, given: dict[str, Mention]) -> Iterator[Figure]:
@@ -24,7 +26,7 @@ def figures_of(run: Run, given: dict[str, Mention]) -> Iterator[Figure]:
         if figure := _figure(run, value):
             slot = value.slot
             is_sum = (slot.summed and requests != 1) or (slot.batched and (requests or 1) > 1)
-            tellings.setdefault((figure.metric, is_sum, slot.statistic), []).append((value, figure))
+            tellings.setdefault((figure.metric, is_sum, _statistic(slot)), []).append((value, figure))
     exact = {key[:2] for key, told in tellings.items() if not told[0][0].slot.rough}
     has_statistics = any(statistic for _, _, statistic in tellings)
     for (metric, is_sum, statistic), ((value, figure), *others) in tellings.items():
@@ -47,6 +49,17 @@ def figures_of(run: Run, given: dict[str, Mention]) -> Iterator[Figure]:
         yield figure
 
 
+def _wrote_one_token(run: Run) -> bool:
+    """The first token comes with the prompt, so llama.cpp prints a million a second for it."""
+    return run.count("generated") == 1 and not run.setup["generated"].slot.rough
+
+
+def _statistic(slot: Slot) -> str | None:
+    """The longest time for a token is the lowest speed."""
+    is_inverse = slot.unit is not None and slot.role != "ttft"
+    return OPPOSITES.get(slot.statistic, slot.statistic) if is_inverse and slot.statistic else slot.statistic
+
+
 def _directness(value: Value) -> tuple[bool, bool, bool]:
     return value.slot.rough, value.slot.role in TIMED, value.slot.unit is not None
 
@@ -67,7 +80,7 @@ def _figure(run: Run, value: Value) -> Figure | None:
     else:
         metric = tested_metric(run) if slot.role == "speed" else slot.role
         amount, unit = 1 / (number * SECONDS[slot.unit]) if slot.unit else number, "tok/s"
-    if not amount:
+    if not amount or (metric == "decode" and _wrote_one_token(run)):
         return None
     amount = round(number, 6) if amount == number else float(f"{amount:.6g}")
     last_digit = 10.0 ** int(Decimal(value.digits).as_tuple().exponent)

@@ -55,10 +55,10 @@ class FlagNames(Spellings[FlagEntry]):
             for text in texts
         }
         self._columns = {
-            _column_key(text): entry.name
+            _column_key(text): Spelling(text, entry, "negates" if text in entry.negations else "sets")
             for entry in self.entries
             if entry.sets == "flags"
-            for text in (entry.name, *entry.prose, *entry.aliases)
+            for text in (entry.name, *entry.prose, *entry.aliases, *entry.negations)
             if len(_column_key(text)) > 1 and _column_key(text) not in cues["not_columns"]
         }
 
@@ -77,7 +77,9 @@ class FlagNames(Spellings[FlagEntry]):
         """A flag's name and value; None if the value does not suit it, or it belongs in another column."""
         name, value = name.strip(), value.strip()
         spellings = self.option(name)
-        if not spellings and (entry := self.entry(self.column(name) or name)):
+        if not spellings and (header := self._columns.get(_column_key(name))):
+            spellings = [header]
+        elif not spellings and (entry := self.entry(name)):
             spellings = [Spelling(name, entry, "sets")]
         if not spellings:
             return Normalized((name, untyped(value)), known=False) if FLAG_FORM.fullmatch(name) else None
@@ -87,7 +89,8 @@ class FlagNames(Spellings[FlagEntry]):
 
     def column(self, header: str) -> str | None:
         """The flag that a table's header names, such as "ngl" or "n_ubatch"."""
-        return self._columns.get(_column_key(header))
+        spelling = self._columns.get(_column_key(header))
+        return spelling.entry.name if spelling else None
 
     def typed(self, name: str, text: str) -> FlagValue | None:
         """A value in its flag's type; None if it is of another, or a list of values to try."""

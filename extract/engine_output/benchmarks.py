@@ -11,7 +11,9 @@ PREFILL = r"(?P<prefill>pp ?(?P<prompt>\d{1,7})|ctx_pp|prefill)"
 DECODE = r"(?P<decode>tg ?(?P<generated>\d{1,7})|ctx_tg|generate)"
 # ik_llama.cpp writes the depth as "tg128@pp4096".
 DEPTH = r" ?@ ?(?:d|pp) ?(?P<depth>\d{1,8})"
-TEST = regex.compile(rf"(?i)(?:{PREFILL}(?: ?\+ ?{DECODE})?|{DECODE})(?:{DEPTH})?(?: \(c(?P<concurrency>\d{{1,4}})\))?")
+TEST = regex.compile(
+    rf"(?i)(?:{PREFILL}(?: ?[+/] ?{DECODE})?|{DECODE})(?:{DEPTH})?(?: \(c(?P<concurrency>\d{{1,4}})\))?"
+)
 COUNTS = {role: Slot.parse(role) for role in ("prompt", "generated", "depth", "concurrency")}
 
 

@@ -1,32 +1,27 @@
 """Reads engines' output, whose format says what each number is."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from benchsift.extract.engine_output.benchmarks import TEST, counts_in_test, tested_metric
+from benchsift.extract.engine_output.benchmarks import counts_in_test
 from benchsift.extract.engine_output.engines import engines_of, foreign_engines
-from benchsift.extract.engine_output.keys import Keys, key_of
+from benchsift.extract.engine_output.keys import Keys
 from benchsift.extract.engine_output.logs import log_phrases, read_logs
 from benchsift.extract.engine_output.pairs import read_pairs
 from benchsift.extract.engine_output.pasted_json import read_json
 from benchsift.extract.engine_output.rows import header_phrases, read_csv, read_table
-from benchsift.extract.engine_output.run import Run, Value
-from benchsift.extract.engine_output.setup import counts_of, names_of, placement_of, settings_of, stated, windows_of
+from benchsift.extract.engine_output.run import Run
+from benchsift.extract.engine_output.setup import counts_of, names_of, placement_of, settings_of, windows_of
 from benchsift.extract.engine_output.speeds import figures_of
 from benchsift.extract.figure import Figure
-from benchsift.extract.layout.page import Layout, Page
-from benchsift.extract.layout.tables import Cell, Row
+from benchsift.extract.layout.page import Page
 from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.index import MentionIndex
 from benchsift.extract.text.passage import Phrase
 from benchsift.extract.text.plain import PlainText
 from benchsift.extract.text.spans import Taken
-from benchsift.gazetteers.outputs import Slot
 from benchsift.normalize.names import Names
 
-TEST_SLOT = Slot(role="test")
-# Beside such a column, a test's name does not say all about the depth.
-DEPTH_WORDS = frozenset({"depth", "d", "context", "ctx", "prompt"})
 # What the linker may also give to the numbers that retell a run in words.
 SHARED = ("depth", "context", "concurrency", "kv")
 SETUP_KINDS = ("model", "hardware", "quant", "kv", "engine", "flag", "context", "backend", "host_ram_gb")
@@ -84,27 +79,6 @@ class OutputReader:
             run.add(count)
         given = dict((*counts_of(run), *settings_of(run, self._names), *names_of(run, mentions)))
         return placement_of(given) | given
-
-
-def name_tests(figures: Iterable[Figure], layout: Layout) -> None:
-    """Gives the speeds in a table's row what its `test` cell says, whoever put the table together."""
-    tests: dict[Row, Cell] = {}
-    for table in layout.tables:
-        headers = {key_of(cell.text): cell.column for cell in table.header.cells} if table.header else {}
-        if "test" in headers and DEPTH_WORDS.isdisjoint(" ".join(headers).split()):
-            cells = (row.cell(headers["test"]) for row in table.body)
-            tests |= {cell.row: cell for cell in cells if cell and TEST.fullmatch(cell.text)}
-    for figure in figures if tests else ():
-        cell = layout.place(figure.start).cell
-        if cell and (test := tests.get(cell.row)) and figure.unit == "tok/s" and "log" not in figure.traits:
-            name = Value(TEST_SLOT, test.start, test.end, test.text)
-            run = Run("benchmark test")
-            for value in (name, *counts_in_test(name)):
-                run.add(value)
-            # A table may give a prompt's and a generation's speed for one "pp512+tg128".
-            is_whole = tested_metric(run) != "end_to_end" or (cell.header and key_of(cell.header.text) == "t s")
-            metric = {"metric": stated(run, "metric", name, tested_metric(run))} if is_whole else {}
-            figure.given = figure.given | dict(counts_of(run)) | metric
 
 
 def _new_mentions(given: dict[str, Mention], mentions: MentionIndex) -> Iterator[Mention]:

@@ -20,7 +20,8 @@ FIELD = regex.compile(rf"[ \t]*+(?:{QUOTED}|(?P<value>[^,\n]{{0,400}}+)),")
 LAST_FIELD = regex.compile(rf"[ \t]*+(?:{QUOTED}|(?P<value>[^,\s]{{0,400}}+))")
 REST_OF_THE_LINE = regex.compile(r"[^\n]{0,2000}+")
 BETWEEN_ROWS = regex.compile(r"[\s>]{0,200}+")
-LEADING_NUMBER = regex.compile(rf"{NUMBER}(?= *(?:$|±|\+/?-|\())")
+# Windows' console shows ± as ┬▒.
+LEADING_NUMBER = regex.compile(rf"{NUMBER}(?= *(?:$|±|┬▒|\+/?-|\(|[x×]$|t(?:ok)?/s$))")
 LONGEST_HEADER = 4000
 
 
@@ -92,8 +93,9 @@ def run_of(text: str, listed: KeyedFormat, fields: Iterable[tuple[str, Span]]) -
     for name, (start, end) in fields:
         if slot := listed.slots.get(name):
             # "78.58 ± 0.10" is its mean.
-            number = LEADING_NUMBER.match(text[start:end]) if slot.role in TELLS_A_RESULT else None
+            is_number = slot.role in TELLS_A_RESULT or slot.role == "concurrency"
+            number = LEADING_NUMBER.match(text[start:end]) if is_number else None
             stop = start + number.end() if number else end
-            if number or slot.role not in TELLS_A_RESULT:
+            if number or not is_number:
                 run.add(Value(slot, start, stop, text[start:stop]))
     return run

@@ -37,6 +37,7 @@ def mentions(text, kind):
         ("koboldcpp --lowvram --moecpu 12", "flag", [("kv_offload", False), ("cpu_moe_layers", 12)]),
         ("llama-server --n-cpu-moe 0 --cpu-moe-draft", "placement", []),
         ("[2026-01-05 08:00:00 DP0 TP1] Decode batch", "flag", []),
+        ("| NKVO | t/s |\n|---|---|\n| 1 | 30.5 |", "flag", [("kv_offload", False)]),
         ("with 24/36 GPU offloaded", "flag", [("gpu_layers", 24)]),
     ],
 )

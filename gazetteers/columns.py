@@ -18,6 +18,7 @@ class Holds(StrEnum):
     DEPTH = auto()
     PROMPT = auto()
     TOKENS = auto()
+    LENGTH = auto()
     CONTEXT = auto()
     CONCURRENCY = auto()
     BATCH = auto()

@@ -38,7 +38,8 @@ class Caption:
 
 
 def caption_of(table: Table, page: Page) -> Caption:
-    measures, titles = [], []
+    measures: list[Placed] = []
+    titles = []
     for line, start, text, is_title in _sentences(table, page):
         if text.endswith("?") or RATE_OF_A_NUMBER.search(text.lower()):
             continue

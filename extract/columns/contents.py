@@ -8,6 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from benchsift.extract.columns import patterns
+from benchsift.extract.layout.cuts import DIGIT
 from benchsift.extract.layout.tables import Cell
 from benchsift.normalize.quantities import patterns as units
 from benchsift.normalize.quantities.numbers import precision_of, read_number
@@ -36,8 +37,15 @@ class Content(NamedTuple):
     is_round: bool = False
 
 
-@lru_cache(maxsize=4096)
 def content_of(written: str) -> Content:
+    if not patterns.PLAIN_NUMBER.fullmatch(written):
+        return _content_of_more(written)
+    number, is_whole = float(written), "." not in written
+    return Content(Shape.BARE, number, is_whole, is_whole and (number % 32 == 0 or number % 500 == 0))
+
+
+@lru_cache(maxsize=4096)
+def _content_of_more(written: str) -> Content:
     text = written[:LONGEST_CELL].lower()
     lead = patterns.CELL_LEAD.match(text)
     amount = lead and units.AMOUNT.match(text, lead.end())
@@ -68,7 +76,7 @@ class Contents:
     """Cells with no digit, such as "OOM" and "-", count only where all are such."""
 
     def __init__(self, cells: Iterable[Cell]) -> None:
-        self.cells = [cell for cell in cells if any(map(str.isdigit, cell.text))]
+        self.cells = [cell for cell in cells if DIGIT.search(cell.text)]
         self._contents = [content_of(cell.text) for cell in self.cells]
         self._shapes = Counter(content.shape for content in self._contents)
         self.numbers = [content.number for content in self._contents if content.number is not None]
@@ -87,6 +95,14 @@ class Contents:
     @property
     def are_round(self) -> bool:
         return bool(self.numbers) and all(content.is_round for content in self._contents if content.number is not None)
+
+    @property
+    def are_lengths(self) -> bool:
+        """As benchmarks set them. A rounded speed is seldom a multiple of 128, and often has a tilde."""
+        return self.are_round and all(
+            cell.text[0] != "~" and (number % 128 == 0 or cell.text[-1] in "kK")
+            for cell, number in zip(self.cells, self.numbers, strict=False)
+        )
 
     @property
     def are_ratings(self) -> bool:

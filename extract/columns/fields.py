@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from benchsift.extract.columns.captions import Placed
+from benchsift.extract.columns.contents import content_of
 from benchsift.extract.columns.labels import RATE, Count, Said
 from benchsift.extract.columns.loads import SLOWED, SUMMED, Loads, counts_in
 from benchsift.extract.columns.meanings import Strip, TableMeanings
@@ -24,7 +25,36 @@ class CellFields:
         sure = (placed for placed, _ in labels if placed.label.has_sure_metric or placed.label.is_stated)
         hints = (placed for placed, each in labels if each.holds is Holds.SPEED)
         placed = next(sure, None) or next(hints, None) or meanings.caption.metric
+        if len(placed.label.metrics) != 1 and self._is_between_phases(cell, strip):
+            return [Mention("metric", head.start, head.end, "end_to_end", RULE) for head in cell.headers[:1]]
         return [_mention("metric", said, placed) for said in placed.label.metrics] or self._of_a_total(cell, strip)
+
+    def _is_between_phases(self, cell: Cell, strip: Strip) -> bool:
+        """A third speed between the prefill's and the generation's is that of both together."""
+        label = strip.label
+        if (
+            label.metrics
+            or label.scope
+            or label.is_variant
+            or not label.is_plain
+            or strip not in self._meanings.columns
+        ):
+            return False
+        cells = (
+            cell.row.cell(self._phases[metric]) if metric in self._phases else None for metric in ("decode", "prefill")
+        )
+        low, high = (content_of(each.text).number if each else None for each in cells)
+        return bool(low and high and low < (content_of(cell.text).number or 0) < high and not self.requests(cell))
+
+    @cached_property
+    def _phases(self) -> dict[str, int]:
+        columns = ((index, column) for index, column in enumerate(self._meanings.columns) if column.unit == RATE)
+        return {
+            said.value: index
+            for index, column in columns
+            if column.holds is Holds.SPEED
+            for said in column.label.metrics
+        }
 
     def _of_a_total(self, cell: Cell, strip: Strip) -> list[Mention]:
         """Over several requests, "Total" is their sum. Beside that sum, it counts the prompts' tokens too."""

@@ -18,8 +18,8 @@ LONGEST_LABEL = 200
 # Of several cues in one label, the first of these wins.
 PRECEDENCE = (
     Holds.OTHER_MEDIA, Holds.VRAM, Holds.RAM, Holds.POWER, Holds.SIZE, Holds.OTHER, Holds.SPEED, Holds.DEPTH,
-    Holds.CONTEXT, Holds.PROMPT, Holds.TOKENS, Holds.CONCURRENCY, Holds.BATCH, Holds.KV_K, Holds.KV_V, Holds.KV,
-    Holds.BPW, Holds.BITS, Holds.REMARK, Holds.TEST, Holds.MODEL, Holds.DEVICE,
+    Holds.CONTEXT, Holds.PROMPT, Holds.TOKENS, Holds.LENGTH, Holds.CONCURRENCY, Holds.BATCH, Holds.KV_K, Holds.KV_V,
+    Holds.KV, Holds.BPW, Holds.BITS, Holds.REMARK, Holds.TEST, Holds.MODEL, Holds.DEVICE,
 )  # fmt: skip
 LENGTHS = frozenset({Holds.DEPTH, Holds.CONTEXT, Holds.PROMPT, Holds.TOKENS})
 NO_SPEEDS = frozenset({Holds.OTHER_MEDIA, Holds.VRAM, Holds.RAM, Holds.POWER, Holds.SIZE, Holds.OTHER, Holds.BATCH})
@@ -76,7 +76,7 @@ def read_label(written: str) -> Label:
     lower = lowered(text)
     found = [cue for cue in patterns.METRICS.find(text) if not _tells_a_length(cue[1])]
     cues = [cue for cue in patterns.HOLDS.find(text) if _is_heading(*cue)]
-    metrics = _metrics(found, lower)
+    metrics = _metrics(found, lower) or tuple(Said("prefill", *way.span()) for way in patterns.INWARDS.finditer(lower))
     has_sure_metric = any(is_sure for (_, is_sure), _ in found)
     variants = list(patterns.VARIANT.finditer(text))
     scopes = list(patterns.SCOPES.find(text))
@@ -89,6 +89,7 @@ def read_label(written: str) -> Label:
         # "Prompt length" has the cue for a length, and "Prompt eval" a longer one for a metric.
         reach = max((len(match[0]) for _, match in found), default=0)
         is_length = named in LENGTHS and any(cue is named and len(match[0]) > reach for cue, match in cues)
+        is_length = is_length or any(cue is Holds.LENGTH for cue, _ in cues)
         is_hinted = bool(metrics) and not has_sure_metric and named is not Holds.SPEED
         is_speed = metrics and not is_length and (not is_hinted or is_plain) and named not in (*NO_SPEEDS, Holds.REMARK)
         holds, unit = (Holds.SPEED, RATE) if is_speed or named is Holds.SPEED else (named, None)
@@ -125,7 +126,7 @@ def _is_heading(holds: Holds, cue: regex.Match[str]) -> bool:
     text = cue.string
     if len(cue[0]) == 1 and cue[0].isascii() and (cue[0].isalpha() or cue[0] == "#"):
         return len(text) == 1
-    if holds is Holds.SPEED:
+    if holds is Holds.SPEED or cue[0] in "$€":
         return True
     return not patterns.NUMBER_BEFORE.match(text, 0, cue.start()) and not patterns.NUMBER_AFTER.match(text, cue.end())
 
@@ -149,7 +150,7 @@ def _measure(lower: str, cues: list[tuple[Holds, regex.Match[str]]], named: Hold
         if holds is Holds.CHANGE and not (is_aside and (rate or patterns.BENCH_TEST.search(lower))):
             return Holds.CHANGE, None, False
     if units.FIRST_TOKEN_ANYWHERE.search(lower) and not rate:
-        return Holds.TTFT, time and time.lastgroup, True
+        return Holds.TTFT, time.lastgroup if time else None, True
     if rate:
         return Holds.SPEED, RATE, True
     if units.TIME_A_TOKEN_ANYWHERE.search(lower):
@@ -176,6 +177,8 @@ def _metrics(found: list[tuple[tuple[str, bool], regex.Match[str]]], lower: str)
             return (Said("end_to_end", first.start, second.end),)
         if first.value != second.value and patterns.PAIR_MARK.fullmatch(lower, first.end, second.start):
             return first, second
+        if first.value != second.value and patterns.PAIR_IN_A_REMARK.match(lower, first.end):
+            return first, second
     sure = [each for each, ((_, is_sure), _) in zip(said, found, strict=True) if is_sure]
     return tuple((sure or said)[:1]) if len({each.value for each in sure or said}) == 1 else ()
 
@@ -192,5 +195,5 @@ def _counts(lower: str) -> tuple[Count | None, Count | None]:
 
 
 def count_of(holds: Holds, match: regex.Match[str] | None) -> Count | None:
-    number = match and read_token_count(match["count"], window=holds is Holds.CONTEXT)
+    number = read_token_count(match["count"], window=holds is Holds.CONTEXT) if match else None
     return None if match is None or number is None else Count(holds, number, *match.span("count"))

@@ -16,6 +16,7 @@ from benchsift.gazetteers.columns import Holds
 
 MOST_REQUESTS = 4096
 LEAST_LENGTH = 128
+ENOUGH_FOR_A_SLOPE = 200
 # Slopes of a speed's logarithm over a count's. A window alone hardly slows a run.
 FLAT, SLOWED, SUMMED = 0.01, 0.02, 0.1
 
@@ -49,7 +50,9 @@ class Loads:
     def _name_the_first_column(self) -> None:
         """Lengths such as "4k" and "32k" need no header."""
         first = self._meanings.columns[0]
-        if first.holds in (Holds.UNKNOWN, Holds.TEST) and len(first.cells) > 1 and not first.label.is_variant:
+        if first.holds is Holds.LENGTH and not first.label.metrics and first.contents.are_round:
+            first.holds = Holds.TOKENS
+        elif first.holds in (Holds.UNKNOWN, Holds.TEST) and len(first.cells) > 1 and not first.label.is_variant:
             first.holds = self._axis(first.cells, first.label.holds if first.labels else Holds.UNKNOWN) or first.holds
 
     def _axis(self, cells: list[Cell], named: Holds) -> Holds | None:
@@ -119,7 +122,9 @@ class Loads:
         slopes = [abs(slope) for slope in self.slopes(Holds.TOKENS).values()]
         if 0 in counts or any(slope > SLOWED for slope in slopes):
             return Holds.DEPTH
-        return Holds.CONTEXT if slopes and max(slopes) < FLAT else Holds.TOKENS
+        # Where each model has one row, its count is what it was given.
+        is_window = max(slopes) < FLAT if slopes else self._meanings.columns[0].holds is Holds.MODEL and len(counts) > 1
+        return Holds.CONTEXT if is_window and any(load.bare for load in loads) else Holds.TOKENS
 
     def slopes(self, holds: Holds) -> dict[Strip, float]:
         """How each column's or row's figures go with a count, between neighbours that have the same name."""
@@ -141,10 +146,10 @@ class Loads:
 
     def _slope(self, strip: Strip, holds: Holds, name_of: Callable[[Cell], object]) -> dict[Strip, float]:
         series: dict[object, list[tuple[float, float]]] = defaultdict(list)
-        for cell in strip.cells:
-            count, content = self.count(cell, holds), content_of(cell.text)
-            if count and content.number and self._meanings.of(cell).holds in MEASURED:
-                series[name_of(cell)].append((math.log(max(count.number, 1)), math.log(content.number)))
+        for cell in strip.cells[:ENOUGH_FOR_A_SLOPE]:
+            count = self._meanings.of(cell).holds in MEASURED and self.count(cell, holds)
+            if count and (number := content_of(cell.text).number):
+                series[name_of(cell)].append((math.log(max(count.number, 1)), math.log(number)))
         steps = [(x - x0, y - y0) for points in series.values() for (x0, y0), (x, y) in pairwise(points) if x != x0]
         run = sum(abs(step) for step, _ in steps)
         return {strip: sum(rise if step > 0 else -rise for step, rise in steps) / run} if run else {}

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 
 from benchsift.extract.columns.captions import Caption, Placed
 from benchsift.extract.columns.contents import Contents, Shape, content_of
 from benchsift.extract.columns.labels import COUNTS, LENGTHS, NO_LABEL, RATE, Label, read_label
-from benchsift.extract.columns.patterns import CORNER_MARK
+from benchsift.extract.columns.patterns import CORNER_MARK, HAS_A_RESULT
 from benchsift.extract.figure import Warrant
 from benchsift.extract.layout.tables import Cell, Row, Table
 from benchsift.extract.text.spans import Taken
@@ -24,6 +24,8 @@ LONGEST_ROW_LABEL = 80
 LEAST_BATCH, MOST_BATCHED = 32, 256
 LIKE_ITS_NEIGHBOUR = 3
 WIDEST_UNLABELLED = 4
+LEAST_MILLISECONDS, MOST_SECONDS = 100, 10
+MOST_COMPARED = 20
 
 
 @dataclass(eq=False)
@@ -64,16 +66,21 @@ class TableMeanings:
         like: "TableMeanings | None",
     ) -> None:
         self.table, self.caption, self._flags, self._names = table, caption, flags, names
+        self._flag_of = cache(flags.column)
         self.columns = [self._strip(list(table.headers.get(n, ())), cells) for n, cells in enumerate(_columns(table))]
         self._read_corner()
         self._label_columns = list(self._naming_columns())
+        open_columns = (n for n, column in enumerate(self.columns) if column.holds in (Holds.UNKNOWN, *MEASURED))
+        self._open_columns = set(open_columns).difference(self._label_columns)
         self.rows = {row: self._row(row) for row in table.body}
         self._settle_hints(self.columns)
         self._settle_hints(list(self.rows.values()))
         self._settle_batches()
         self.is_by_rows = self._is_by_rows()
         self._read_units_in_cells()
-        if not self.is_by_rows:
+        if self.is_by_rows:
+            self._follow_neighbours(list(self.rows.values()))
+        else:
             self._guess_columns(told, like)
         strips = (*self.columns, *self.rows.values())
         self.is_of_other_media = any(strip.holds is Holds.OTHER_MEDIA for strip in strips)
@@ -130,11 +137,21 @@ class TableMeanings:
         if label.is_stated:
             # "TTFT" may stand over "(ms)".
             times = (placed.label.unit for placed in strip.labels if placed.label.holds is Holds.TIME)
-            strip.unit = label.unit or next(times, None)
+            strip.unit = label.unit or next(times, None) or self._unit_of_waits(strip)
             return strip
-        strip.flag = heads[0].text if self._flags.column(heads[0].text) else None
+        strip.flag = heads[0].text if self._flag_of(heads[0].text) else None
         strip.holds = self._settled(strip)
         return strip
+
+    def _unit_of_waits(self, strip: Strip) -> str | None:
+        """With no unit, a few and a fraction are seconds, and hundreds are milliseconds."""
+        contents, caption = strip.contents, self.caption.measure.label
+        if not contents.are(Shape.BARE) or contents.have(Shape.TIME):
+            return None
+        if caption.holds is Holds.TTFT and caption.unit:
+            return caption.unit
+        strip.warrant, shortest = Warrant.GUESSED, min(contents.numbers)
+        return "ms" if shortest >= LEAST_MILLISECONDS else "s" if shortest < MOST_SECONDS else None
 
     def _settled(self, strip: Strip) -> Holds:
         """What a label with no unit leaves open, the cells decide."""
@@ -145,7 +162,7 @@ class TableMeanings:
                 strip.warrant = Warrant.STATED
             elif contents.are(Shape.TIME):
                 return Holds.TIME
-            elif contents.have(Shape.TOKENS) or contents.are_round:
+            elif contents.have(Shape.TOKENS) or (contents.are_round if label.is_hinted else contents.are_lengths):
                 return label.otherwise
             elif not contents.are(Shape.BARE):
                 return Holds.UNKNOWN
@@ -157,7 +174,8 @@ class TableMeanings:
         elif label.holds in COUNTS and strip.contents.are(Shape.BARE) and not _may_count(strip):
             return Holds.UNKNOWN
         elif strip.flag and label.holds in (Holds.UNKNOWN, Holds.OTHER, Holds.REMARK):
-            return Holds.FLAG
+            is_set = any(self._flags.read(strip.flag, cell.text) for cell in strip.cells[:MOST_COMPARED])
+            return Holds.FLAG if is_set or not self.are_results(strip) else label.holds
         return label.holds
 
     def are_results(self, strip: Strip) -> bool:
@@ -181,27 +199,30 @@ class TableMeanings:
                 yield index
             elif column.holds is Holds.UNKNOWN:
                 labels = [read_label(cell.text) for cell in column.cells if len(cell.text) <= LONGEST_ROW_LABEL]
-                if 2 * sum(map(_names_a_run, labels)) > len(column.cells):
+                if 2 * sum(map(_names_a_run, labels)) > len(column.cells) and not HAS_A_RESULT.search(
+                    column.cells[0].text
+                ):
                     yield index
 
     def _row(self, row: Row) -> Strip:
-        heads = [cell for index in self._label_columns if (cell := row.cell(index))]
-        heads = [head for cell in reversed(heads) for head in (cell, cell.ditto) if head and head.text]
-        heads = [head for head in heads if len(head.text) <= LONGEST_ROW_LABEL]
-        cells = [cell for cell in row.cells if cell.column not in self._label_columns and self._may_measure(cell)]
-        return self._strip(heads, cells)
-
-    def _may_measure(self, cell: Cell) -> bool:
-        return self.columns[cell.column].holds in (Holds.UNKNOWN, *MEASURED)
+        named = [cell for index in reversed(self._label_columns) if (cell := row.cell(index))]
+        heads = [
+            head for cell in named for head in (cell, cell.ditto) if head and 0 < len(head.text) <= LONGEST_ROW_LABEL
+        ]
+        return self._strip(heads, [cell for cell in row.cells if cell.column in self._open_columns])
 
     def _settle_hints(self, strips: list[Strip]) -> None:
         """Beside speeds that have their unit, whole numbers under "Prompt" or "Output" are lengths."""
-        stated = [strip for strip in strips if strip.holds in MEASURED and strip.warrant is Warrant.STATED]
+        stated = [strip for strip in strips if strip.holds is Holds.SPEED and strip.warrant is Warrant.STATED]
+        metrics = {metric for strip in stated for metric in _metric(strip) or [""]}
         for strip in strips if stated else ():
-            is_unsure = strip.holds is Holds.SPEED and strip.warrant is not Warrant.STATED and strip.contents.are_whole
-            is_named_again = is_unsure and any(_metric(other) == _metric(strip) for other in stated[:WIDEST_UNLABELLED])
-            if is_unsure and (strip.label.is_hinted or (is_named_again and strip.label.otherwise in LENGTHS)):
-                strip.holds = strip.label.otherwise
+            if strip.holds is Holds.SPEED and strip.warrant is not Warrant.STATED and strip.contents.are_whole:
+                label, is_named_again = strip.label, not metrics.isdisjoint(_metric(strip))
+                if label.is_hinted:
+                    is_length = is_named_again or "" in metrics or label.otherwise in LENGTHS
+                else:
+                    is_length = is_named_again and (label.otherwise in LENGTHS or strip.contents.are_round)
+                strip.holds = label.otherwise if is_length else strip.holds
 
     def _settle_batches(self) -> None:
         strips = (*self.columns, *self.rows.values())
@@ -250,7 +271,8 @@ class TableMeanings:
         if not unknown or self._has_named_rows:
             return
         if any(column.holds is Holds.SPEED for column in self.columns):
-            self._follow_neighbours(unknown)
+            self._follow_neighbours(self.columns[1:])
+            self._follow_neighbours(self.columns[:0:-1])
         elif measure.holds is Holds.SPEED:
             for column in unknown:
                 column.measures(Holds.SPEED, measure.unit, Warrant.CAPTIONED)
@@ -261,17 +283,16 @@ class TableMeanings:
                 if any(column.contents.are_near(other.contents, LIKE_ITS_NEIGHBOUR) for other in retold):
                     column.measures(Holds.SPEED, RATE, Warrant.GUESSED)
 
-    def _follow_neighbours(self, unknown: list[Strip]) -> None:
-        """ "With MTP" beside "t/s" holds speeds too, if its numbers are of that size."""
-        for columns in (self.columns, self.columns[::-1]):
-            for known, column in pairwise(columns):
-                if known.holds is Holds.SPEED and column.holds is Holds.UNKNOWN and column in unknown:
-                    label, heads = column.label, self.table.headers.get(column.cells[0].column, ())
-                    is_run = label.is_variant or label.size or label.requests or label.is_estimate
-                    is_run = is_run or any(self._names.overlaps(head.start, head.end) for head in heads)
-                    if is_run and column.contents.are_near(known.contents, LIKE_ITS_NEIGHBOUR):
-                        column.measures(Holds.SPEED, known.unit, Warrant.GUESSED)
-                        column.labels += [_only_metric(placed) for placed in known.labels]
+    def _follow_neighbours(self, strips: list[Strip]) -> None:
+        """After "t/s", both "With MTP" and "at 32k" hold speeds too, if their numbers are of that size."""
+        for known, strip in pairwise(strips):
+            if known.holds is Holds.SPEED and strip.holds is Holds.UNKNOWN and self.are_results(strip):
+                label = strip.label
+                is_run = (label.is_variant and label.is_plain) or label.size or label.requests or label.is_estimate
+                is_run = is_run or any(self._names.overlaps(each.start, each.start + 1) for each in strip.labels)
+                if is_run and strip.contents.are_near(known.contents, LIKE_ITS_NEIGHBOUR):
+                    strip.measures(Holds.SPEED, known.unit, Warrant.GUESSED)
+                    strip.labels += [_only_metric(placed) for placed in known.labels if placed.label.metrics][:1]
 
 
 def _columns(table: Table) -> list[list[Cell]]:

@@ -8,6 +8,7 @@ import regex
 from benchsift.gazetteers.columns import ColumnWords, Holds
 from benchsift.gazetteers.loader import read_data
 from benchsift.normalize.quantities.numbers import GROUPED
+from benchsift.normalize.quantities.patterns import RATE_UNIT
 from benchsift.normalize.quantities.spellings import one_of
 
 Value = TypeVar("Value")
@@ -51,6 +52,8 @@ AFTER_A_LENGTH = regex.compile(r"(?ri)(?:\dk|\d{3})[ -](?:tok\w* )?")
 WORD = regex.compile(rf"{LETTER}{{2,}}")
 REMARK = regex.compile(r"[(\[][^()\[\]]*+[)\]]")
 PAIR_MARK = regex.compile(r"[^/\p{L}]{0,8}(?:(?i:t|tok)/s\W{0,2})?/ ?")
+PAIR_IN_A_REMARK = regex.compile(rf"[^()]{{0,12}}\((?:pp|tg|\w+ {RATE_UNIT})\)")
+INWARDS = regex.compile(r"(?<=/s |tps[ _])in$")
 SUM_MARK = regex.compile(r" ?\d{0,6} ?\+ ?")
 OTHER_RATE = regex.compile(r"(?:\p{L}\d?/| per )(?:s|sec|second|min|h)\b")
 # A number before a unit makes it a value, as in "baseline (31.5 t/s)" and "after 60 s", but not in "pp512 t/s".
@@ -99,7 +102,7 @@ REQUESTS = tuple(
     for pattern in (
         *_counted(Holds.CONCURRENCY),
         rf"{ALONE}{COUNT}[ -](?:user|stream|client|agents?|slots?|sessions?)\b",
-        rf"(?<![\w-])(?:c ?=? ?|b ?= ?|(?:bs|np|batch(?: size)?) ?[=:]? ?)(?=\d\d?\b|1\d\d\b){COUNT}",
+        rf"(?<![\w-])(?:c ?=? ?|b ?= ?|(?:bs|np|batch(?:ed| size)?) ?[=:(]? ?)(?=\d\d?\b|1\d\d\b){COUNT}",
     )
 )
 SINGLE = regex.compile(r"\bsingle[ -](?:stream|user|request)\b")
@@ -113,4 +116,6 @@ AFTER_BARE = regex.compile(
     rf"\+?\*?(?:$| ?[(/→,]| ?->| ?<br ?/?>| ?[^\p{{L}}\d\s%×°]| (?!{NOT_BARE})\p{{L}}|(?:t|tk)/?s\b)"
 )
 TOKENS_AFTER = regex.compile(r"[ -]?tok(?:en)?s?\b")
+PLAIN_NUMBER = regex.compile(r"\d{1,7}(?:\.\d{1,6})?")
+HAS_A_RESULT = regex.compile(r"[:=] ?~?\d+\.\d")
 OUT_OF = regex.compile(r"\d{1,2}(?:\.\d)? ?/ ?(?:5|10)$")

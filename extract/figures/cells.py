@@ -1,5 +1,6 @@
 """Reads the numbers in a table's cells, in the unit that was decided for their column or row."""
 
+import math
 from collections.abc import Iterator
 
 import regex
@@ -11,11 +12,11 @@ from benchsift.extract.columns.patterns import AFTER_BARE, CELL_LEAD
 from benchsift.extract.figure import Figure, Warrant, make_figure
 from benchsift.extract.figures.resources import ResourceReader
 from benchsift.extract.layout.tables import Cell
-from benchsift.extract.text.spans import Taken
 from benchsift.gazetteers.columns import Holds
 from benchsift.normalize.quantities import patterns
 
 NEXT_IN_CELL = regex.compile(r"\*? ?(?:/|→|➔|->|=>|vs\.?|,|;|<br ?/?>) ?~?")
+NEXT_OF_A_PAIR = regex.compile(rf"{NEXT_IN_CELL.pattern}| ?\(~?")
 USAGE = regex.compile(r"use|usage|peak|draw|max")
 THREE_AFTER_A_COMMA = regex.compile(r"\d{1,3},\d{3}")
 RESOURCES = (Holds.VRAM, Holds.RAM, Holds.POWER)
@@ -26,26 +27,25 @@ RULES = {
     Warrant.GUESSED: "table cell like the post's speeds",
 }
 FASTEST_STREAM = 5000
+MOST_IN_A_RUN = 24
+SAME_SPEED = 0.02
 
 
-def cell_figures(cell: Cell, strip: Strip, lower: str, taken: Taken, resources: ResourceReader) -> Iterator[Figure]:
-    """Those that no other rule has taken."""
+def cell_figures(cell: Cell, strip: Strip, lower: str, resources: ResourceReader) -> Iterator[Figure]:
     if strip.warrant is not Warrant.STATED and len(cell.text) > LONGEST_BARE:
         return
-    for amount in _amounts(cell, lower):
-        if taken.overlaps(*amount.span()):
-            continue
+    for amount in _amounts(cell, lower, NEXT_OF_A_PAIR if len(strip.label.metrics) > 1 else NEXT_IN_CELL):
         is_resource = strip.holds in RESOURCES
         if figure := _resource(amount, cell, strip, resources) if is_resource else _speed(amount, cell, strip):
             yield figure
 
 
-def _amounts(cell: Cell, lower: str) -> Iterator[regex.Match[str]]:
+def _amounts(cell: Cell, lower: str, joint: regex.Pattern[str]) -> Iterator[regex.Match[str]]:
     """The cell's number, or each of "981/692"."""
     gap = CELL_LEAD.match(lower, cell.start, cell.end)
     while gap and (amount := patterns.AMOUNT.match(lower, gap.end(), cell.end)):
         yield amount
-        gap = NEXT_IN_CELL.match(lower, amount.end(), cell.end)
+        gap = joint.match(lower, amount.end(), cell.end)
 
 
 def _speed(amount: regex.Match[str], cell: Cell, strip: Strip) -> Figure | None:
@@ -91,3 +91,22 @@ def settle_commas(figures: list[Figure], lower: str) -> None:
     ):
         for figure in figures:
             figure.value, figure.precision = figure.value / 1000, figure.precision / 1000
+
+
+def echoes(run: list[tuple[Figure, Strip]]) -> Iterator[Figure]:
+    """Those of one run's speeds that tell another again: as a time for each token, or as the sum of one stream."""
+    speeds = [(figure, strip) for figure, strip in run[:MOST_IN_A_RUN] if figure.unit == "tok/s"]
+    told: list[tuple[Figure, Strip]] = []
+    for figure, strip in sorted(speeds, key=lambda each: each[1].unit != RATE):
+        if first := next((other for other, its in told if _is_echo(figure, strip, other, its)), None):
+            first.echoes.append((figure.start, figure.end))
+            yield figure
+        else:
+            told.append((figure, strip))
+
+
+def _is_echo(figure: Figure, strip: Strip, other: Figure, others: Strip) -> bool:
+    if strip.unit != RATE:
+        return others.unit == RATE and math.isclose(figure.value, other.value, rel_tol=SAME_SPEED)
+    scopes = {each.label.scope and each.label.scope.value for each in (strip, others)}
+    return figure.value == other.value and len(scopes) > 1

@@ -5,21 +5,20 @@ from collections.abc import Iterator
 from itertools import chain
 
 from benchsift.extract.columns.captions import caption_of
-from benchsift.extract.columns.contents import Shape, content_of
 from benchsift.extract.columns.fields import CellFields
-from benchsift.extract.columns.labels import COUNTS, LONGEST_LABEL, NO_LABEL, read_label
+from benchsift.extract.columns.labels import LONGEST_LABEL, NO_LABEL, RATE, read_label
 from benchsift.extract.columns.loads import Loads
 from benchsift.extract.columns.meanings import MEASURED, Strip, TableMeanings
 from benchsift.extract.columns.patterns import NO_CUE
 from benchsift.extract.columns.settings import SettingReader, count_mentions
 from benchsift.extract.figure import Column, Figure, Warrant
-from benchsift.extract.figures.cells import RESOURCES, cell_figures, settle_commas
+from benchsift.extract.figures.cells import RESOURCES, cell_figures, echoes, settle_commas
 from benchsift.extract.figures.prose.separators import settle_separators
 from benchsift.extract.figures.resources import ResourceReader
 from benchsift.extract.layout.page import Page
 from benchsift.extract.layout.tables import Cell
 from benchsift.extract.mention import Mention
-from benchsift.extract.mentions.index import MentionIndex
+from benchsift.extract.mentions.index import START, MentionIndex
 from benchsift.extract.text.spans import Taken
 from benchsift.gazetteers.columns import Holds
 from benchsift.normalize.names import Names
@@ -60,7 +59,7 @@ class TableReader:
             settings += SettingReader(self._known, self._mentions).mentions(meanings)
             self._overruled += self._false_cues(meanings)
         self._mark(settings, found)
-        return [figure for figure in figures if figure not in self._false] + found
+        return [figure for figure in (*figures, *found) if figure not in self._false]
 
     def _figures(self, meanings: TableMeanings, fields: CellFields) -> list[Figure]:
         table, lower = meanings.table, self._lower
@@ -72,18 +71,25 @@ class TableReader:
             if column.holds is Holds.SPEED and column.label.is_stated and column.contents.numbers:
                 self._false.update(f for head in table.headers.get(index, ()) for f in self._written.get(head, ()))
         found: dict[Strip, list[Figure]] = defaultdict(list)
+        runs: dict[object, list[tuple[Figure, Strip]]] = defaultdict(list)
         for cell in chain.from_iterable(column.cells for column in meanings.columns):
             strip, written = meanings.of(cell), self._written.get(cell, [])
-            if written and _are_false(written, cell, strip):
+            is_misread = bool(written) and _are_misread(written, cell, strip)
+            if is_misread:
                 self._false.update(written)
-            elif strip.holds in MEASURED or (strip.holds in RESOURCES and strip is meanings.columns[cell.column]):
-                bare = list(cell_figures(cell, strip, lower, self._taken, self._resources))
-                found[strip] += bare
-                written = sorted(written + bare, key=lambda figure: figure.start) if written else bare
+                written = []
+            if strip.holds in MEASURED or (strip.holds in RESOURCES and strip is meanings.columns[cell.column]):
+                bare = cell_figures(cell, strip, lower, self._resources)
+                free = [figure for figure in bare if is_misread or not self._taken.overlaps(figure.start, figure.end)]
+                found[strip] += free
+                written = sorted(written + free, key=START) if written else free
             if written:
                 self._settle(written, cell, strip, fields)
+                runs[cell.column if meanings.is_by_rows else cell.row] += ((figure, strip) for figure in written)
         for figures in found.values():
             settle_commas(figures, lower)
+        if any(strip.holds is Holds.SPEED and (strip.unit != RATE or strip.label.scope) for strip in found):
+            self._false.update(echo for run in runs.values() for echo in echoes(run))
         figures = list(chain.from_iterable(found.values()))
         settle_separators(figures, lower)
         return figures
@@ -126,19 +132,20 @@ class TableReader:
         for kv in (mention for mention in settings if mention.kind == "kv"):
             self._overruled += chain.from_iterable(mentions.within(kind, kv.start, kv.end) for kind in ("quant", "kv"))
         for figure in figures:
+            self._taken.add(figure.start, figure.end)
             if self._names.overlaps(figure.start, figure.end):
                 self._overruled += mentions.within("hardware", figure.start, figure.end)
         mentions.remove(self._overruled)
         mentions.add(settings)
-        for each in (*settings, *figures):
-            self._taken.add(each.start, each.end)
+        for mention in settings:
+            self._taken.add(mention.start, mention.end)
 
 
-def _are_false(figures: list[Figure], cell: Cell, strip: Strip) -> bool:
-    """A difference has a speed's unit, and a count may have taken the next cell's."""
+def _are_misread(figures: list[Figure], cell: Cell, strip: Strip) -> bool:
+    """A difference has a speed's unit, and a bare number may have taken that of the cell beside it."""
     if strip.holds is Holds.CHANGE:
         return len(figures) == 1 and figures[0].start - cell.start <= 2
-    return strip.holds in COUNTS and content_of(cell.text).shape is Shape.BARE
+    return strip.holds is not Holds.UNKNOWN and not any(map(str.isalpha, cell.text))
 
 
 def _without_delimiters(page: Page) -> str:

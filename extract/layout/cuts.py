@@ -54,7 +54,7 @@ def delimiter_of(header: str, below: str) -> str:
         return ""
     for style, mark in DELIMITERS.items():
         heads = SEPARATORS[style].split(header) if mark in header and mark in below else [header]
-        is_typed = len(heads) == 2 and f"{mark} " in header
+        is_typed = len(heads) == 2 and (f"{mark} " in header or header[-1] == ":")
         if len(heads) < 2 or is_typed or max(map(len, heads)) > LONGEST_HEADING or RUN.search(header):
             continue
         if len(heads) == len(cells := SEPARATORS[style].split(below)) and any(

@@ -13,6 +13,7 @@ LONGEST_ITEM, LONGEST_LEAD = 90, 160
 BULLET = r"(?:[-*+•] |\d{1,2}[.)] )?"
 JOINT = r"(?:: *| +(?:=|->|=>|→|[-–—]) +)"
 ITEM = regex.compile(rf"{BULLET}(?P<key>[^:=→]{{1,60}}?){JOINT}(?P<value>[~≈]?\d.*)")
+SPACED_ITEM = regex.compile(rf"{BULLET}(?P<key>\p{{L}}.*) +(?P<value>~?\d+[.,]\d+)")
 BARE = regex.compile(rf"{NUMBER}k?(?: ?(?:[-–/±→,]|->) ?{NUMBER}k?)?(?: \([^()]{{1,30}}\))?")
 COUNT = regex.compile(r"(?P<digits>\d{1,7}|\d{1,3},\d{3})(?P<scale>[kK])?")
 
@@ -32,7 +33,8 @@ def list_tables(lines: list[Line], text: str) -> Iterator[tuple[list[Line], list
 def _item(line: Line, text: str) -> regex.Match[str] | None:
     if line.kind not in ("pair", "item", "label") or line.card_header or line.end - line.start > LONGEST_ITEM:
         return None
-    return ITEM.fullmatch(text, line.start, line.end)
+    content = (text, line.start, line.end)
+    return ITEM.fullmatch(*content) or (SPACED_ITEM.fullmatch(*content) if text[line.end - 1].isdigit() else None)
 
 
 def _announces_speeds(lead: Line, text: str) -> bool:

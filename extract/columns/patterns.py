@@ -17,7 +17,7 @@ WORDS = ColumnWords.model_validate(read_data("cues/columns"))
 JOINT = regex.compile(r"[ _-]")
 # "GenerationSpeed" is two words. A sign, and a script with no spaces, need no gap.
 LETTER = r"[\p{Latin}\p{Cyrillic}]"
-EDGE = rf"(?:(?<!{LETTER})|(?!{LETTER})|(?<=\p{{Ll}}{{2}})(?=\p{{Lu}}\p{{Ll}}))"
+EDGE = rf"(?:(?<!{LETTER})|(?!{LETTER})|(?<=\dK)|(?<=\p{{Ll}}{{2}})(?=\p{{Lu}}\p{{Ll}}))"
 
 
 def any_of(phrases: Iterable[str]) -> str:

@@ -1,6 +1,6 @@
 """Says which rows of a table are its header, what each header cell stands over, and which cells repeat others."""
 
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import regex
 
@@ -107,7 +107,7 @@ def mark_dittos(table: Table) -> None:
     """Only the empty cells that open a row repeat: further right, an empty cell is a missing result."""
     filled: dict[int, Cell] = {}
     body = table.body
-    is_grouped = len(body) > 2 and len(body[1].cells) > 1 and _is_title(body[0])
+    is_grouped = len(body) > 2 and len(body[1].cells) > 1 and _is_title(body[0]) and _are_groups(body)
     title = None
     for row in body:
         if is_grouped and _is_title(row):
@@ -124,3 +124,9 @@ def mark_dittos(table: Table) -> None:
 
 def _is_title(row: Row) -> bool:
     return bool(row.cells[0].text) and not any(cell.text for cell in row.cells[1:])
+
+
+def _are_groups(body: list[Row]) -> bool:
+    """A run that failed has an empty row too, but titles are several, and each has rows under it."""
+    titles = [row.index for row in body if _is_title(row)]
+    return len(titles) > 1 and all(below - above > 1 for above, below in pairwise([*titles, body[-1].index + 1]))

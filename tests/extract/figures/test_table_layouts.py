@@ -46,7 +46,30 @@ LAYOUTS = {
     "a change in a cell": (md("Card | tg128", "L4 | 31.5 → 38.5"), "31.5d 38.5d"),
     "times under a metric": (md("Card | Prefill | Decode t/s", "L4 | 12.5 s | 31.5"), "31.5d"),
     "Chinese": (md("模型 | 预填充速度 | 生成速度", "Phi-4 | 410.2 | 17.5"), "410.2p 17.5d"),
+    "a length in a remark": (
+        md("Prompt (tokens) | Response (tokens) | Response (t/s)", "1893 | 455 | 61.2"),
+        "61.2d@1893",
+    ),
+    "a pair in a remark": (md("Card | Gen t/s (prompt t/s)", "L4 | 41.2 (810)"), "41.2d 810p"),
+    "in and out": (md("Card | tk/s in | tk/s out", "L4 | 120 | 44"), "120p 44d"),
+    "round speeds": (md("Card | PP | TG", "L4 | ~1000 | 64", "A2 | 500 | 32"), "1000p 64d 500p 32d"),
+    "waits with no unit": (md("Card | TTFT | Decode", "L4 | 0.8 | 41.5"), "0.8t 41.5d"),
+    "a speed for the money": (md("Card | t/s per $1k", "L4 | 158"), ""),
+    "a time a token, and both phases": (
+        md("Card | TPOT (ms) | pp TPS | tg TPS | Throughput", "L4 | 20.0 | 853.5 | 50.4 | 307.9"),
+        "853.5p 50.4d 307.9e",
+    ),
+    "the sum of one stream": (md("Users | Aggregate t/s | t/s per user", "1 | 41.5 | 41.5"), "41.5d"),
+    "a flag's name over results": (
+        "In tok/s:\n\n" + md("Task | Baseline | DFlash", "Code | 31.2 | 81.3"),
+        "31.2d 81.3d",
+    ),
     # Rows as measures
+    "a row that goes on": (
+        md("Test | old | new", "Decode (t/s) | 31 | 45", "at 32k | 21 | 38"),
+        "31d 45d 21d@32000 38d@32000",
+    ),
+    "a row with no unit": (md("Metric | old", "Prompt processing | 810 t/s", "Generation | 41"), "810p 41d"),
     "transposed": (
         md("Metric | A | B", "Prompt tokens | 900 | 4100", "Tokens/sec | 31.5 | 28.5", "Files generated | 12 | 19"),
         "31.5d@900 28.5d@4100",
@@ -150,6 +173,7 @@ LAYOUTS = {
     "dashes": ("Card - pp t/s - tg t/s\nTesla P4 - 410 - 17.5\nRTX A2000 - 905 - 31.5", "410p 17.5d 905p 31.5d"),
     "slashes": ("Card / prefill / decode\n\nTesla P4 / 410 / 17.5\n\nRTX A2000 / 905 / 31.5", "410p 17.5d 905p 31.5d"),
     "a list under a unit": ("Decode in tok/s:\n\n- Tesla P4: 17\n- RTX A2000: 31\n- RTX 4090: 120", "17d 31d 120d"),
+    "a list with no mark": ("Tokens per second\n\nTesla P4 17.5\n\nRTX A2000 31.5", "17.5d 31.5d"),
     "a list of pairs": ("Results (pp/tg):\n\n- Tesla P4: 410/17\n- RTX A2000: 905/31", "410p 17d 905p 31d"),
     "a list of depths": (
         "Generation by depth:\n\n- 0: 41.5 t/s\n- 8192: 36.5 t/s\n- 32768: 28.5 t/s",
@@ -171,6 +195,12 @@ def spelt(metric, value, depth, requests, scope):
 def test_layouts(results, text, speeds):
     found = results(f"How many tok/s?\n\n# Runs\n\n{text}", "metric value depth concurrency scope")
     assert " ".join(spelt(*each) for each in found) == speeds
+
+
+@pytest.mark.xfail(reason="where a squeezed row ends in words, nothing shows where the next begins")
+def test_squeezed_rows_that_end_in_remarks(results):
+    text = joined("Model tok/s Notes", "gpt-oss-20b 142.3 fits fully", "Qwen3-32B 31.5 slow but smart")
+    assert results(f"My runs\n\n{text}") == [142.3, 31.5]
 
 
 @pytest.mark.xfail(reason="with no header, nothing says what the numbers are")

@@ -8,7 +8,7 @@ from benchsift.extract.figures.prose.amounts import after, before
 from benchsift.extract.figures.prose.phases import is_test_size
 from benchsift.extract.layout.lines import Line
 from benchsift.extract.linking.features.words import bucket, gap_between, word_after, word_before
-from benchsift.extract.linking.relations import relation_of
+from benchsift.extract.linking.relations import Relation, relation_of
 from benchsift.extract.linking.telling import Telling
 from benchsift.extract.mentions.index import START
 from benchsift.extract.reading import Reading
@@ -17,6 +17,7 @@ from benchsift.normalize.quantities.numbers import read_number
 from benchsift.normalize.quantities.patterns import RATE_UNIT_ANYWHERE
 
 NAME_KINDS = ("model", "hardware", "quant", "engine")
+PREPOSITIONS = ("on", "with", "for", "using", "in", "at")
 NAME_REACH, TOPIC_REACH = 40, 120
 # Numbers further apart than this factor are not of one series.
 ALIKE = 4
@@ -61,6 +62,10 @@ class UnitlessFeatures:
         ties = [(relation_of(telling.place, self._reading.place(other.start)), other) for other in neighbours]
         tie, nearest = min(ties, key=lambda each: each[0].rank)
         yield f"a speed {'before' if nearest.start < figure.start else 'after'} it: {tie.label}"
+        word = word_after(self._reading, figure.stop)
+        is_alike = tie.rank <= Relation.SAME_SENTENCE.rank and _factor(figure.value, nearest.value) <= ALIKE
+        if is_alike and word in PREPOSITIONS and word == word_after(self._reading, nearest.stop):
+            yield "worded as the speed beside it is"
         yield f"times that speed: {bucket(_factor(figure.value, nearest.value), 1, 1.5, 3, 10)}"
 
     def _beside_words(self, figure: Figure) -> Iterator[str]:
@@ -84,7 +89,9 @@ class UnitlessFeatures:
             yield "shares the next number's other unit"
         if (figure.value, figure.value_max) in self._told and after(patterns.CHANGES_TO, lower, figure.stop):
             yield "a speed told elsewhere, from which a change starts"
-        if after(patterns.OF_A_KIND, lower, figure.stop):
+        if word_before(reading, figure.start) in ("on", "with", "using") and figure.bound is None:
+            yield "is itself a setup"
+        if after(patterns.OF_A_KIND, lower, figure.stop) or before(patterns.AFTER_A_KIND, lower, figure.start):
             yield "before a kind of speed"
 
     def _topic(self, telling: Telling, speed: Telling | None) -> Iterator[str]:

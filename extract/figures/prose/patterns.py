@@ -45,7 +45,8 @@ KIND = rf"(?:(?:{PHASE}|{QUALIFIER})[ _-]){{0,2}}"
 IN_BRACKETS = rf"[(\[]{KIND}{RATE_UNIT}[)\]](?! ?[:=])"
 RATE = rf"[/-]?{KIND}{RATE_UNIT}|{IN_BRACKETS}|{spellings.RATE_AFTER_A_NUMBER}\b(?![:=/])"
 SLOW_RATE = rf"{KIND}{TOKENS_PER}(?:(?P<minute>{spellings.MINUTE})|(?P<hour>{spellings.HOUR})){WORD_END}"
-RATE_AFTER = regex.compile(rf"{NUMBER_TAIL}(?: {{0,3}}|{WRAP})(?:{RATE}|{SLOW_RATE})")
+ASIDE = r"(?: \(\p{L}[^()\n]{1,20}\))"
+RATE_AFTER = regex.compile(rf"(?:{NUMBER_TAIL}|(?<=\d0)s(?= )|{ASIDE})(?: {{0,3}}|{WRAP})(?:{RATE}|{SLOW_RATE})")
 TIME_A_TOKEN_AFTER = regex.compile(rf" ?{TIME}(?:{A_TOKEN}| {TOKEN_TIME}\b(?! ?[:=(]| ~?\d))")
 TOKENS_AFTER = regex.compile(rf"多? ?{TOKEN}{WORD_END}")
 EACH_SECOND_BEFORE = regex.compile(rf"(?r){spellings.EACH_SECOND}{UNSPACED}{{0,6}} ?")
@@ -86,10 +87,12 @@ WAIT_AFTER = regex.compile(rf"{NUMBER_TAIL} ?(?:{TIME}|(?P<minute>m)(?! tok| con
 WAIT_END = regex.compile(rf"{TIME_END}(?!{A_TOKEN})")
 SECONDS_MORE = regex.compile(rf"(?:,? and)? ?(?P<seconds>[1-5]?\d) ?{SECOND}{WORD_END}")
 OTHER_TIME = (
-    rf"total|e2e|end.to.end|wall|load(?:s|ed|ing)|overall|duration|elapsed|finish\w*|complet\w+|think\w*|thought|"
+    rf"total|e2e|end.to.end|wall|load(?:s|ed|ing| time)|overall|duration|elapsed|finish\w*|complet\w+|think\w*|thought|"
     rf"gen(?:erat\w+)?|decod\w+|answer|{TOKEN_TIME}|(?:2nd|second|next|other|per) token|every|audio|{RATE_UNIT}"
 )
-ENDS_THE_LABELS_REACH = regex.compile(rf"[.!?。] |[|•·]|(?<!\p{{L}})(?:{OTHER_TIME})(?!\p{{L}})")
+ENDS_THE_LABELS_REACH = regex.compile(
+    rf"[.!?。] |[|•·]|, (?:as|because|since|so) |(?<!\p{{L}})(?:{OTHER_TIME})(?!\p{{L}})"
+)
 ANOTHER_KEY = regex.compile(r"(?<!\p{L})(?:time|latency|prefill|prompt|eval|pp|tg)(?!\p{L})[^\n\d]{0,16}[:=]|\w=")
 
 # Numbers that belong together
@@ -97,14 +100,16 @@ ANOTHER_KEY = regex.compile(r"(?<!\p{L})(?:time|latency|prefill|prompt|eval|pp|t
 # Joins a number to the next one, whose unit it shares: "20 vs 18 tps", "981/692 tok/s".
 JOINING_WORD = r"(?:vs\.?|versus|and|or|(?:up |down )?to|&|compared (?:to|with)|against|instead of|then)"
 SHARED_UNIT_JOIN = regex.compile(
-    rf"{NUMBER_TAIL}(?: ?(?:/|{ARROW}|~|(?<=\d)-(?=\d)) ?| > |,? {JOINING_WORD} |, ){HEDGE}?"
+    rf"{NUMBER_TAIL}{ASIDE}?(?: ?(?:/|{ARROW}|~|(?<=\d)-(?=\d)) ?| > |,? {JOINING_WORD} |, ){HEDGE}?"
 )
 SHARES_A_UNIT = regex.compile(rf"{SHARED_UNIT_JOIN.pattern}\d")
 A_SETTING = regex.compile(
-    r"(?r)(?:\b(?:batch|size|threads|ngl|layers|depth|context|ctx|version|temp)(?: of| to)? |\s--?[\w-]+ )"
+    r"(?r)(?:\b(?:batch|size|threads|ngl|layers|depth|context|ctx|version|temp|on)(?: of| to)? |\s--?[\w-]+ )"
 )
-IS_A_RANGE = r"(?:rang|var|anywhere|anything|somewhere|fluctuat)\w*(?: \w+)?"
-CHANGE_BEFORE = regex.compile(rf"(?r)(?<!{IS_A_RANGE} )\bfrom (?:(?:\p{{L}}+ ){{1,3}}(?:of|at) )?{HEDGE}{{0,2}}")
+IS_A_RANGE = r"(?:rang|var|anywhere|anything|somewhere|fluctuat|get)\w*(?: \w+)?"
+FROM = rf"(?<!{IS_A_RANGE} )\bfrom (?:(?:\p{{L}}+ ){{1,3}}(?:of|at) )?"
+CHANGED = rf"\b(?:{CHANGES}|boosted|raised|doubled)(?: (?!to |at |between |{HEDGE_WORD} )[\w%]+){{0,3}} \(?"
+CHANGE_BEFORE = regex.compile(rf"(?r)(?:{FROM}|{CHANGED}){HEDGE}{{0,2}}")
 RANGE_JOIN = regex.compile(r" ?[-–~] ?~?| to ~?")
 BETWEEN_BEFORE = regex.compile(rf"(?r)(?<!(?:difference|gap) )\bbetween {HEDGE}?")
 
@@ -124,8 +129,9 @@ CHANGE_VERB = (
     r"(?:costs?(?: me| you)?(?: less than)?|buys you|gain(?:ed|s|ing)?|los(?:es?|t|ing)|add(?:s|ed)?|save[sd]?|"
     r"shave[sd]?(?: off)?)"
 )
+SPREAD = r"(?:give or take|plus or minus|(?:std|stddev|stdev|std dev|standard deviation|σ)(?::| of)?)"
 MARGIN = (
-    rf"(?:by|extra|additional|another|within|give or take|plus or minus|{CHANGE_NOUN} (?:of|is|was)(?: only| just)?)"
+    rf"(?:by|extra|additional|another|within|{SPREAD}|{CHANGE_NOUN} (?:of|is|was)(?: only| just)?)"
 )
 SIGN = r"(?:(?:^|[ (|~≈])\+|\(-|± ?|\+/?- ?)"
 DIFFERENCE_BEFORE = regex.compile(rf"(?r)(?:\b(?:{CHANGE_VERB}|{MARGIN})(?: an?)? {HEDGE}{{0,2}}|{SIGN}~?)")

@@ -2,13 +2,13 @@
 
 import regex
 
-from benchsift.extract.figures.prose.patterns import HEDGE, IS, ITEMS
+from benchsift.extract.figures.prose.patterns import ARROW, HEDGE, IS, ITEMS
 from benchsift.normalize.quantities.numbers import NUMBER
 from benchsift.normalize.quantities.patterns import NUMBER_TAIL, RATE_UNIT, UNSPACED
 from benchsift.normalize.quantities.spellings import PHASE, QUALIFIER, WORDS, one_of
 
 PREFILL = rf"(?P<prefill>{one_of(WORDS.prefill)}|(?P<loose>{one_of(WORDS.prefill_loosely)}))"
-DECODE = rf"(?P<decode>{one_of(WORDS.decode)}|(?P<loose>{one_of(WORDS.decode_loosely)}))"
+DECODE = rf"(?P<decode>{one_of(WORDS.decode)}|(?P<loose>{one_of(WORDS.decode_loosely)}|token(?= speed| rate)))"
 NAME = rf"(?:{PREFILL}|{DECODE})(?P<test>(?<=pp|tg)\d{{2,6}})?"
 SPEED = rf"(?P<speed>[ _]?(?:{one_of(WORDS.speed)}))"
 NAME_START = r"(?<![\p{Latin}\d_/-])"
@@ -26,12 +26,15 @@ OUT = regex.compile(r" (?P<decode>out)\b(?! of)")
 
 # A number with none
 
+CHANGES_TO = regex.compile(rf" ?{ARROW} ?{HEDGE}?\d")
+TOTAL_BEFORE = regex.compile(r"(?r)\b(?P<end_to_end>total|combined)\b\D{1,24}")
 HEDGED = regex.compile(rf"(?r){HEDGE}")
 AT_A_DEPTH = r"(?: (?:at|@) [\d.]+k?(?: (?:context|ctx|depth|tokens))?)"
 OF_A_TEST = r"(?<!\b(?:at|with|for|using|of|tp[ =]?\d,?) (?=pp[ =]|tg[ =])|@ ?)"
 NOT_TO_A_COUNT = r"(?! (?:at|@) |(?<!speed|rate|throughput) (?:of|to) )"
+LINK = rf"{AT_A_DEPTH}?{NOT_TO_A_COUNT}{IS}(?:between )?"
 LABEL_BEFORE = regex.compile(
-    rf"(?r){OF_A_TEST}{NAME_START}{NAME}{SPEED}?(?:{AT_A_DEPTH}?{NOT_TO_A_COUNT}{IS}| |(?=~)){HEDGE}{{0,2}}"
+    rf"(?r){OF_A_TEST}{NAME_START}{NAME}{SPEED}?(?:{LINK}| |(?=~)){HEDGE}{{0,2}}"
 )
 HAS_NO_VALUE = r"(?! ?[:=~]| \d)"
 # In "30 pp 10 tg" the labels follow their numbers, and in "2048 pp 30 tg 10" they lead.

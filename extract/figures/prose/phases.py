@@ -48,6 +48,11 @@ def name_phases(figures: list[Figure], lower: str) -> None:
         if (going_in := after(labels.IN, lower, first.stop)) and (coming_out := after(labels.OUT, lower, second.stop)):
             _give(first, going_in, "prefill")
             _give(second, coming_out, "decode")
+    for first, second, third in zip(figures, figures[1:], figures[2:], strict=False):
+        is_sum = abs(first.value + second.value - third.value) <= third.precision
+        phases = {figure.given["metric"].value for figure in (first, second) if "metric" in figure.given}
+        if is_sum and len(phases) == 2 and (total := before(labels.TOTAL_BEFORE, lower, third.start)):
+            _give(third, total, "end_to_end")
 
 
 def find_labelled(amounts: list[Amount], with_unit: list[Figure], names: Taken) -> list[Figure]:
@@ -111,7 +116,7 @@ def _labelled(amounts: list[Amount], with_unit: list[Figure]) -> Iterator[Labell
             label = None
         if not label:
             label = after(labels.LABEL_AFTER, lower, end)
-            if not label or before(patterns.NOT_A_QUANTITY, lower, start):
+            if not label or (start > spent + 1 and before(patterns.NOT_A_QUANTITY, lower, start)):
                 continue
             spent = label.end()
         elif before(labels.LIST_OF_SOMETHING_ELSE, lower, label.start()):
@@ -128,5 +133,5 @@ def _is_speed(each: Labelled, figure: Figure, *, has_sibling: bool, is_near_a_un
         return False
     if label[each.metric] in ("pp", "tg"):
         return has_sibling or each.metric == "decode" or figure.value >= LEAST_LONE_PP
-    looks_measured = figure.precision < 1 or figure.bound is not None or label.start() > figure.start
-    return has_sibling or (is_near_a_unit and looks_measured)
+    looks_measured = figure.precision < 1 or figure.bound or figure.value_max or label.start() > figure.start
+    return has_sibling or (is_near_a_unit and bool(looks_measured or after(labels.CHANGES_TO, lower, figure.stop)))

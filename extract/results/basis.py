@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from benchsift.extract.figures.prose.amounts import before
 from benchsift.extract.layout.lines import Line
+from benchsift.extract.layout.tables import Table
 from benchsift.extract.linking.features.words import bucket, is_question, word_after, word_before
 from benchsift.extract.linking.fields import BARE_NUMBER, BASIS, CITED
 from benchsift.extract.linking.ranking import Weights, yes_or_no
@@ -79,12 +81,14 @@ class BasisFeatures:
             return signs
         if figure.column and figure.column.is_estimate:
             return [*signs[:3], "in a table's column or row of estimates"]
-        if place.line.section.heading >= 0:
-            signs += self._topics(reading.layout.lines[place.line.section.heading], "the heading above")
+        heading = place.line.section.heading
+        topics = self._topics(reading.layout.lines[heading], "the heading above") if heading >= 0 else []
         if place.cell:
+            topics += self._above_table(place.cell.row.table)
             labels = [cell for cell in (place.cell.header, place.cell.row.cells[0]) if cell]
             cues = (cue for cell in labels for cue in reading.mentions.within("stance", cell.start, cell.end))
-            return [*signs[:3], *dict.fromkeys(f"{cue.value} in the table's labels" for cue in cues)]
+            return [*signs[:3], *topics, *dict.fromkeys(f"{cue.value} in the table's labels" for cue in cues)]
+        signs += topics
         signs += self._cues(telling)
         signs += self._wording(telling)
         signs += self._lead_in(telling)
@@ -108,6 +112,12 @@ class BasisFeatures:
         cues = self._reading.mentions.within("stance", line.start, min(line.end, line.start + REACH))
         return list(dict.fromkeys(f"{cue.value} in {where}" for cue in cues if cue.value in TOPICS))
 
+    def _above_table(self, table: Table) -> list[str]:
+        first = table.rows[0].line.index
+        above = self._reading.layout.lines[first - 1]
+        is_guessed = first and before(patterns.LEADS_TO_GUESSES, self._reading.passage.lower, above.end)
+        return ["a table of guesses"] if is_guessed else []
+
     def _wording(self, telling: Telling) -> Iterator[str]:
         figure, passage = telling.figure, self._reading.passage
         start, end = self._sentence(telling)
@@ -126,9 +136,9 @@ class BasisFeatures:
         if line.label in (-1, line.index) or line.kind == "prose":
             return []
         label = reading.layout.lines[line.label]
-        cues = reading.mentions.within("stance", label.start, label.end)
+        cues = reading.mentions.within("stance", label.start, min(label.end, label.start + REACH))
         signs = list(dict.fromkeys(f"{cue.value} in the label above" for cue in cues))
-        is_guessed = patterns.LEADS_TO_GUESSES.match(reading.passage.lower, label.start, label.end)
+        is_guessed = before(patterns.LEADS_TO_GUESSES, reading.passage.lower, label.end)
         has_turned = patterns.TURN.search(reading.passage.lower, self._sentence(telling)[0], telling.start)
         return [] if has_turned else [*signs, "a list of guesses"] if is_guessed else signs
 
@@ -158,12 +168,12 @@ class BasisFeatures:
         signs = []
         # What is said before a "but" is of something else.
         turn = patterns.TURN.search(reading.passage.lower, start, telling.start)
-        before = reading.mentions.within("stance", turn.end() if turn else start, telling.start)
-        for cue in before:
+        earlier = reading.mentions.within("stance", turn.end() if turn else start, telling.start)
+        for cue in earlier:
             signs.append(f"{cue.value} earlier in the {'clause' if cue.start >= clause_start else 'sentence'}")
-        if before:
-            signs.append(f"the last cue is {before[-1].value}")
-            signs.append(f"the last cue is '{reading.passage.lower[before[-1].start : before[-1].end]}'")
+        if earlier:
+            signs.append(f"the last cue is {earlier[-1].value}")
+            signs.append(f"the last cue is '{reading.passage.lower[earlier[-1].start : earlier[-1].end]}'")
         for cue in reading.mentions.within("stance", telling.figure.stop, end):
             signs.append(f"{cue.value} later in the {'clause' if cue.start < clause_end else 'sentence'}")
         signs += [

@@ -13,6 +13,8 @@ GOOD_ENOUGH = r"(?:decent|reasonable|acceptabl[ey]|usable|useable|readable|toler
 OF_SPEED = rf"(?:speeds?|rates?|performance|throughput|pace|fast|{RATE_UNIT})"
 ANY_SUCH_THING = r"(?:an? (?:model|card|gpu|system|machine|setup)|one|something)"
 AT_LEAST = r"(?:at ?least|min\.|(?:min|minimum) of|no less than|anything (?:\p{L}+ )?(?:than|over|under)|floor)"
+ANOTHERS = r"(?:his|her|their|op's|someone(?: else)?'s)"
+SOURCE = r"(?:author|vendor|paper|readme|blog|reviewer|model card)"
 OPERATOR = r"(?:[*÷×/]| x |divided by) ?"
 OPERAND = r"[\d.]+ ?[\p{L}/ ]{0,24}"
 BEFORE = {
@@ -24,6 +26,7 @@ BEFORE = {
         "is put up with": r"\b(?:(?:ok|okay|fine|content|patient) (?:with|at)|as (?:low|slow) as)(?: \p{L}+\.?){0,3} ",
         "of any such thing": rf"\b{ANY_SUCH_THING} (?:that|which) \p{{L}}+ (?:at )?",
         "the other's number": r"\b(?:your|op's|you (?:said|say|mentioned|got|are getting|'re getting)) ",
+        "another's number": rf"\b(?:{ANOTHERS}|the (?:{SOURCE}'s|claimed|advertised|quoted|published)) (?:\p{{L}}+ )?",
         "drawn from what was said": r"\b(?:so|thus|hence|therefore|meaning|i\.e\.),? (?:that's |that is |it's )?",
     }.items()
 }

@@ -113,7 +113,8 @@ class UnitlessFeatures:
             yield "under a label with the unit"
         if not (before(patterns.AS_A_VALUE, lower, figure.start) and after(patterns.ENDS_ITS_LINE, lower, figure.stop)):
             return
-        is_named = any(self._reading.mentions.within(kind, line.start, figure.start) for kind in NAME_KINDS)
+        start = max(line.start, figure.start - TOPIC_REACH)
+        is_named = any(self._reading.mentions.within(kind, start, figure.start) for kind in NAME_KINDS)
         if label and self._reading.figures_before(label.start) == self._reading.figures_before(label.end):
             yield "ends its line, under a label that gives only the unit"
         elif is_named and speed and speed.place.line.index == line.index - 1:

@@ -130,9 +130,7 @@ CHANGE_VERB = (
     r"shave[sd]?(?: off)?)"
 )
 SPREAD = r"(?:give or take|plus or minus|(?:std|stddev|stdev|std dev|standard deviation|σ)(?::| of)?)"
-MARGIN = (
-    rf"(?:by|extra|additional|another|within|{SPREAD}|{CHANGE_NOUN} (?:of|is|was)(?: only| just)?)"
-)
+MARGIN = rf"(?:by|extra|additional|another|within|{SPREAD}|{CHANGE_NOUN} (?:of|is|was)(?: only| just)?)"
 SIGN = r"(?:(?:^|[ (|~≈])\+|\(-|± ?|\+/?- ?)"
 DIFFERENCE_BEFORE = regex.compile(rf"(?r)(?:\b(?:{CHANGE_VERB}|{MARGIN})(?: an?)? {HEDGE}{{0,2}}|{SIGN}~?)")
 

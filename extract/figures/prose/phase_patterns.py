@@ -21,6 +21,12 @@ UNSPACED_LINK = rf"(?:(?<={UNSPACED})|{UNSPACED}){UNSPACED}{{0,4}} ?"
 KEY_BEFORE = regex.compile(
     rf"(?r){OPENS_A_KEY}{NAME}{SPEED}?(?:{UNIT})?(?:(?: ?\([\p{{L}} ]{{2,12}}\))?\"? *[:=] *|{UNSPACED_LINK}){HEDGE}?"
 )
+# "It read 20,000 tokens in 18 s (1,111 tok/s)".
+A_PROMPT = rf"(?:an? |the )?{HEDGE}?{NUMBER}k?[ -]tok(?:en)?s?(?: prompt)?"
+READ_BEFORE = regex.compile(
+    rf"(?r)\b(?P<prefill>reads?|(?:prefill|ingest)(?:s|ed)?) {A_PROMPT}(?: in {HEDGE}?{NUMBER} ?\p{{L}}+)?"
+    rf"(?: at | ?\(|, | = | {ARROW} ){HEDGE}?"
+)
 IN = regex.compile(rf" (?P<prefill>in)(?:,| and| ?/) {HEDGE}?\d")
 OUT = regex.compile(r" (?P<decode>out)\b(?! of)")
 
@@ -33,9 +39,7 @@ AT_A_DEPTH = r"(?: (?:at|@) [\d.]+k?(?: (?:context|ctx|depth|tokens))?)"
 OF_A_TEST = r"(?<!\b(?:at|with|for|using|of|tp[ =]?\d,?) (?=pp[ =]|tg[ =])|@ ?)"
 NOT_TO_A_COUNT = r"(?! (?:at|@) |(?<!speed|rate|throughput) (?:of|to) )"
 LINK = rf"{AT_A_DEPTH}?{NOT_TO_A_COUNT}{IS}(?:between )?"
-LABEL_BEFORE = regex.compile(
-    rf"(?r){OF_A_TEST}{NAME_START}{NAME}{SPEED}?(?:{LINK}| |(?=~)){HEDGE}{{0,2}}"
-)
+LABEL_BEFORE = regex.compile(rf"(?r){OF_A_TEST}{NAME_START}{NAME}{SPEED}?(?:{LINK}| |(?=~)){HEDGE}{{0,2}}")
 HAS_NO_VALUE = r"(?! ?[:=~]| \d)"
 # In "30 pp 10 tg" the labels follow their numbers, and in "2048 pp 30 tg 10" they lead.
 ENDS_IN_A_LABEL = rf"(?= {NUMBER} ?(?:{RATE_UNIT} )?{PHASE}\b{HAS_NO_VALUE})"

@@ -44,6 +44,8 @@ def name_phases(figures: list[Figure], lower: str) -> None:
     for figure in figures:
         if figure.unit == "tok/s" and (key := before(labels.KEY_BEFORE, lower, figure.start)):
             _give(figure, key, "prefill" if key["prefill"] else "decode")
+        elif figure.unit == "tok/s" and (key := before(labels.READ_BEFORE, lower, figure.start)):
+            _give(figure, key, "prefill")
     for first, second in pairwise(figures):
         if (going_in := after(labels.IN, lower, first.stop)) and (coming_out := after(labels.OUT, lower, second.stop)):
             _give(first, going_in, "prefill")

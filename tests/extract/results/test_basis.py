@@ -19,6 +19,10 @@ BASES = {
         "A friend of mine gets 12 t/s on his P40.",
         "According to their blog post, it reaches 12 t/s on a P40.",
         "Someone reported 12 t/s on a P40.",
+        "He gets 12 t/s on a P40.",
+        "The README says it does 12 t/s on a P40.",
+        "I saw a post where a P40 did 12 t/s.",
+        "That is close to their 12 t/s on a P40.",
     ],
     "estimated": [
         "You should get 8-10 t/s with that card.",
@@ -48,6 +52,18 @@ PARENT = ("ann", "Qwen3-32B on a P40\nI get 12 t/s out of it with the default se
 @pytest.mark.parametrize(("basis", "text"), [(basis, text) for basis, texts in BASES.items() for text in texts])
 def test_bases(rows, basis, text):
     assert [row.basis for row in rows([("ann", "Speeds"), ("bob", text)])] == [basis]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "- Qwen3-32B: ~37 tok/s\n- Gemma 3 12B: ~83 tok/s",
+        "| Model | t/s |\n|---|---|\n| Qwen3-32B | 37 |\n| Gemma 3 12B | 83 |",
+    ],
+)
+@pytest.mark.parametrize(("lead_in", "values"), [("My estimates:", []), ("Faster than expected:", [37, 83])])
+def test_the_words_above_a_list_hold_for_it(results, lead_in, lines, values):
+    assert results(f"A new card\n\n{lead_in}\n\n{lines}") == values
 
 
 def test_a_guess_beside_a_result(rows):

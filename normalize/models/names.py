@@ -144,6 +144,12 @@ class ModelNames:
         """Whether both could name the same model."""
         if a.parts.tag and b.parts.tag and a.parts.tag != b.parts.tag:
             return False
+        if a.parts.is_bare_size and b.parts.is_bare_size and bool(a.parts.size) != bool(b.parts.size):
+            # "35B" and "A3B" are one model only where a listed name has both.
+            both = Parts.of((*a.pieces, *b.pieces))
+            return not a.parts.contradicts(b.parts) and (
+                bool(a.parts.active and b.parts.active) or any(each.parts.size for each in self.catalog.fitting(both))
+            )
         if self.is_known(a) and self.is_known(b) and not (a.parts.is_bare_size and b.parts.is_bare_size):
             return not set(self.catalog.meant(a.parts)).isdisjoint(self.catalog.meant(b.parts))
         return not a.parts.contradicts(b.parts) and _leaves_room(a.parts, b.parts) and _leaves_room(b.parts, a.parts)

@@ -32,7 +32,9 @@ from benchsift.normalize.models.spelling import word_after
 from benchsift.normalize.words import RareWords, words_of
 
 # The number before a size's "B". Two decimals make a parameter count, as in llama-bench's "30.53 B".
-SIZE_START = regex.compile(r"(?ir)(?<![\p{L}\d$€£]|\d[.,])(?:\d{1,3}x|[ea]|\d{1,3}b?a)?\d{1,4}(?:\.\d)? ?")
+SIZE_START = regex.compile(
+    r"(?ir)(?<![\p{L}\d$€£]|\d[.,])(?:[1-8]\d{1,2}[ -]a|\d{1,3}x|[ea]|\d{1,3}b?a)?\d{1,4}(?:\.\d)? ?"
+)
 # "1T" and "270M" are sizes only before a word for a model, or at the end of a coined word.
 WORD_FOR_MODEL = regex.compile(r"(?i)[- ](?:model|moe|param)")
 COINED_BEFORE = regex.compile(

@@ -10,9 +10,11 @@ from benchsift.gazetteers.loader import read_data
 from benchsift.normalize.models.finder import Found
 
 HELPER = "model helper"
+ENGINE = "llama.cpp named"
 REACH = 80
 # A release of llama.cpp, or a folder that holds one: "llama-b7000-bin", "/opt/llama/".
 PROGRAM_FOLLOWS = r"-b\d{4}|[/\\](?:bin|build|llama)\b"
+MODEL_FOLLOWS = regex.compile(r"-\w| (?:models?|family|\d)")
 PROGRAM_BEFORE = Before(r"bin[/\\]|\./")
 
 
@@ -35,19 +37,28 @@ class Lookalikes:
         )
 
     def phrases(self) -> Iterator[Phrase]:
-        return (Phrase(HELPER, word) for word in self._helper_words)
+        yield from (Phrase(HELPER, word) for word in self._helper_words)
+        yield from (Phrase(ENGINE, name) for name in ("llama.cpp", "llama cpp", "llamacpp", "llama-server"))
 
     def is_no_model(self, passage: Passage, found: Found) -> bool:
         """As in "--reasoning-parser qwen3", "ik_llama" and "Pi 4B"."""
         lower = passage.lower
         if len(found.pieces) == 1 and found.rule != "architecture":
             is_llama = found.pieces[0].text == "Llama"
-            if is_llama and (self._program_after.match(lower, found.end) or PROGRAM_BEFORE.match(lower, found.start)):
+            if is_llama and self._is_the_engine(passage, found):
                 return True
             is_other = self._other_before.match(lower, found.start)
             if is_other and (is_llama or not is_other[0].startswith("local")):
                 return True
         return found.pieces[-1].kind not in ("size", "active") and bool(self._format_before.match(lower, found.start))
+
+    def _is_the_engine(self, passage: Passage, llama: Found) -> bool:
+        """Who has spoken of llama.cpp means that by a plain "llama" in lower case."""
+        lower = passage.lower
+        if self._program_after.match(lower, llama.end) or PROGRAM_BEFORE.match(lower, llama.start):
+            return True
+        is_plain = passage.text[llama.start] == "l" and not MODEL_FOLLOWS.match(lower, llama.end, llama.end + REACH)
+        return is_plain and passage.has_hits(ENGINE)
 
     def is_helper(self, passage: Passage, found: Found) -> bool:
         """As in "-md Qwen3-0.6B.gguf" and "Qwen3 0.6B as a draft"."""

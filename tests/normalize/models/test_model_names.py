@@ -182,6 +182,8 @@ def test_specificity_counts_the_parts():
         ("Devstral-Small-2505", "Devstral-Small-2507", False),
         ("A3B", "Qwen3-32B", False),
         ("70B", "Air", False),
+        ("A3B", "35B", True),
+        ("A3B", "70B", False),
         ("7B", "Foobar-2-14B", False),
     ],
 )

@@ -10,6 +10,7 @@ from typing import Any
 import regex
 
 from benchsift.corpus.post import Post
+from benchsift.extract.engine_output.devices import name_devices
 from benchsift.extract.engine_output.reader import Findings, OutputReader
 from benchsift.extract.figure import Figure
 from benchsift.extract.figures.prose.amounts import amounts_in
@@ -143,6 +144,7 @@ class PostReader:
             return
         tables = TableReader(reading.passage, reading.mentions, draft.names, draft.taken, self.names, self._resources)
         reading.figures = tables.read(reading.figures)
+        name_devices(reading.figures, reading.passage, reading.mentions)
 
     def _read_counts(self, draft: _Draft) -> None:
         reading, names, taken = draft.reading, draft.names, draft.taken

@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from benchsift.corpus.own_files import find_foreign_sources
 from benchsift.corpus.reading import ReadOptions
-from benchsift.extract.engine_output.files import is_engine_output
+from benchsift.extract.engine_output.records.files import is_engine_output
 from benchsift.extract.row import Measurement
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.run.collector import rare_collections

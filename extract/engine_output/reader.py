@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 from benchsift.extract.engine_output.benchmarks import counts_in_test
 from benchsift.extract.engine_output.engines import engines_of, foreign_engines
-from benchsift.extract.engine_output.keys import Keys
 from benchsift.extract.engine_output.logs import log_phrases, read_logs
-from benchsift.extract.engine_output.pairs import read_pairs
-from benchsift.extract.engine_output.pasted_json import read_json
-from benchsift.extract.engine_output.rows import header_phrases, read_csv, read_table
+from benchsift.extract.engine_output.records.keys import Keys
+from benchsift.extract.engine_output.records.pairs import read_pairs
+from benchsift.extract.engine_output.records.pasted_json import read_json
+from benchsift.extract.engine_output.records.rows import header_phrases, read_csv, read_table
 from benchsift.extract.engine_output.run import Run
 from benchsift.extract.engine_output.setup import counts_of, names_of, placement_of, settings_of, windows_of
 from benchsift.extract.engine_output.speeds import figures_of

@@ -1,7 +1,7 @@
 """The setup that a run's output states outright, as `Figure.given` takes it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -111,11 +111,16 @@ def names_of(run: Run, mentions: MentionIndex) -> Iterator[tuple[str, Mention]]:
     devices = inside("hardware", "cpu" if on_the_cpu else "gpus")
     uses_all = _flag(run, "--split-mode") != "none" and _flag(run, "--device") in (None, "auto")
     if devices and (uses_all or len(devices) == 1):
-        counts = Counter(device.value for device in devices)
-        rig = tuple(replace(device, count=count) for device, count in counts.items())
-        yield "hardware", replace(devices[0], end=devices[-1].end, value=rig)
+        yield "hardware", rig_of(devices)
     if on_the_cpu:
         yield "placement", stated(run, "placement", run.setup["cpu"], "cpu")
+
+
+def rig_of(devices: Sequence[Mention]) -> Mention:
+    """From a list that names each device, also those of one kind."""
+    counts = Counter(device.value for device in devices)
+    rig = tuple(replace(device, count=count) for device, count in counts.items())
+    return replace(devices[0], end=devices[-1].end, value=rig)
 
 
 def placement_of(given: dict[str, Mention]) -> dict[str, Mention]:

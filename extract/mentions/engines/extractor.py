@@ -23,9 +23,9 @@ INTRODUCED = regex.compile(r"\s{1,4}(?:the )?(?P<name>\p{L}[\p{L}\d]++(?:[._-]\p
 AFTER_A_KEY = regex.compile(r" *(?:$|[\n,(|·])")
 AFTER_A_NAME = regex.compile(r"(?:'s)? (?:with|fork|engine|running|serving)\b")
 AFTER_A_PROPER_NAME = regex.compile(rf"{AFTER_A_NAME.pattern}| (?:on|at|in|using)\b| \(")
-PROPER_NAME = r"(?<![\w./'-])(?P<name>\p{Lu}[\p{L}\d]{2,20}(?:[.-]\p{L}[\p{L}\d]{0,20})?)"
+PROPER_NAME = r"(?<![\w./'-])(?P<name>\p{Lu}[\p{L}\d]{1,20}(?:[.-]\p{L}[\p{L}\d]{0,20})?)"
 DESCRIBED = Before(
-    rf"{PROPER_NAME}(?: v?\d[\d.]*)?(?:[,:] | [-–—] | is )(?:[Aa]n?|[Mm]y|[Oo]ur) (?:[\w+#/-]+,? ){{0,5}}"
+    rf"{PROPER_NAME}\]?(?: v?\d[\d.]*)?(?:[,:] | [-–—] | is )(?:[Aa]n?|[Mm]y|[Oo]ur) (?:(?:\d\.)?[\w+#/-]+,? ){{0,5}}"
 )
 CALLED = Before(rf"\b(?:[Mm]y|[Oo]ur|[Tt]he|\w's) {PROPER_NAME} ")
 STEM = Before(r"(?<![\w/\\.-])\p{L}[\w-]{1,30}")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import benchsift
-from benchsift.extract.engine_output.files import is_engine_output
+from benchsift.extract.engine_output.records.files import is_engine_output
 
 EXAMPLES = tomllib.loads(Path(__file__).with_name("examples.toml").read_text("utf-8"))
 FILES = {

@@ -70,6 +70,7 @@ def test_where_a_flag_puts_the_weights(text, placement):
     ("text", "engines"),
     [
         ("Quillfish, a small C++ inference engine for phones", ["Quillfish"]),
+        ("[Q7-Core](https://example.org), a tiny 1.58-bit LLM engine", ["Q7-Core"]),
         ("I ported my Quillfish inference engine", ["Quillfish"]),
         ("Here is a fast inference engine", []),
         ("I wrote my Rust inference engine", []),

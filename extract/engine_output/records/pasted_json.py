@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import regex
 
-from benchsift.extract.engine_output.keys import KeyedFormat, Keys, key_of
+from benchsift.extract.engine_output.records.keys import KeyedFormat, Keys, key_of
 from benchsift.extract.engine_output.run import TELLS_A_RESULT, Run, Value
 from benchsift.extract.text.plain import PlainText
 

@@ -2,7 +2,7 @@
 
 import regex
 
-from benchsift.extract.engine_output.keys import key_of
+from benchsift.extract.engine_output.records.keys import key_of
 from benchsift.gazetteers.outputs import output_formats
 
 # Inside a post's text, the quotes around a key are escaped.

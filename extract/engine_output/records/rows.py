@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import regex
 
-from benchsift.extract.engine_output.keys import KeyedFormat, Keys, key_of
+from benchsift.extract.engine_output.records.keys import KeyedFormat, Keys, key_of
 from benchsift.extract.engine_output.run import NUMBER, TELLS_A_RESULT, Run, Value
 from benchsift.extract.layout.tables import Table
 from benchsift.extract.text.passage import Passage, Phrase

@@ -2,8 +2,8 @@
 
 import regex
 
-from benchsift.extract.engine_output.keys import Keys, key_of
-from benchsift.extract.engine_output.rows import Span, run_of
+from benchsift.extract.engine_output.records.keys import Keys, key_of
+from benchsift.extract.engine_output.records.rows import Span, run_of
 from benchsift.extract.engine_output.run import Run
 from benchsift.extract.text.passage import Passage
 

@@ -1,0 +1,1 @@
+"""Reads the outputs that give their values by key."""

@@ -14,7 +14,7 @@ from benchsift.run.ingest import Run
 from benchsift.run.job import extract_posts
 from benchsift.run.progress import Summary
 from benchsift.run.rules import Rules
-from benchsift.user_gazetteers import load_gazetteers
+from benchsift.user_gazetteers import file_gazetteers, given_file, load_gazetteers
 from benchsift.warehouse import DEFAULT_DB
 from benchsift.warehouse.errors import BenchsiftError
 from benchsift.warehouse.query import users_query
@@ -33,7 +33,7 @@ def extract_text(text: str, *, gazetteer: PathLike | None = None) -> list[Measur
     """The rows in one post. Spans count in the text with its line ends as `\\n`."""
     if len(text) > MAX_POST_CHARS:
         raise BenchsiftError(POST_TOO_LONG)
-    rules = Rules.of(load_gazetteers(_warehouse(None), _gazetteer(gazetteer)))
+    rules = Rules.of(file_gazetteers(_warehouse(None), _gazetteer(gazetteer)))
     return extract_posts(rules, [make_post("text", text)]).rows
 
 
@@ -49,7 +49,7 @@ def extract_files(
     scheduler: str | None = None,
 ) -> Extracted:
     """The rows in files and folders, with posts' ids as the input gives them. Nothing is kept."""
-    gazetteers = load_gazetteers(_warehouse(None), _gazetteer(gazetteer))
+    gazetteers = file_gazetteers(_warehouse(None), _gazetteer(gazetteer))
     run = Run(gazetteers, ReadOptions(columns or {}, encoding, input_format), source, workers, scheduler)
     with run.extract(_listed(paths)) as (rows, summary):
         return Extracted(list(rows), summary.refusals)
@@ -70,7 +70,7 @@ def ingest(
     """Loads files and folders into the warehouse, and extracts what is pending. Bad input is in the summary."""
     gazetteers = load_gazetteers(_warehouse(db), _gazetteer(gazetteer))
     run = Run(gazetteers, ReadOptions(columns or {}, encoding, input_format), source, workers, scheduler)
-    return run.ingest(_listed(paths), _warehouse(db))
+    return run.ingest(_listed(paths), _warehouse(db), given_file(_warehouse(db), _gazetteer(gazetteer)))
 
 
 def query(

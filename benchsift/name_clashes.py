@@ -1,6 +1,7 @@
 """Refuses a user's name or alias that already means something else."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
+from typing import Any
 
 from benchsift.gazetteers.entry import Entry
 from benchsift.gazetteers.loader import Gazetteers
@@ -13,8 +14,10 @@ from benchsift.normalize.words import words_of
 IN_PROSE = ("model", "device", "quant", "engine")
 
 
-def check_clashes(given: Iterable[tuple[Table, Entry]], shipped: Gazetteers, names: Names) -> None:
-    """`names` are the normalizers of the shipped gazetteers."""
+def check_clashes(
+    given: Iterable[tuple[Table, Entry]], taught: Container[Mapping[str, Any]], shipped: Gazetteers, names: Names
+) -> None:
+    """`taught` are the values of tables that were taken before, and `names` the shipped gazetteers' normalizers."""
     owners: dict[tuple[str, str], set[tuple[str, str]]] = {}
     for kind, (field, _) in KINDS.items():
         for entry in getattr(shipped, field):
@@ -27,7 +30,7 @@ def check_clashes(given: Iterable[tuple[Table, Entry]], shipped: Gazetteers, nam
             taken = owners.setdefault(_key(table.kind, spelling), set())
             # A new entry may take a name that the rules read more vaguely; an alias may not.
             meanings = taken or set(_readings(table.kind, spelling, names) if spelling in aliases else ())
-            if meanings and own not in meanings:
+            if meanings and own not in meanings and table.values not in taught:
                 kind, name = min(meanings)
                 raise table.fault(
                     f"{spelling!r} cannot name {entry.name}: it already means the {kind} {name}", spelling

@@ -1,20 +1,22 @@
-"""What the warehouse needs to know to store one post once, whichever files bring it."""
+"""The ids that name the same post in every file, unlike a row number or a file name."""
 
 import re
 
-_SITE_WIDE = re.compile(r"t[13]_[0-9a-z]+|https?://\S+|(?:hn|discord):[0-9]+|youtube:[\w.-]{11,}")
-_STUBS = ("[deleted]", "[removed]", "[ Removed by Reddit ]")
+# What a site calls a post for good. Both `re` and RE2 take these patterns.
+SITE_ID = r"t[13]_[0-9a-z]+|(?:hn|discord):[0-9]+|youtube:[0-9A-Za-z_.-]{11,}"
+# An address may change, and a scrape may give a thread's to all its posts.
+ADDRESS = r"https?://\S+"
+
+_SITE_ID, _ADDRESS = re.compile(SITE_ID), re.compile(ADDRESS)
+
+
+def is_site_id(post_id: str) -> bool:
+    return _SITE_ID.fullmatch(post_id) is not None
+
+
+def is_address(post_id: str) -> bool:
+    return _ADDRESS.fullmatch(post_id) is not None
 
 
 def is_site_wide(post_id: str) -> bool:
-    """Whether the id names the same post in every file, unlike a row number or a file name."""
-    return _SITE_WIDE.fullmatch(post_id) is not None
-
-
-def is_stub(text: str) -> bool:
-    """Whether the text, alone or under a title, is only the mark that a site leaves in place of a post."""
-    text = text.rstrip()
-    if not text.endswith(_STUBS):
-        return False
-    title, _, body = text.partition("\n")
-    return (body or title).strip() in _STUBS
+    return is_site_id(post_id) or is_address(post_id)

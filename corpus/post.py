@@ -24,6 +24,8 @@ class Post:
     thread: str | None = None
     # ...and in nested input, the nearest earlier one that is nested less deeply.
     nesting: int = 0
+    # The id that it had in a warehouse of format 1, from which its rows' ids are still made.
+    former_id: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -91,9 +91,19 @@ def lay_over(shipped: Gazetteers, tables: list[Table]) -> tuple[Gazetteers, list
     given = []
     for table in tables:
         entry = _entry(table, entries[table.kind])
+        _take_aliases(table, entries[table.kind])
         entries[table.kind][entry.name.casefold()] = entry
         given.append(entry)
     return Gazetteers.model_validate({kind: tuple(each.values()) for kind, each in entries.items()}), given
+
+
+def _take_aliases(table: Table, listed: dict[str, Entry]) -> None:
+    """A spelling means what the latest table says."""
+    if taken := {alias.strip() for alias in table.values.get("aliases", ())}:
+        for key, entry in listed.items():
+            if not taken.isdisjoint(entry.aliases):
+                kept = tuple(alias for alias in entry.aliases if alias not in taken)
+                listed[key] = entry.model_copy(update={"aliases": kept})
 
 
 def _entry(table: Table, listed: Mapping[str, Entry]) -> Entry:

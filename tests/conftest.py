@@ -12,10 +12,11 @@ from benchsift.extract.row import Evidence, Extraction, Measurement
 from benchsift.gazetteers.loader import shipped_gazetteers
 from benchsift.normalize.values import Device
 from benchsift.warehouse.connection import reading, transaction, writing
-from benchsift.warehouse.incoming import Incoming
+from benchsift.warehouse.decisions.decision import now
+from benchsift.warehouse.intake.incoming import Arrival, Incoming
+from benchsift.warehouse.intake.store import store_incoming
 from benchsift.warehouse.known import refresh_known
 from benchsift.warehouse.pending import find_pending
-from benchsift.warehouse.posts import store_incoming
 from benchsift.warehouse.query import select
 from benchsift.warehouse.rows import PackedRows, replace_rows
 
@@ -109,10 +110,11 @@ def store(db):
         with writing(db, create=True) as connection:
             refresh_known(connection, shipped_gazetteers())
             incoming = Incoming(connection)
+            incoming.begin(Arrival("by-hand", False, "/by-hand", now()))
             for post in known.values():
-                incoming.add(post, "by-hand")
+                incoming.add(post)
             incoming.flush()
-            store_incoming(connection, [])
+            store_incoming(connection, incoming.arrivals, [])
             find_pending(connection, "by hand")
             with transaction(connection):
                 replace_rows(connection, PackedRows.of(Extraction(list(rows), list(mentions)), list(known)), "by hand")

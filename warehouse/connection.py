@@ -11,7 +11,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from benchsift.warehouse import schema
-from benchsift.warehouse.errors import WarehouseError, WarehouseLockedError
+from benchsift.warehouse.errors import NoWarehouseError, WarehouseError, WarehouseLockedError
 from benchsift.warehouse.interrupts import interruptible
 
 Settings = dict[str, str | bool | int | float | list[str]]
@@ -162,7 +162,7 @@ def _connect(db: Path, read_only: bool, settings: Settings) -> DuckDBPyConnectio
 def _checked_meta(connection: DuckDBPyConnection, db: Path, *, may_be_empty: bool = False) -> dict[str, str]:
     meta = schema.read_meta(connection)
     if not meta and (not may_be_empty or schema.table_names(connection)):
-        raise WarehouseError(f"{db} is a DuckDB file but not a benchsift warehouse. It was left as it is.")
+        raise NoWarehouseError(f"{db} is a DuckDB file but not a benchsift warehouse. It was left as it is.")
     if schema.stored_version(meta) > schema.latest_version():
         raise WarehouseError(
             f"{db} was written by a newer benchsift (format {schema.stored_version(meta)}; this one reads up to "

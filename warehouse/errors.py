@@ -15,3 +15,7 @@ class WarehouseLockedError(WarehouseError):
 
 class QueryError(BenchsiftError):
     """The user's SQL is wrong, or does more than read."""
+
+
+class NoWarehouseError(WarehouseError):
+    """The file is a DuckDB database without our tables."""

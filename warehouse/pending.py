@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from benchsift.corpus.post import Post
 from benchsift.warehouse.connection import transaction
-from benchsift.warehouse.posts import POST_COLUMNS, as_post
+from benchsift.warehouse.posts import POST_COLUMNS, POSTS, as_post
 from benchsift.warehouse.reply_graph import roots, with_ancestors, with_context, with_descendants
 from benchsift.warehouse.rows import empty_posts
 
@@ -121,8 +121,8 @@ def _list_work(connection: DuckDBPyConnection) -> None:
     connection.execute(f"""
         CREATE OR REPLACE TEMP TABLE work AS
         WITH sent AS MATERIALIZED (
-            SELECT root, pending, posts.*
-            FROM posts JOIN (SELECT id, root, pending FROM marks JOIN nodes USING (node) WHERE sent) USING (id)
+            SELECT root, pending, {POST_COLUMNS}
+            FROM {POSTS} JOIN (SELECT id, root, pending FROM marks JOIN nodes USING (node) WHERE sent) USING (id)
         ),
         threads AS (
             SELECT root, ((sum(size) OVER (ORDER BY root) - size) // {BATCH_BYTES})::BIGINT AS batch

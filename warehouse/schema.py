@@ -4,15 +4,19 @@ Views hold no data, so they need no migration: all are built again, in file-name
 """
 
 import hashlib
+import re
 from pathlib import Path
 
-from duckdb import DuckDBPyConnection
+from duckdb import CatalogException, DuckDBPyConnection
+
+from benchsift.warehouse.errors import WarehouseError
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 VIEWS = Path(__file__).parent / "views"
 META_TABLE = "benchsift_meta"
 # Tells our views from those that users add, which are left alone.
 VIEW_NAMES_KEY = "view_names"
+NAME_TAKEN = re.compile(r'with name ("[^"]+") already exists')
 
 
 def read_meta(connection: DuckDBPyConnection) -> dict[str, str]:
@@ -55,7 +59,7 @@ def upgrade(connection: DuckDBPyConnection) -> None:
         connection.execute(f'DROP VIEW IF EXISTS "{view}"')
     migrate(connection, stored_version(meta))
     users_views = _view_names(connection)
-    connection.execute(_script(VIEWS))
+    _run(connection, VIEWS)
     views = _view_names(connection) - users_views
     _inherit_comments(connection, views)
     write_meta(connection, VIEW_NAMES_KEY, " ".join(sorted(views)))
@@ -66,8 +70,24 @@ def migrate(connection: DuckDBPyConnection, from_version: int = 0) -> None:
     """Brings the tables up to date, and leaves the views out."""
     for version, folder in sorted(_migrations().items()):
         if version > from_version:
-            connection.execute(_script(folder))
+            _run(connection, folder)
+    if from_version == 1:
+        from benchsift.warehouse.format_1 import upgrade_posts
+
+        upgrade_posts(connection)
     write_meta(connection, "format_version", str(latest_version()))
+
+
+def _run(connection: DuckDBPyConnection, folder: Path) -> None:
+    try:
+        connection.execute(_script(folder))
+    except CatalogException as error:
+        if not (taken := NAME_TAKEN.search(str(error))):
+            raise
+        raise WarehouseError(
+            f"This benchsift needs the name {taken[1]} in the warehouse, and a table or view of your own has it. "
+            "Rename yours with DuckDB. The file was left as it is."
+        ) from error
 
 
 def _migrations() -> dict[int, Path]:

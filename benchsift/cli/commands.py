@@ -17,6 +17,7 @@ from benchsift.cli import (
     explain,
     export,
     extract,
+    forget,
     ingest,
     names,
     query,
@@ -96,6 +97,7 @@ def _benchsift(
 
 app.command()(ingest.ingest)
 app.command()(extract.extract)
+app.command()(forget.forget)
 app.command()(query.query)
 app.command()(review.review)
 app.command()(explain.explain)

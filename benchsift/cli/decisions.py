@@ -22,7 +22,7 @@ TABLE_COLUMNS = """
 def decisions(
     context: typer.Context,
     stale: Annotated[
-        bool, typer.Option("--stale", help="Only those whose number or post cannot be found any more.")
+        bool, typer.Option("--stale", help="Only those whose number or setup has changed, or whose post is missing.")
     ] = False,
     db: Db = DEFAULT_DB,
     output_format: OutputFormat = Format.TABLE,

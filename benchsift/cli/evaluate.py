@@ -38,13 +38,13 @@ def evaluate(
     from benchsift.accuracy.labels import read_labelled
     from benchsift.accuracy.scoring import FULL, figures_of, pair_up
     from benchsift.extract.pipeline import Pipeline
-    from benchsift.user_gazetteers import load_gazetteers
+    from benchsift.user_gazetteers import file_gazetteers
 
     kinds = ("all", "missed", "false", "not_on_offer", *FULL, "placement", "flags")
     if errors and errors not in kinds:
         raise typer.BadParameter(f"choose from {', '.join(kinds)}", param_hint="--errors")
     sets = [read_labelled(folder) for folder in folders]
-    pipeline = Pipeline(load_gazetteers(db, gazetteer))
+    pipeline = Pipeline(file_gazetteers(db, gazetteer))
     scored = [(each, pair_up(each, pipeline.extract(each.posts, with_options=True))) for each in sets]
     if errors:
         listed = (error for labelled, pairs in scored for error in _errors(labelled, pairs, errors))

@@ -34,10 +34,10 @@ def extract(
     """
     from benchsift.cli.progress_bar import progress_bar
     from benchsift.run.ingest import Run
-    from benchsift.user_gazetteers import load_gazetteers
+    from benchsift.user_gazetteers import file_gazetteers
 
     read_options = options.read_options(columns, encoding, input_format)
-    gazetteers = load_gazetteers(db, gazetteer)
+    gazetteers = file_gazetteers(db, gazetteer)
     with ExitStack() as stack:
         with progress_bar() as progress:
             run = Run(gazetteers, read_options, source, workers, scheduler, progress)

@@ -1,5 +1,6 @@
 """`benchsift ingest`."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -33,18 +34,21 @@ def ingest(
     """
     from benchsift.cli.progress_bar import progress_bar
     from benchsift.run.ingest import Run
-    from benchsift.user_gazetteers import load_gazetteers
+    from benchsift.user_gazetteers import given_file, load_gazetteers
 
     read_options = options.read_options(columns, encoding, input_format)
     gazetteers = load_gazetteers(db, gazetteer)
     with progress_bar(SHOWN_REFUSALS) as progress:
-        summary = Run(gazetteers, read_options, source, workers, scheduler, progress).ingest(paths or (), db)
+        run = Run(gazetteers, read_options, source, workers, scheduler, progress)
+        summary = run.ingest(paths or (), db, given_file(db, gazetteer))
     if summary.refusal_count > SHOWN_REFUSALS:
         say(f"...and {summary.refusal_count - SHOWN_REFUSALS:,} more. The table `refusals` has them all.")
     say_notes(summary.notes)
     if paths:
         say(_input_counts(summary))
     say(f"Extracted {counted(summary.extracted_rows, 'row')}.")
+    for line in _warnings(summary):
+        say(line)
     say(f"{db} holds {_totals(summary)}.")
     if summary.refusal_count:
         raise typer.Exit(1)
@@ -56,6 +60,21 @@ def _input_counts(summary: "Summary") -> str:
         f"Read {counted(summary.posts, 'post')} from {counted(summary.files, 'file')}: {summary.new_posts:,} new, "
         f"{summary.changed_posts:,} changed, {counted(summary.refusal_count, 'refusal')}{skipped}."
     )
+
+
+def _warnings(summary: "Summary") -> Iterator[str]:
+    if summary.forgotten_posts:
+        yield f"Left out {counted(summary.forgotten_posts, 'post')} that you asked to forget."
+    if summary.total_orphans:
+        replies = (
+            "1 reply's parent is" if summary.total_orphans == 1 else f"{summary.total_orphans:,} replies' parents are"
+        )
+        yield f"{replies} missing, so a setup that is told there is unknown until an ingest brings it."
+    if summary.newly_stale_decisions:
+        yield (
+            f"{counted(summary.newly_stale_decisions, 'decision')} went stale, as the number or its setup has changed. "
+            "The rows are back in `benchsift review`; see also `benchsift decisions --stale`."
+        )
 
 
 def _totals(summary: "Summary") -> str:

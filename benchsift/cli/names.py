@@ -89,11 +89,11 @@ def alias(
     For example: benchsift names alias hardware "big green" "RTX 3090"
     """
     from benchsift.review.new_names import listed_name
-    from benchsift.user_gazetteers import gazetteers_in
+    from benchsift.user_gazetteers import gazetteers_to_extend
 
-    file, table = _file(context, db, gazetteer), TABLES.get(kind, kind.value)
-    entry = listed_name(table, name, gazetteers_in(file))
-    _add(file, table, {"name": entry, "aliases": [spelling]}, f"{spelling!r} means {entry}")
+    (db, file), table = _files(context, db, gazetteer), TABLES.get(kind, kind.value)
+    entry = listed_name(table, name, gazetteers_to_extend(db, file))
+    _add(db, file, table, {"name": entry, "aliases": [spelling]}, f"{spelling!r} means {entry}")
 
 
 @app.command()
@@ -112,22 +112,24 @@ def add(
     For example: benchsift names add hardware "RTX 6070" vendor=NVIDIA memory_gb=18,24 bandwidth_gb_s=900
     """
     from benchsift.review.new_names import entry_values
-    from benchsift.user_gazetteers import gazetteers_in
+    from benchsift.user_gazetteers import gazetteers_to_extend
 
-    file, table = _file(context, db, gazetteer), TABLES.get(kind, kind.value)
-    _add(file, table, entry_values(table, name, specs or (), gazetteers_in(file)), f"{name} is known")
+    (db, file), table = _files(context, db, gazetteer), TABLES.get(kind, kind.value)
+    values = entry_values(table, name, specs or (), gazetteers_to_extend(db, file))
+    _add(db, file, table, values, f"{name} is known")
 
 
-def _file(context: typer.Context, db: Path, gazetteer: Path | None) -> Path:
+def _files(context: typer.Context, db: Path, gazetteer: Path | None) -> tuple[Path, Path]:
     from benchsift.user_gazetteers import names_file
 
-    return names_file(group_value(context, "db", db), group_value(context, "gazetteer", gazetteer))
+    db = group_value(context, "db", db)
+    return db, names_file(db, group_value(context, "gazetteer", gazetteer))
 
 
-def _add(file: Path, table: str, values: Mapping[str, Any], meaning: str) -> None:
+def _add(db: Path, file: Path, table: str, values: Mapping[str, Any], meaning: str) -> None:
     from benchsift.user_gazetteers import add_table
 
-    if add_table(file, table, values):
+    if add_table(db, file, table, values):
         say(f"Saved in {file}: {meaning}.\n`benchsift ingest` will read the stored posts again.")
     else:
         say(f"Nothing to add: {meaning} already.")

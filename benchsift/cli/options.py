@@ -25,7 +25,7 @@ Columns = Annotated[
     typer.Option(
         "--column",
         metavar="FIELD=NAME",
-        help="The input's name for id, text, title, parent_id, author, url, created, edited or thread. May be repeated.",
+        help="The input's name for id, text, title, parent_id, thread, author, url, created or edited. Repeatable.",
     ),
 ]
 Encoding = Annotated[
@@ -39,7 +39,7 @@ InputFormat = Annotated[
 ]
 SourceName = Annotated[
     str | None,
-    typer.Option("--source", metavar="NAME", help="Treat the files as one source of this name, with one set of ids."),
+    typer.Option("--source", metavar="NAME", help="Name the files' source, and say that they share one set of ids."),
 ]
 WorkerCount = Annotated[
     int | None, typer.Option("--workers", min=1, metavar="N", help="Processes to extract in.  [default: one a core]")

@@ -15,15 +15,18 @@ def undo(
     ] = None,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Take back the last decision.
+    """Take back the last decision, or the last import of decisions.
 
-    With ids, the last one on each of those rows. The log keeps the decision, and notes that it was undone.
+    With ids, the last decision on each of those rows. The log keeps a decision, and notes that it was undone.
     """
     from benchsift.warehouse.connection import writing
     from benchsift.warehouse.decisions import log
 
     typed = with_stdin(ids or ())
     with writing(db) as connection:
-        decisions = log.latest_on(connection, typed) if ids else log.last_step(connection)
-        log.undo(connection, decisions)
+        if ids:
+            decisions = log.latest_on(connection, typed)
+            log.undo(connection, decisions)
+        else:
+            decisions = log.undo_last_command(connection)
     tell(decisions, "Undid the decision on")

@@ -20,10 +20,13 @@ from benchsift.run.workers import Workers
 from benchsift.run.writer import write_results
 from benchsift.warehouse.answers.quotes import refresh_quotes
 from benchsift.warehouse.connection import limit_memory, scratch, writing
+from benchsift.warehouse.decisions.queue import stale_decisions
+from benchsift.warehouse.intake.orphans import orphan_count
 from benchsift.warehouse.known import refresh_known
 from benchsift.warehouse.pending import find_pending, has_read_with, pending_batches
 from benchsift.warehouse.posts import use_given_ids
 from benchsift.warehouse.rows import read_rows_as_given, totals
+from benchsift.warehouse.taught import TaughtFile, teach
 
 # About a sixth of a scrape's bytes are text that has to be read.
 SHARE_TO_READ = 1 / 6
@@ -31,7 +34,7 @@ SHARE_TO_READ = 1 / 6
 
 @dataclass(frozen=True)
 class Run:
-    """How to run. `workers` is one for each core if None, and `source` names the prefix of ids."""
+    """How to run. `workers` is one for each core if None, and `source` gives the files one set of ids."""
 
     gazetteers: Gazetteers
     read_options: ReadOptions = field(default_factory=ReadOptions)
@@ -40,12 +43,16 @@ class Run:
     scheduler: str | None = None
     progress: Progress = field(default_factory=Progress)
 
-    def ingest(self, paths: Iterable[str | Path], db: Path) -> Summary:
-        """With no paths, reads only what an existing warehouse has pending."""
+    def ingest(self, paths: Iterable[str | Path], db: Path, names: TaughtFile | None = None) -> Summary:
+        """With no paths, reads only what an existing warehouse has pending. The warehouse keeps the `names`."""
         paths = list(paths)
         with writing(db, create=bool(paths), verify=True) as connection:
             refresh_known(connection, self.gazetteers)
+            if names:
+                teach(connection, names)
+            stale = stale_decisions(connection)
             summary = self._fill(connection, paths, given_ids=False)
+            summary.newly_stale_decisions = len(stale_decisions(connection) - stale)
             refresh_quotes(connection)
             summary.total_posts, summary.total_rows, summary.total_doubtful_rows = totals(connection)
         return summary
@@ -69,6 +76,7 @@ class Run:
             Loader(connection, options, self.source, self.progress, summary).load(found)
             if given_ids:
                 use_given_ids(connection)
+            summary.total_orphans = orphan_count(connection)
             pending = find_pending(connection, rules.fingerprint)
             self.progress.begin("Extracting", pending.posts)
             results = workers.read(pending_batches(connection, pending), pending.size)

@@ -1,9 +1,12 @@
 """The first half of a run: files into the `posts` table."""
 
-import hashlib
 import os
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import PurePath
 
 from duckdb import DuckDBPyConnection
 
@@ -11,16 +14,15 @@ from benchsift.corpus.fields import without_surrogates
 from benchsift.corpus.post import Note, Post, Refusal
 from benchsift.corpus.reading import ReadOptions, Skipped, Source, read_source
 from benchsift.run.progress import Progress, Summary
-from benchsift.warehouse.incoming import Incoming
-from benchsift.warehouse.posts import store_incoming
+from benchsift.warehouse.intake.incoming import Arrival, Incoming
+from benchsift.warehouse.intake.store import store_incoming
 
 Found = Source | Skipped | Refusal
-UNNAMED_PIPE = "stdin"
 
 
 @dataclass
 class Loader:
-    """`source_name` stands in for the files' paths as the prefix of ids."""
+    """`source_name` says that the files share one set of ids."""
 
     connection: DuckDBPyConnection
     options: ReadOptions
@@ -45,31 +47,17 @@ class Loader:
                 places.append(_place(item))
                 self._load_source(item, places[-1])
         self._incoming.flush()
-        self.summary.new_posts, self.summary.changed_posts = store_incoming(self.connection, places)
+        stored = store_incoming(self.connection, self._incoming.arrivals, places)
+        self.summary.new_posts, self.summary.changed_posts, self.summary.forgotten_posts = stored
 
     def _load_source(self, source: Source, place: str) -> None:
-        if source.size is None and not self.source_name:
-            self._load_pipe(source, place)
-            return
-        file_name = source.file_name
-        for post in self._posts(source, place):
-            # A whole file is one post, named after the file. Under a shared source, only its path sets it apart.
-            is_ambiguous = self.source_name and post.id == file_name
-            self._incoming.add(replace(post, id=source.name) if is_ambiguous else post, self.source_name or place)
-
-    def _load_pipe(self, source: Source, place: str) -> None:
-        """A pipe is named after its content: the same input adds nothing, and another overwrites nothing."""
-        digest = hashlib.sha256()
-        for post in self._posts(source, place):
-            digest.update(f"{post.id}\0{post.text}\0".encode())
-            self._incoming.add(post, UNNAMED_PIPE)
-        self._incoming.rename_source(UNNAMED_PIPE, f"{UNNAMED_PIPE}-{digest.hexdigest()[:12]}")
-
-    def _posts(self, source: Source, place: str) -> Iterator[Post]:
+        name = self.source_name or PurePath(source.name).name
+        path = None if source.size is None else place
+        self._incoming.begin(Arrival(name, bool(self.source_name), path, _written(source)))
         for item in read_source(source, self.options, self.progress.advance):
             if isinstance(item, Post):
                 self.summary.posts += 1
-                yield item
+                self._incoming.add(item)
             elif isinstance(item, Note):
                 self.summary.notes.append(item)
             else:
@@ -83,6 +71,15 @@ class Loader:
 
 def input_size(found: Sequence[Found]) -> int:
     return sum(item.size or 0 for item in found if isinstance(item, Source))
+
+
+def _written(source: Source) -> datetime:
+    """In UTC. A pipe's content is as new as can be, and no file's is newer."""
+    seconds = time.time()
+    if source.path and source.size is not None:
+        with suppress(OSError):
+            seconds = min(seconds, max(source.path.stat().st_mtime, 0))
+    return datetime.fromtimestamp(seconds, UTC).replace(tzinfo=None)
 
 
 def _place(source: Source) -> str:

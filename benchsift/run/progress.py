@@ -22,6 +22,7 @@ class Summary:
     """What an ingest did. The totals are the whole warehouse's.
 
     `refusals` holds the first 1,000 of the `refusal_count`; the table of that name has them all.
+    `forgotten_posts` were left out because of `forget`, and orphans are replies whose parent has not come.
     """
 
     files: int = 0
@@ -29,6 +30,7 @@ class Summary:
     posts: int = 0
     new_posts: int = 0
     changed_posts: int = 0
+    forgotten_posts: int = 0
     extracted_rows: int = 0
     refusal_count: int = 0
     refusals: list[Refusal] = field(default_factory=list)
@@ -36,6 +38,8 @@ class Summary:
     total_posts: int = 0
     total_rows: int = 0
     total_doubtful_rows: int = 0
+    total_orphans: int = 0
+    newly_stale_decisions: int = 0
 
     def add_refusal(self, refusal: Refusal) -> None:
         self.refusal_count += 1

@@ -29,7 +29,7 @@ def rows_of(results: list[Result], names: Names, weights: Weights) -> list[Measu
     pairs = []
     for result in results:
         value = _evidence("value", result.reading, result.figure.start, result.figure.end, result.figure.rule, 1.0)
-        row_id = short_hash(value.post_id, value.text, ranks[value.text])
+        row_id = short_hash(result.reading.post.former_id or value.post_id, value.text, ranks[value.text])
         ranks[value.text] += 1
         pairs.append((result, _row(row_id, result, value, names, weights)))
     assign_runs(pairs)

@@ -12,6 +12,8 @@ from benchsift.extract.text.stacked_cells import with_cells_in_rows
 ESCAPE = r"\\(?=[!-/:-@\[-`{-~])"
 UNDERSCORES = r"(?<!\w)__(?=\S)|(?<=\S)__(?!\w)"
 EMPHASIS = r"\*{2,}+|(?<![\w*.\]\\])\*(?=\w)|(?<=[\w)])\*(?![\w*])|(?<!`)`(?!`)|[\u200b\u200c\ufeff]"
+# The writer has taken it back.
+STRUCK_OUT = r"(?<!~)~~(?=[^\s~]|~\d)(?:[^~\n]|~(?!~)){1,300}+(?<=\S)~~(?!\d)"
 ENTITY = r"(?P<entity>&(?:amp|lt|gt|nbsp|quot|#x?[0-9a-fA-F]{2,5});)"
 LINK_TARGET = r"\]\((?:https?://|/|\.|#)[^\s)]{0,2000}+\)"
 # A hub path names a model; any other address only holds digits that look like names.
@@ -21,8 +23,8 @@ GLUED = r"(?P<glued>/s)(?=per |each\b)"
 STYLE_TAG = r"</?(?:b|i|em|strong|code|sub|sup|span|font)(?: [^<>]{0,300}+)?>"
 HTML = rf"(?P<table>{TAG})|{STYLE_TAG}"
 TERMINAL_COLOUR = r"\x1b\[[\d;]{0,20}[mK]"
-OPENING = r"(?=[\x1b\\*_`&\]h/<\u200b\u200c\ufeff])"
-MARKDOWN = rf"{ESCAPE}|{EMPHASIS}|{UNDERSCORES}|{ENTITY}|{LINK_TARGET}"
+OPENING = r"(?=[~\x1b\\*_`&\]h/<\u200b\u200c\ufeff])"
+MARKDOWN = rf"{STRUCK_OUT}|{ESCAPE}|{EMPHASIS}|{UNDERSCORES}|{ENTITY}|{LINK_TARGET}"
 MARKUP = regex.compile(rf"{OPENING}(?:{MARKDOWN}|{ADDRESS}|{GLUED}|{HTML}|{TERMINAL_COLOUR})")
 LOOKALIKES = str.maketrans("\u00a0\u202f\u2009\u2011\u2010\u2212’‘“”│┃║：，（）", "   ---''\"\"|||:,()")
 

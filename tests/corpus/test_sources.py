@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from benchsift.corpus.ids import is_site_wide, is_stub
+from benchsift.corpus.ids import is_site_wide
 from benchsift.corpus.post import Refusal
 from benchsift.corpus.reading import ReadOptions, Skipped, Source, find_sources, read_source
 
@@ -99,8 +99,3 @@ def test_importing_the_readers_loads_no_heavy_library():
 def test_site_wide_ids():
     assert all(map(is_site_wide, ["t3_ab1", "t1_z", "https://example.org/t/4/1", "hn:12", "discord:99"]))
     assert not any(map(is_site_wide, ["12", "notes.md", "t1_notes.md", "hn:", "4/1"]))
-
-
-def test_stubs():
-    assert all(map(is_stub, ["[deleted]", "[removed]\n", "My rig\n\n[removed]"]))
-    assert not any(map(is_stub, ["", "It says [deleted]", "My rig\n\n30 t/s\n\n[removed]"]))

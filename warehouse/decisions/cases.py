@@ -13,6 +13,7 @@ from benchsift.extract.row import Evidence, Measurement, MentionRecord
 from benchsift.warehouse.bulk import LISTED, json_list
 from benchsift.warehouse.decisions.anchors import Anchor
 from benchsift.warehouse.decisions.decision import NAME_FIELDS, Action, Decision, Status, digest, new_id, now
+from benchsift.warehouse.decisions.grounds import grounds_of, origin_of, taught_names_digest
 from benchsift.warehouse.decisions.outcome import doubts_besides, quote, quotes_of, share_words, tellings_of
 from benchsift.warehouse.decisions.stored import read_decisions, rows_in
 from benchsift.warehouse.posts import posts_with_ancestors
@@ -31,7 +32,7 @@ class Change:
 
 @dataclass(frozen=True, slots=True)
 class Case:
-    """`posts` are the row's post and then its ancestors. `decision` is the one that holds for the row."""
+    """`posts` are the row's post and then its ancestors. `decision` is the latest on the row, which may be stale."""
 
     row: Measurement
     posts: Sequence[Post]
@@ -39,14 +40,22 @@ class Case:
     decision: Decision | None = None
     # The ids under which the rules give this number; none if they do not find it.
     extracted_ids: Sequence[str] = field(default_factory=list)
+    is_stale: bool = False
+    # The row that the rules give for it, and the digest of the names that they were taught.
+    read: Measurement | None = None
+    names: str = ""
 
     @property
     def status(self) -> Status:
-        return self.decision.status if self.decision else "unreviewed"
+        return self.decision.status if self.decision and not self.is_stale else "unreviewed"
 
     @property
     def changes(self) -> dict[str, Any]:
-        return self.decision.changes if self.decision else {}
+        changes = self.decision.changes if self.decision else {}
+        if not self.is_stale:
+            return changes
+        now = self.row.model_dump(mode="json")
+        return {name: value for name, value in changes.items() if now[name] == value}
 
     def decide(self, action: Action, changes: Mapping[str, Change] | None = None) -> Decision:
         """An entry for the log about the row as it was loaded, whatever an ingest has done to it since."""
@@ -67,6 +76,8 @@ class Case:
                 for name in NAME_FIELDS
                 if getattr(row, name) is None
             },
+            origin=origin_of(self.posts),
+            grounds=grounds_of(self.read, self.posts, self.names),
         )
 
     def decide_in_part(self, changes: Mapping[str, Change]) -> Decision:
@@ -92,17 +103,20 @@ def load_cases(connection: DuckDBPyConnection, row_ids: Sequence[str]) -> list[C
     rows = {row.id: row for row in rows_in(connection, "all_measurements", "id", row_ids)}
     lineages = Lineages(connection, [row.post_id for row in rows.values()])
     effects = connection.execute(
-        f"SELECT measurement.id, decision_id, replaces FROM decision_effects WHERE measurement.id IN {LISTED}",
+        f"SELECT measurement.id, decision_id, replaces, state FROM decision_effects WHERE measurement.id IN {LISTED}",
         [json_list(rows)],
     ).fetchall()
     entries = read_decisions(connection, f"id IN {LISTED}", [json_list(effect[1] for effect in effects)])
     by_id = {entry.id: entry for entry in entries}
-    decided = {row_id: (by_id[entry_id], replaces) for row_id, entry_id, replaces in effects}
-    return [
-        Case(rows[key], *lineages.of(rows[key].post_id), *decided.get(key, (None, [key])))
-        for key in dict.fromkeys(row_ids)
-        if key in rows
-    ]
+    decided = {key: (by_id[entry_id], replaces, state == "stale") for key, entry_id, replaces, state in effects}
+    replaced = [each for _, replaces, _ in decided.values() for each in replaces]
+    read = rows | {row.id: row for row in rows_in(connection, "extracted", "id", replaced)}
+    names, cases = taught_names_digest(connection), []
+    for key in (key for key in dict.fromkeys(row_ids) if key in rows):
+        decision, replaces, is_stale = decided.get(key, (None, [key], False))
+        as_read = read[replaces[0]] if replaces else None
+        cases.append(Case(rows[key], *lineages.of(rows[key].post_id), decision, replaces, is_stale, as_read, names))
+    return cases
 
 
 class Lineages:

@@ -3,12 +3,14 @@
 import hashlib
 import secrets
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, Field, NaiveDatetime, model_validator
 
 from benchsift.extract.row import Measurement
 from benchsift.warehouse.decisions.anchors import Anchor
+from benchsift.warehouse.posts import DIGEST_DIGITS
 
 Action = Literal["accept", "reject", "correct", "amend", "add", "undo"]
 Status = Literal["unreviewed", "accepted", "corrected", "rejected"]
@@ -32,8 +34,31 @@ def now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
 
 
+@lru_cache(maxsize=4)
 def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
+
+
+@lru_cache(maxsize=64)
+def short_digest(text: str) -> str:
+    """As in the column `text_digest`. Many decisions in a row ask for the same posts'."""
+    return digest(text)[:DIGEST_DIGITS]
+
+
+class Origin(BaseModel):
+    """Digests of the post's author and of its parent's text, and its time."""
+
+    author: str | None = None
+    created: NaiveDatetime | None = None
+    parent: str | None = None
+
+
+class Grounds(BaseModel):
+    """What the rules read for the number, and digests of the texts above its post and of the taught names."""
+
+    read: dict[str, Any] | None = None
+    above: list[str] = []
+    names: str = ""
 
 
 class Decision(BaseModel):
@@ -51,6 +76,9 @@ class Decision(BaseModel):
     tellings: list[Anchor] = Field(min_length=1)
     seen: Measurement
     passed_over: dict[str, list[str]] = {}
+    # Format 1 has neither.
+    origin: Origin | None = None
+    grounds: Grounds | None = None
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:

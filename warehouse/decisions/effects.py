@@ -1,42 +1,26 @@
-"""Works out what the decisions on some posts do, and keeps `decision_effects` and `evidence` in step with that."""
+"""Keeps `decision_effects` and `evidence` in step with what the decisions on some posts do."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
 
 from duckdb import DuckDBPyConnection
 
 from benchsift.extract.row import Measurement
 from benchsift.warehouse.bulk import LISTED, insert_json, json_list, to_json
-from benchsift.warehouse.decisions.anchors import Span
-from benchsift.warehouse.decisions.decision import EDITABLE, REVIEW_RULE, Decision, digest
-from benchsift.warehouse.decisions.outcome import decided_row, quotes_of, tellings_of
-from benchsift.warehouse.decisions.stored import NOT_UNDONE, read_decisions, rows_in, texts_of
+from benchsift.warehouse.decisions.decision import EDITABLE, REVIEW_RULE, Decision
+from benchsift.warehouse.decisions.grounds import taught_names_digest
+from benchsift.warehouse.decisions.outcome import quotes_of, tellings_of
+from benchsift.warehouse.decisions.stored import NOT_UNDONE, lineages_of, read_decisions, rows_in
+from benchsift.warehouse.decisions.verdicts import Effect, PostVerdicts
 
 DECIDED_IDS = f"(SELECT measurement.id FROM decision_effects WHERE post_id IN {LISTED})"
-
-
-@dataclass(slots=True)
-class Effect:
-    """`replaces` are the extracted rows that tell the decision's number."""
-
-    decision: Decision
-    state: str
-    row: Measurement | None = None
-    replaces: list[Measurement] = field(default_factory=list)
 
 
 def reattach_decisions(connection: DuckDBPyConnection, post_ids: Sequence[str]) -> None:
     """For posts whose extracted rows and evidence have just been replaced."""
     reread = json_list(post_ids)
-    affected = connection.execute(
-        f"""
-        SELECT post_id FROM (SELECT post_id, unnest(quoted_posts) AS id FROM decision_effects) WHERE id IN {LISTED}
-        UNION
-        SELECT post_id FROM decision_effects WHERE state = 'waiting' AND post_id IN (SELECT id FROM posts)
-        """,
-        [reread],
-    ).fetchall()
+    quoting = "SELECT post_id, unnest(quoted_posts) AS id FROM decision_effects WHERE state <> 'waiting'"
+    affected = connection.execute(f"SELECT DISTINCT post_id FROM ({quoting}) WHERE id IN {LISTED}", [reread]).fetchall()
     if affected:
         connection.execute(f"DELETE FROM overruled_evidence WHERE measurement_id IN {DECIDED_IDS}", [reread])
         apply_decisions(connection, [post_id for (post_id,) in affected])
@@ -45,15 +29,23 @@ def reattach_decisions(connection: DuckDBPyConnection, post_ids: Sequence[str]) 
 def apply_decisions(connection: DuckDBPyConnection, post_ids: Sequence[str]) -> None:
     """Builds these posts' effects anew from the log, inside the caller's transaction."""
     _lift(connection, post_ids)
+    effects = [Effect(decision, "waiting") for decision in _latest(connection, post_ids, "waits")]
     decisions: dict[str, list[Decision]] = defaultdict(list)
-    for decision in read_decisions(connection, f"post_id IN {LISTED} AND {NOT_UNDONE}", [json_list(post_ids)]):
+    for decision in _latest(connection, post_ids, "NOT waits"):
         decisions[decision.post_id].append(decision)
     extracted: dict[str, list[Measurement]] = defaultdict(list)
     for row in rows_in(connection, "extracted", "post_id", list(decisions)):
         extracted[row.post_id].append(row)
-    quoted = {post_id for each in decisions.values() for decision in each for post_id in _quoted_posts(decision)}
-    texts = texts_of(connection, list(quoted))
-    _store(connection, [effect for key in decisions for effect in _effects(decisions[key], extracted[key], texts)])
+    names = taught_names_digest(connection)
+    for post_id, lineage in lineages_of(connection, decisions).items():
+        effects += PostVerdicts(lineage, extracted[post_id], names).effects(decisions[post_id])
+    _store(connection, effects)
+
+
+def _latest(connection: DuckDBPyConnection, post_ids: Sequence[str], condition: str) -> Iterable[Decision]:
+    """The entry that counts for each number."""
+    entries = read_decisions(connection, f"post_id IN {LISTED} AND {condition} AND {NOT_UNDONE}", [json_list(post_ids)])
+    return {decision.subject: decision for decision in entries}.values()
 
 
 def _lift(connection: DuckDBPyConnection, post_ids: Sequence[str]) -> None:
@@ -65,45 +57,6 @@ def _lift(connection: DuckDBPyConnection, post_ids: Sequence[str]) -> None:
         f"DELETE FROM decision_effects WHERE post_id IN {LISTED}",
     ):
         connection.execute(statement, [json_list(post_ids)])
-
-
-def _quoted_posts(decision: Decision) -> list[str]:
-    return sorted({decision.post_id, *(item.post_id for item in decision.seen.evidence)})
-
-
-def _effects(decisions: list[Decision], extracted: list[Measurement], texts: Mapping[str, str]) -> Iterator[Effect]:
-    """For one post. Where two decisions meet on one number, the later holds."""
-    latest = {decision.subject: decision for decision in decisions}.values()
-    text = texts.get(decisions[0].post_id)
-    if text is None:
-        yield from (Effect(decision, "waiting") for decision in latest)
-        return
-    text_digest = digest(text)
-    rows_at = {at: row for row in extracted for span in tellings_of(row) for at in range(*span)}
-    taken_ids = {row.id for row in extracted}
-    given_ids: set[str] = set()
-    decided: set[int] = set()
-    for decision in sorted(latest, key=lambda each: (each.decided_at, each.id), reverse=True):
-        spans = _places(decision, text, is_edited=text_digest != decision.text_sha256)
-        if not spans or not decided.isdisjoint(range(*spans[0])):
-            yield Effect(decision, "superseded" if spans else "stale")
-            continue
-        characters = [at for span in spans for at in range(*span)]
-        decided.update(characters)
-        replaces = list({rows_at[at].id: rows_at[at] for at in characters if at in rows_at}.values())
-        fresh = replaces[0] if replaces and replaces[0].id not in given_ids else None
-        row = decided_row(decision, spans, fresh, texts)
-        if not fresh and (row.id in taken_ids or row.id in given_ids):
-            # Ids go by rank among equal numbers, so another number may have this one's by now.
-            row.id = decision.subject
-        given_ids.add(row.id)
-        yield Effect(decision, "holds", row, replaces)
-
-
-def _places(decision: Decision, text: str, *, is_edited: bool) -> list[Span]:
-    if not is_edited:
-        return [anchor.span for anchor in decision.tellings if text.startswith(anchor.text, anchor.start)]
-    return list(dict.fromkeys(span for anchor in decision.tellings if (span := anchor.follow(text))))
 
 
 def _store(connection: DuckDBPyConnection, effects: Sequence[Effect]) -> None:
@@ -131,15 +84,14 @@ def _differs(name: str, row: Measurement, original: Measurement) -> bool:
 
 def _record(effect: Effect) -> str:
     decision, row = effect.decision, effect.row
+    quotes = (*decision.seen.evidence, *(row.evidence if row else ()))
     return to_json(
         {
             "decision_id": decision.id,
             "post_id": decision.post_id,
-            "quoted_posts": sorted(
-                {*_quoted_posts(decision), *(item.post_id for item in (row.evidence if row else ()))}
-            ),
+            "quoted_posts": sorted({decision.post_id, *(item.post_id for item in quotes)}),
             "state": effect.state,
-            "status": decision.status if row else None,
+            "status": effect.status,
             "replaces": [each.id for each in effect.replaces],
             "measurement": row and row.model_dump(exclude={"evidence"}),
         }

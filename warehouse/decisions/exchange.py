@@ -12,10 +12,14 @@ from benchsift.corpus.formats.json_lines import json_lines
 from benchsift.corpus.post import InputError
 from benchsift.corpus.sources import Source
 from benchsift.corpus.unpacking import byte_blocks
+from benchsift.warehouse.connection import transaction
 from benchsift.warehouse.decisions.decision import Decision
+from benchsift.warehouse.decisions.effects import apply_decisions
+from benchsift.warehouse.decisions.homes import home_waiting
 from benchsift.warehouse.decisions.ids import DecisionError
-from benchsift.warehouse.decisions.log import append
+from benchsift.warehouse.decisions.log import append, next_moment
 from benchsift.warehouse.decisions.stored import read_decisions
+from benchsift.warehouse.format_1 import without_paths
 
 
 def export_lines(connection: DuckDBPyConnection) -> list[str]:
@@ -62,40 +66,10 @@ def import_decisions(connection: DuckDBPyConnection, decisions: Sequence[Decisio
     """Adds those that the log lacks, and gives their number."""
     present = {each for (each,) in connection.execute("SELECT id FROM decisions").fetchall()}
     new = list({decision.id: decision for decision in decisions if decision.id not in present}.values())
-    sources = _moved_sources(connection, new)
-    append(connection, [_rehomed(decision, sources) for decision in new])
+    pathless = [each if each.origin else without_paths(each) for each in new]
+    with transaction(connection):
+        append(connection, pathless, imported_at=next_moment(connection))
+        home_waiting(connection)
+        waiting = connection.execute("SELECT DISTINCT post_id FROM decisions WHERE waits").fetchall()
+        apply_decisions(connection, [post_id for (post_id,) in waiting])
     return len(new)
-
-
-def _moved_sources(connection: DuckDBPyConnection, decisions: Sequence[Decision]) -> dict[str, str]:
-    """Most ids begin with their file's path. A post with the same text and given id shows where the file is now."""
-    pairs = {(decision.post_id, decision.text_sha256) for decision in decisions}
-    found = connection.execute(
-        """
-        WITH missing AS (
-            FROM (SELECT unnest(?::VARCHAR[]) AS old, unnest(?::VARCHAR[]) AS digest) ANTI JOIN posts ON old = id
-        )
-        SELECT left(old, -length(given_id)) AS old_source, any_value(left(id, -length(given_id)))
-        FROM missing JOIN posts ON sha256(text) = digest
-        WHERE id <> given_id AND ends_with(old, ':' || given_id)
-        GROUP BY old_source HAVING count(DISTINCT source) = 1
-        """,
-        [[post_id for post_id, _ in pairs], [digest for _, digest in pairs]],
-    )
-    return dict(found.fetchall())
-
-
-def _rehomed(decision: Decision, sources: dict[str, str]) -> Decision:
-    old = next((source for source in sources if decision.post_id.startswith(source)), None)
-    if old is None:
-        return decision
-
-    def moved(post_id: str) -> str:
-        return sources[old] + post_id.removeprefix(old) if post_id.startswith(old) else post_id
-
-    decision = decision.model_copy(deep=True)
-    decision.post_id = decision.seen.post_id = moved(decision.post_id)
-    decision.seen.report_id = moved(decision.seen.report_id)
-    for item in decision.seen.evidence:
-        item.post_id = moved(item.post_id)
-    return decision

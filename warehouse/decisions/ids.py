@@ -51,7 +51,8 @@ def full_post_id(connection: DuckDBPyConnection, typed: str) -> str:
     """From a post's id as it is stored or as the input gave it, its address, or the id of one of its rows."""
     for query in (
         "SELECT id FROM posts WHERE id = $typed",
-        "SELECT id FROM posts WHERE given_id = $typed OR url = $typed",
+        "SELECT post_id FROM former_post_ids WHERE former_id = $typed",
+        "SELECT DISTINCT post_id FROM post_copies WHERE given_id = $typed OR url = $typed",
         f"SELECT DISTINCT post_id FROM all_measurements WHERE id ^@ $typed AND length($typed) >= {SHORTEST_PREFIX}",
     ):
         matches = [

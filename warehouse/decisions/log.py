@@ -1,11 +1,11 @@
-"""Adds to the log. Nothing here changes or removes an entry: an undo is one more."""
+"""Adds to the log. An undo is one more entry; only an import that is taken back leaves none."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from duckdb import DuckDBPyConnection
 
-from benchsift.warehouse.bulk import LISTED, insert_json, json_list
+from benchsift.warehouse.bulk import LISTED, insert_json, json_list, to_json
 from benchsift.warehouse.connection import transaction
 from benchsift.warehouse.decisions.decision import Decision, new_id, now
 from benchsift.warehouse.decisions.effects import apply_decisions
@@ -18,20 +18,31 @@ TICK = timedelta(microseconds=1)
 def record(connection: DuckDBPyConnection, decisions: Sequence[Decision]) -> str:
     """Saves new decisions as one step, and gives the step's id."""
     step = new_id()
-    # The latest entry wins, so a clock that was set back must not put a new one before the others.
-    last = connection.execute("SELECT max(decided_at) FROM decisions").fetchall()[0][0] or datetime.min
-    start = max(now(), last + TICK)
-    append(
-        connection,
-        [each.model_copy(update={"step": step, "decided_at": start + n * TICK}) for n, each in enumerate(decisions)],
-    )
+    start = next_moment(connection)
+    entries = [
+        each.model_copy(update={"step": step, "decided_at": start + n * TICK}) for n, each in enumerate(decisions)
+    ]
+    with transaction(connection):
+        append(connection, entries, imported_at=None)
+        apply_decisions(connection, list({decision.post_id for decision in decisions}))
     return step
 
 
-def append(connection: DuckDBPyConnection, decisions: Sequence[Decision]) -> None:
-    with transaction(connection):
-        insert_json(connection, "decisions", [decision.model_dump_json() for decision in decisions])
-        apply_decisions(connection, list({decision.post_id for decision in decisions}))
+def next_moment(connection: DuckDBPyConnection) -> datetime:
+    """The latest entry wins, so a clock that was set back must not put a new one before the others."""
+    [(last,)] = connection.execute("SELECT max(greatest(decided_at, imported_at)) FROM decisions").fetchall()
+    return max(now(), (last or datetime.min) + TICK)
+
+
+def append(connection: DuckDBPyConnection, decisions: Sequence[Decision], imported_at: datetime | None) -> None:
+    """An imported entry waits until its post is found, and so does any later one on its number."""
+    waiting = {each for (each,) in connection.execute("SELECT DISTINCT subject FROM decisions WHERE waits").fetchall()}
+    records = [
+        each.model_dump(mode="json")
+        | {"imported_at": imported_at, "waits": bool(imported_at) or each.subject in waiting}
+        for each in decisions
+    ]
+    insert_json(connection, "decisions", list(map(to_json, records)))
 
 
 def undo(connection: DuckDBPyConnection, decisions: Sequence[Decision]) -> None:
@@ -46,11 +57,24 @@ def standing(connection: DuckDBPyConnection, column: str, keys: Sequence[str]) -
     return read_decisions(connection, f"{column} IN {LISTED} AND {NOT_UNDONE}", [json_list(keys)])
 
 
-def last_step(connection: DuckDBPyConnection) -> list[Decision]:
-    steps = connection.execute(f"SELECT arg_max(step, decided_at) FROM decisions WHERE {NOT_UNDONE}").fetchall()
-    if steps[0][0] is None:
+def undo_last_command(connection: DuckDBPyConnection) -> list[Decision]:
+    """Gives the decisions that were taken back: those of the last step, or all that the last import brought."""
+    last = connection.execute(f"""
+        SELECT step, imported_at FROM decisions WHERE imported_at IS NOT NULL OR {NOT_UNDONE}
+        ORDER BY coalesce(imported_at, decided_at) DESC LIMIT 1
+    """).fetchall()
+    if not last:
         raise DecisionError("There is no decision to undo.")
-    return standing(connection, "step", steps[0])
+    [(step, imported_at)] = last
+    if not imported_at:
+        decisions = standing(connection, "step", [step])
+        undo(connection, decisions)
+        return decisions
+    imported = read_decisions(connection, "imported_at = ?", [imported_at])
+    with transaction(connection):
+        connection.execute("DELETE FROM decisions WHERE imported_at = ?", [imported_at])
+        apply_decisions(connection, list({decision.post_id for decision in imported}))
+    return imported
 
 
 def latest_on(connection: DuckDBPyConnection, typed: Sequence[str]) -> list[Decision]:

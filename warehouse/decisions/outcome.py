@@ -1,7 +1,7 @@
 """The row that a decision gives today, from the row that it saw and what the rules now read.
 
-A reviewer vouches for what was on the screen, so new rules do not change a decided row. Two things do, and only in
-fields that were not corrected: a name that was taught since, and an edit that took a field's words away.
+A reviewer vouches for what was on the screen, so new rules do not change a decided row. A name that was taught
+since does, in a field that was unknown or empty. Whether an edit has ended the decision is for `verdicts.py` to say.
 """
 
 from collections.abc import Mapping, Sequence
@@ -11,6 +11,7 @@ from benchsift.warehouse.decisions.anchors import Span, overlap
 from benchsift.warehouse.decisions.decision import EDITABLE, NAME_FIELDS, REVIEW_RULE, Decision
 
 NUMBER_FIELDS = ("value", "value_max", "bound", "metric")
+NEVER_EMPTY = ("basis", "headline")
 
 
 def quote(field: str, post_id: str, text: str, span: Span) -> Evidence:
@@ -48,16 +49,32 @@ def doubts_besides(row: Measurement, fields: Mapping[str, object]) -> list[str]:
     return [doubt for doubt in row.doubts if Doubt.parse(doubt).field not in fields]
 
 
+def has_lost_words(decision: Decision, texts: Mapping[str, str]) -> list[str]:
+    """The fields, but for corrected ones, whose words are nowhere in their post any more."""
+    quotes = (item for item in decision.seen.evidence if item.field not in (*decision.changes, *NUMBER_FIELDS))
+    return list(dict.fromkeys(item.field for item in quotes if item.text not in texts.get(item.post_id, "")))
+
+
 def decided_row(
-    decision: Decision, spans: Sequence[Span], fresh: Measurement | None, texts: Mapping[str, str]
+    decision: Decision,
+    spans: Sequence[Span],
+    fresh: Measurement | None,
+    texts: Mapping[str, str],
+    *,
+    follows_number: bool = False,
 ) -> Measurement:
     """`spans` are the number's places now, and `fresh` is the row that the rules now give for it."""
     seen, post_id = decision.seen, decision.post_id
-    row = seen.model_copy(update={"start_char": spans[0][0], "end_char": spans[0][1]}, deep=True)
-    row.evidence = [quote("value", post_id, texts[post_id], span) for span in spans]
+    evidence = [quote("value", post_id, texts[post_id], span) for span in spans]
+    row = seen.model_copy(update={"start_char": spans[0][0], "end_char": spans[0][1], "evidence": evidence})
+    fixed = {*decision.changes, *(() if follows_number and fresh else NUMBER_FIELDS)}
+    if fresh and "value" not in fixed:
+        row.value = fresh.value
+    if fresh and "metric" not in fixed:
+        row.unit = fresh.unit
     for field in EDITABLE:
         if field != "value":
-            _settle(row, field, decision, fresh, texts)
+            _settle(row, field, decision, fresh, texts, is_fixed=field in fixed)
     if fresh:
         row.id, row.report_id, row.run_id = fresh.id, fresh.report_id, fresh.run_id
     if decision.action != "amend":
@@ -68,17 +85,24 @@ def decided_row(
 
 
 def _settle(
-    row: Measurement, field: str, decision: Decision, fresh: Measurement | None, texts: Mapping[str, str]
+    row: Measurement,
+    field: str,
+    decision: Decision,
+    fresh: Measurement | None,
+    texts: Mapping[str, str],
+    *,
+    is_fixed: bool,
 ) -> None:
+    """Gives one field its value and its evidence."""
     shift = row.start_char - decision.seen.start_char
     old = quotes_of(decision.seen, field)
     in_place = [found for item in old if (found := _in_place(item, texts, shift if item.post_id == row.post_id else 0))]
     is_lost = len(in_place) < len(old)
-    is_fixed = field in decision.changes or field in NUMBER_FIELDS
+    agrees = fresh is not None and getattr(fresh, field) == getattr(row, field)
     if (
         fresh
         and not is_fixed
-        and (decision.action == "amend" or is_lost or _was_taught(field, decision, fresh, in_place))
+        and (decision.action == "amend" or (is_lost and agrees) or _was_taught(field, decision, fresh, in_place))
     ):
         setattr(row, field, getattr(fresh, field))
         row.evidence += quotes_of(fresh, field)
@@ -86,12 +110,12 @@ def _settle(
         row.unknown_fields += [field] if field in fresh.unknown_fields else []
         return
     kept = [found for item in old if (found := _moved(item, texts))] if is_lost else in_place
-    if old and not kept and not is_fixed:
+    if old and not kept and not is_fixed and decision.action == "amend" and field not in NEVER_EMPTY:
         setattr(row, field, None)
         row.unknown_fields = [name for name in row.unknown_fields if name != field]
     elif old and not kept:
         kept = [quote(field, row.post_id, "", (row.start_char, row.start_char))]
-    elif fresh and getattr(fresh, field) == getattr(row, field) and field not in fresh.unknown_fields:
+    elif fresh and agrees and field in row.unknown_fields and field not in fresh.unknown_fields:
         row.unknown_fields = [name for name in row.unknown_fields if name != field]
     row.evidence += kept
 

@@ -14,6 +14,7 @@ Record = dict[str, Any]
 # Rows from here up are in `trusted_speeds` without a review.
 DEFAULT_THRESHOLD = 0.8
 DOUBT_FIELD = "split_part(doubt, ': ', 1)"
+FILES_WITH_TEXT = "SELECT id FROM ingested_files WHERE contains(lower(concat_ws(' ', source, path)), lower(?))"
 WORST_FIRST = "confidence, post_id, start_char, id"
 # A post is read once for all its rows.
 POST_BY_POST = "min(confidence) OVER (PARTITION BY post_id), post_id, start_char, id"
@@ -38,7 +39,7 @@ class Queue:
             "list_contains(?::VARCHAR[], model)": self.models,
             "list_has_any(?::VARCHAR[], [device.name FOR device IN hardware])": self.devices,
             f"list_contains([{DOUBT_FIELD} FOR doubt IN doubts], ?)": self.field,
-            "post_id IN (SELECT id FROM posts WHERE contains(lower(source), lower(?)))": self.source,
+            f"post_id IN (SELECT post_id FROM post_copies WHERE file_id IN ({FILES_WITH_TEXT}))": self.source,
         }
         used = {sql: value for sql, value in conditions.items() if value is not None}
         where = " AND ".join(["status = 'unreviewed'", "unit IN ('tok/s', 's')", *used])
@@ -97,3 +98,8 @@ def unread_count(connection: DuckDBPyConnection) -> int:
 
 def state_count(connection: DuckDBPyConnection, state: Literal["stale", "waiting"]) -> int:
     return count(connection, f"decision_effects WHERE state = '{state}'")
+
+
+def stale_decisions(connection: DuckDBPyConnection) -> set[str]:
+    stale = connection.execute("SELECT decision_id FROM decision_effects WHERE state = 'stale'")
+    return {decision_id for (decision_id,) in stale.fetchall()}

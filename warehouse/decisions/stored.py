@@ -1,14 +1,17 @@
 """Reads rows and decisions back from their tables."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import orjson
 from duckdb import DuckDBPyConnection
 
+from benchsift.corpus.post import Post
+from benchsift.corpus.threads import Threads
 from benchsift.extract.row import Measurement
-from benchsift.warehouse.bulk import LISTED, json_list
+from benchsift.warehouse.bulk import LISTED, insert_json, json_list
 from benchsift.warehouse.decisions.decision import Decision
+from benchsift.warehouse.posts import posts_with_ancestors
 
 NOT_UNDONE = "action <> 'undo' AND id NOT IN (SELECT undoes FROM decisions WHERE undoes IS NOT NULL)"
 
@@ -39,7 +42,21 @@ def rows_in(connection: DuckDBPyConnection, relation: str, column: str, keys: Se
     return [Measurement.model_validate(row | {"evidence": quotes[row["id"]]}) for row in rows]
 
 
-def texts_of(connection: DuckDBPyConnection, post_ids: Sequence[str]) -> dict[str, str]:
-    return dict(
-        connection.execute(f"SELECT id, text FROM posts WHERE id IN {LISTED}", [json_list(post_ids)]).fetchall()
+def lineages_of(connection: DuckDBPyConnection, post_ids: Iterable[str]) -> dict[str, list[Post]]:
+    """Each of these posts that is stored, followed by the ancestors that its rows may draw on."""
+    wanted = set(post_ids)
+    threads = Threads(posts_with_ancestors(connection, wanted))
+    return {key: [post, *threads.ancestors(post)] for key, post in threads.posts.items() if key in wanted}
+
+
+def rewrite_decisions(connection: DuckDBPyConnection, decisions: Sequence[Decision]) -> None:
+    """Stores what these entries now say of their posts. What was decided stays as it is."""
+    connection.execute(
+        "CREATE TEMP TABLE rewritten AS SELECT id, post_id, seen, origin, grounds FROM decisions LIMIT 0"
     )
+    insert_json(connection, "rewritten", [decision.model_dump_json() for decision in decisions])
+    connection.execute("""
+        UPDATE decisions SET post_id = new.post_id, seen = new.seen, origin = new.origin, grounds = new.grounds
+        FROM rewritten AS new WHERE decisions.id = new.id;
+        DROP TABLE rewritten
+    """)

@@ -5,7 +5,7 @@ ANTI JOIN (SELECT unnest(replaces) AS id FROM decision_effects) USING (id)
 UNION ALL BY NAME
 SELECT measurement.*, status
 FROM decision_effects
-WHERE state = 'holds';
+WHERE status IS NOT NULL;
 COMMENT ON VIEW all_measurements IS 'Like measurements, but with the rejected rows too';
 COMMENT ON COLUMN all_measurements.status IS 'unreviewed, accepted, corrected or rejected';
 
@@ -33,8 +33,8 @@ FROM decisions AS entry
 LEFT JOIN decision_effects AS effect ON effect.decision_id = entry.id;
 COMMENT ON VIEW decision_log IS 'Every review decision, and what has become of it';
 COMMENT ON COLUMN decision_log.id IS 'The decision''s id';
-COMMENT ON COLUMN decision_log.state IS 'holds, superseded, undone, stale (an edit hid its number) or waiting (for its post)';
-COMMENT ON COLUMN decision_log.measurement_id IS 'The row''s id now or, unless the decision holds, when it was decided';
+COMMENT ON COLUMN decision_log.state IS 'holds, superseded, undone, stale (its number or setup has changed) or waiting (for its post)';
+COMMENT ON COLUMN decision_log.measurement_id IS 'The row''s id now or, where it has none, when it was decided';
 COMMENT ON COLUMN decision_log.words_before IS 'What stood before the number when it was decided';
 COMMENT ON COLUMN decision_log.number IS 'The number as it was written';
 COMMENT ON COLUMN decision_log.words_after IS 'What stood after the number when it was decided';

@@ -5,7 +5,7 @@ import pytest
 
 from benchsift.gazetteers.overlay import KINDS
 from benchsift.review.screen import ReviewScreen
-from benchsift.user_gazetteers import gazetteers_in
+from benchsift.user_gazetteers import file_gazetteers
 
 DOCS = Path(__file__).parents[3] / "docs"
 REVIEW, GAZETTEERS = ((DOCS / name).read_text("utf-8") for name in ("review.md", "gazetteers.md"))
@@ -37,4 +37,4 @@ def test_the_page_has_every_field_of_an_entry(kind):
 def test_the_pages_file_of_names_loads(tmp_path):
     [text] = re.findall(r"```toml\n(.*?)```", GAZETTEERS, re.DOTALL)
     (file := tmp_path / "names.toml").write_text(text, "utf-8")
-    assert "Foobar-2-14B" in [model.name for model in gazetteers_in(file).models]
+    assert "Foobar-2-14B" in [model.name for model in file_gazetteers(file, file).models]

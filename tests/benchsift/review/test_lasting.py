@@ -103,7 +103,7 @@ def test_a_decision_stays_with_its_number_when_an_equal_one_takes_its_id(
 def test_a_decision_on_a_changed_number_is_stale_until_the_number_returns(cli, sql, store, quoted_row, post):
     edited = replace(post, text=post.text.replace("35", "38"))
     store([quoted_row(38, edited, id="bbbb"), quoted_row(12, edited, id=SECOND)], [edited])
-    assert (sql(ROWS), sql(STATES)) == ([(38, "Q4_K_M", "unreviewed")], [("stale",), ("holds",)])
+    assert (sql(ROWS), sql(STATES)) == ([(38, "Q8_0", "unreviewed")], [("stale",), ("holds",)])
     assert "gives «35» t/s" in cli("decisions", "--stale").stdout
     assert "1 decision stale" in cli("review").stderr
     store([], [post])
@@ -113,7 +113,8 @@ def test_a_decision_on_a_changed_number_is_stale_until_the_number_returns(cli, s
 @pytest.mark.usefixtures("decided")
 def test_a_field_whose_words_were_edited_away_is_read_again(sql, store, quoted_row, post, misquoted):
     edited = replace(post, text=post.text.replace("3090", "4090"))
-    store([quoted_row(35, edited, {"hardware": "4090"}, id=FIRST, hardware=[Device("RTX 4090")])], [edited])
+    words = {"model": "Qwen3 32B", "hardware": "4090"}
+    store([quoted_row(35, edited, words, id=FIRST, hardware=[Device("RTX 4090")])], [edited])
     assert (sql("SELECT hardware[1].name, quant FROM measurements"), misquoted()) == ([("RTX 4090", "Q8_0")], [])
 
 

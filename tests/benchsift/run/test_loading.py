@@ -15,9 +15,8 @@ def test_files_of_one_name_that_both_count_from_1_stay_apart(db, sql, write_post
     ]
     for file in files:
         ingest(file, db)
-    assert sql("SELECT id, parent_id, thread_id, given_id FROM posts WHERE text = 'reply' ORDER BY id") == [
-        (f"{file}:2", f"{file}:1", f"{file}:1", "2") for file in files
-    ]
+    threads = "SELECT a.text, b.text, b.given_id FROM posts a JOIN posts b ON b.parent_id = a.id ORDER BY ALL"
+    assert sql(threads) == [("a", "reply", "2"), ("b", "reply", "2")]
 
 
 def test_a_file_is_the_same_source_by_any_path(db, write_posts, tmp_path, monkeypatch):
@@ -55,10 +54,10 @@ def test_copies_of_a_site_wide_post_fill_each_others_gaps(db, sql, write_posts):
     assert sql("SELECT id, author, url FROM posts") == [("t1_a", "ann", "https://example.com/a")]
 
 
-def test_a_reused_row_number_keeps_nothing_of_the_old_post(db, sql, write_posts):
+def test_a_reused_row_number_is_another_post(db, sql, write_posts):
     ingest(write_posts({"id": 1, "text": "old", "author": "ann"}), db)
     ingest(write_posts({"id": 1, "text": "new"}), db)
-    assert sql("SELECT text, author FROM posts") == [("new", None)]
+    assert sql("SELECT text, author FROM posts ORDER BY text") == [("new", None), ("old", "ann")]
 
 
 @pytest.mark.parametrize("together", [True, False])
@@ -67,7 +66,8 @@ def test_a_reused_row_number_keeps_nothing_of_the_old_post(db, sql, write_posts)
     [
         ({"text": "old"}, {"text": "new"}, "new"),
         ({"text": "new", "edited": "2025-02-02"}, {"text": "old", "edited": "2025-01-01"}, "new"),
-        ({"text": "new", "edited": "2025-02-02"}, {"text": "old"}, "new"),
+        ({"text": "new", "edited": "2025-02-02"}, {"text": "old", "edited": False}, "new"),
+        ({"text": "old", "edited": "2025-02-02"}, {"text": "new"}, "new"),
         ({"text": "words"}, {"text": "[deleted]", "edited": "2025-02-02"}, "words"),
         ({"text": "Title\n\nwords"}, {"text": "Title\n\n[removed]"}, "Title\n\nwords"),
         ({"text": "[removed]", "edited": "2025-02-02"}, {"text": "words"}, "words"),

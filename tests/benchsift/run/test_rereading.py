@@ -13,7 +13,7 @@ from benchsift.gazetteers.hardware import DeviceEntry
 from benchsift.gazetteers.loader import shipped_gazetteers
 from benchsift.run import job, rules
 from benchsift.run.ingest import Run
-from benchsift.warehouse import posts as stored_posts
+from benchsift.warehouse.intake import store as stored_posts
 
 TOP = {"id": "t3_top", "author": "ann", "text": "Qwen3-32B Q4_K_M on my RTX 3090"}
 REPLY = {"id": "t1_reply", "parent_id": "t3_top", "author": "ann", "text": "I get 35 t/s with it."}
@@ -121,7 +121,7 @@ def test_the_order_of_files_posts_and_edits_does_not_change_the_rows(seed, tmp_p
     texts = [TOP["text"], REPLY["text"], OTHER["text"], "Thanks!", "I run Gemma 3 27B on an RTX 4090."]
 
     def version(number, day):
-        parent = number - 1 if chance.random() < 0.9 else chance.randrange(70)
+        parent = (number - 1) % 70 if chance.random() < 0.9 else chance.randrange(70)
         post = {"id": f"t1_{number}", "parent_id": f"t1_{parent}", "author": chance.choice("ab")}
         return post | {"text": chance.choices(texts, [4, 1, 1, 8, 4])[0], "edited": f"2025-01-0{day}"}
 

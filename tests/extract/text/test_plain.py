@@ -14,6 +14,8 @@ from benchsift.extract.text.plain import PlainText
         ("see https://example.org/70b now", "see  now"),
         ("https://huggingface.co/Qwen/Qwen3-8B", "https://huggingface.co/Qwen/Qwen3-8B"),
         ("it’s\u00a012\u2011ish│（ok）", "it's 12-ish|(ok)"),
+        ("my ~~3090 at ~30 t/s~~ 4090", "my  4090"),
+        ("about ~~30 or ~~40 t/s", "about ~~30 or ~~40 t/s"),
         ("C:\\models", "C:\\models"),
     ],
 )

@@ -6,12 +6,14 @@ from itertools import groupby
 
 from benchsift.corpus.post import Post
 from benchsift.corpus.threads import Threads
-from benchsift.extract.finish.rows import mention_records, options_of, rows_of
+from benchsift.extract.finish.options import options_of
+from benchsift.extract.finish.rows import mention_records, rows_of
 from benchsift.extract.gate import may_hold_speed
+from benchsift.extract.linking.fields.catalog import Fields
 from benchsift.extract.linking.linker import PostLinker
-from benchsift.extract.linking.ranking import Weights, shipped_weights
-from benchsift.extract.linking.shorthand import Shorthand
+from benchsift.extract.linking.survey import Survey, Thread
 from benchsift.extract.linking.telling import Telling
+from benchsift.extract.linking.weights import Weights, shipped_weights
 from benchsift.extract.reading import PostReader, Reading
 from benchsift.extract.results.basis import is_kept, judge_figures
 from benchsift.extract.results.result import Result
@@ -21,12 +23,6 @@ from benchsift.gazetteers.loader import Gazetteers
 
 # Enough for the reader's steps to gain from taking posts together.
 POSTS_A_PORTION = 100
-
-
-@dataclass(frozen=True, slots=True)
-class ReadPost:
-    reading: Reading
-    ancestors: list[Reading]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,22 +40,23 @@ class Pipeline:
     def __init__(self, gazetteers: Gazetteers, weights: Weights | None = None) -> None:
         self._reader = PostReader(gazetteers)
         self.names = self._reader.names
-        self._shorthand = Shorthand(self.names)
+        self.fields = Fields(self.names)
         self.weights = weights or shipped_weights()
 
     def extract(self, posts: Sequence[Post], *, with_options: bool = False) -> Extraction:
         """Rows in the order of the posts. A post's rows depend only on it and its ancestors."""
         extraction = Extraction()
         recorded: set[str] = set()
-        for read in self.read(posts):
-            results = self.link(read, self.weights).results if read.reading.figures else []
-            rows = rows_of(results, self.names, self.weights)
+        for thread in self.read(posts):
+            results = self.link(thread, self.weights, keeps_rankings=with_options).results
+            rows = rows_of(results, self.fields, self.weights)
             extraction.rows += rows
             if with_options:
                 extraction.options |= {
-                    row.id: options_of(result, self.weights) for row, result in zip(rows, results, strict=True)
+                    row.id: options_of(result, self.fields, self.weights)
+                    for row, result in zip(rows, results, strict=True)
                 }
-            for reading in (read.reading, *read.ancestors):
+            for reading in (each.reading for each in (thread.post, *thread.above)):
                 if reading.post.id not in recorded:
                     recorded.add(reading.post.id)
                     extraction.mentions += mention_records(reading)
@@ -67,25 +64,23 @@ class Pipeline:
         extraction.rows.sort(key=lambda row: order[row.post_id])
         return extraction
 
-    def read(self, posts: Sequence[Post]) -> Iterator[ReadPost]:
+    def read(self, posts: Sequence[Post]) -> Iterator[Thread]:
         """The posts that pass the gate, thread by thread."""
         for lineages in _portions(Threads(posts)):
             distinct = {post.id: post for lineage in lineages for post in lineage}
-            readings = dict(zip(distinct, self._reader.read_all(list(distinct.values())), strict=True))
+            surveys = {each.post.id: Survey(each) for each in self._reader.read_all(list(distinct.values()))}
             for post, *ancestors in lineages:
-                yield ReadPost(readings[post.id], [readings[each.id] for each in ancestors])
-            # A memo points back at its reading, which would wait for the garbage collector.
-            for reading in readings.values():
-                reading.memo.clear()
+                yield Thread(surveys[post.id], [surveys[each.id] for each in ancestors])
 
-    def link(self, read: ReadPost, weights: Weights) -> LinkedPost:
-        def alone(reading: Reading) -> list[Telling]:
-            return [telling for telling in judge_figures(reading, (), weights) if is_kept(telling)]
-
-        tellings = judge_figures(read.reading, read.ancestors, weights)
-        linker = PostLinker(read.reading, read.ancestors, self._shorthand, weights, alone)
-        groups = group_retellings(linker.link(list(filter(is_kept, tellings))), self._shorthand, weights)
-        return LinkedPost(read.reading, tellings, [Result.of(read.reading, group) for group in groups])
+    def link(self, thread: Thread, weights: Weights, *, keeps_rankings: bool = False) -> LinkedPost:
+        reading = thread.post.reading
+        tellings = judge_figures(reading, [each.reading for each in thread.above], weights)
+        kept = list(filter(is_kept, tellings))
+        if not any(telling.figure.is_speed for telling in kept):
+            return LinkedPost(reading, tellings, [])
+        PostLinker(thread, self.fields, weights, keeps_rankings=keeps_rankings).link(kept)
+        groups = group_retellings(kept, self.fields, weights)
+        return LinkedPost(reading, tellings, [Result.of(reading, group) for group in groups])
 
 
 def _portions(threads: Threads) -> Iterator[list[list[Post]]]:

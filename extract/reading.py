@@ -3,9 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
-from typing import Any
 
 import regex
 
@@ -42,7 +41,7 @@ SETTING_KINDS = ("flag", "depth", "concurrency")
 FIELD_CUES = frozenset({"metric", "scope", "statistic", "workload"})
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Reading:
     post: Post
     plain: PlainText
@@ -50,9 +49,15 @@ class Reading:
     layout: Layout
     mentions: MentionIndex
     figures: list[Figure] = field(default_factory=list)
-    # What the linker works out once for a post, however many replies look at it.
-    memo: dict[Any, Any] = field(default_factory=dict)
     _places: dict[int, Place] = field(default_factory=dict)
+
+    @cached_property
+    def flags(self) -> dict[str, list[Mention]]:
+        """The mentions of each flag, once the post is read."""
+        by_name: dict[str, list[Mention]] = {}
+        for mention in self.mentions.of("flag"):
+            by_name.setdefault(mention.value[0], []).append(mention)
+        return by_name
 
     def place(self, offset: int) -> Place:
         if offset not in self._places:

@@ -8,23 +8,26 @@ from typing import Any
 
 from benchsift.accuracy.labels import Label
 from benchsift.accuracy.matching import allows
-from benchsift.accuracy.scoring import FLAGS, FULL
-from benchsift.extract.linking.fields import BARE_NUMBER, BASIS, RETELLING, tables_of
-from benchsift.extract.linking.telling import Telling
+from benchsift.accuracy.scoring import FLAGS, SCORED
+from benchsift.extract.linking.fields.catalog import Fields
+from benchsift.extract.linking.ranking import Choice
+from benchsift.extract.linking.telling import BARE_NUMBER, BASIS, RETELLING, Telling
 from benchsift.extract.pipeline import LinkedPost
 
-LEARNED = frozenset({*FULL, *FLAGS, BARE_NUMBER, BASIS, RETELLING})
+LEARNED = frozenset({*SCORED, BARE_NUMBER, BASIS, RETELLING})
 # The hundred cells of one table teach little more than ten of them.
 FULL_WEIGHT_ROWS = 6
+# The flags of one command are right or wrong together.
+FLAG_SHARE = 0.3
 
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """`alternatives` map each feature to its size. `thread` keeps a post's quirks from becoming features."""
+    """An alternative is its features, with their sizes if they have any. `thread` is what a fold leaves out."""
 
     tables: tuple[str, ...]
-    alternatives: Sequence[Mapping[str, float]]
-    right: list[bool]
+    alternatives: Sequence[Sequence[str] | Mapping[str, float]]
+    right: Sequence[bool]
     weight: float
     thread: str
 
@@ -33,7 +36,7 @@ def weight_of(labels: list[Label]) -> float:
     return math.sqrt(FULL_WEIGHT_ROWS / max(len(labels), FULL_WEIGHT_ROWS))
 
 
-def examples_of(linked: LinkedPost, labels: list[Label], thread: str) -> Iterator[Example]:
+def examples_of(linked: LinkedPost, labels: list[Label], thread: str, fields: Fields) -> Iterator[Example]:
     speeds = [telling for telling in linked.tellings if telling.figure.is_speed and telling.choices]
     if not speeds:
         return
@@ -42,17 +45,20 @@ def examples_of(linked: LinkedPost, labels: list[Label], thread: str) -> Iterato
     label_of = {
         telling: next((label for label in labels if label.covers(*span)), None) for telling, span in spans.items()
     }
-    weight = weight_of(labels)
+    # The rows of a table share choices, and one example stands for all that are labelled alike.
+    alike: Counter[tuple[str, Choice, tuple[bool, ...]]] = Counter()
     for telling, label in label_of.items():
         for decision, choice in telling.choices.items():
-            if decision not in LEARNED:
+            if decision not in LEARNED or len(choice.alternatives) == 1:
                 continue
             right = [_is_right(decision, each.value, label, label_of) for each in choice.alternatives]
             if decision == RETELLING and label:
                 right[0] = not any(right)
             if any(right) and not all(right):
-                features = [Counter(each.features) for each in choice.alternatives]
-                yield Example(tables_of(decision), features, right, weight, thread)
+                alike[decision, choice, tuple(right)] += 1
+    for (decision, choice, rights), rows in alike.items():
+        features, share = [each.features for each in choice.alternatives], FLAG_SHARE if decision in FLAGS else 1
+        yield Example(fields.tables_of(decision), features, rights, rows * share * weight_of(labels), thread)
 
 
 def _is_right(decision: str, value: Any, label: Label | None, label_of: dict[Telling, Label | None]) -> bool:

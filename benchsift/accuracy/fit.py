@@ -1,11 +1,10 @@
 """The fitting script: `python -m benchsift.accuracy.fit DIR...`. It needs the extra `fit`."""
 
-import json
-from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
 
+import tomli_w
 import typer
 
 from benchsift.accuracy.fitting import Fitter
@@ -14,7 +13,7 @@ from benchsift.accuracy.scoring import figures_of
 from benchsift.cli.evaluate import print_figures
 from benchsift.cli.output import Format, say
 from benchsift.corpus.own_files import OwnKind
-from benchsift.extract.linking.ranking import Weights, hand_set_weights, shipped_weights
+from benchsift.extract.linking.weights import Weights, hand_set_weights, shipped_weights
 from benchsift.extract.pipeline import Pipeline
 from benchsift.gazetteers.loader import shipped_gazetteers
 from benchsift.output.files import write_texts
@@ -41,20 +40,23 @@ def fit(
     try:
         sets = [read_labelled(folder) for folder in folders]
         fitted = Fitter(Pipeline(shipped_gazetteers()), sets, hand_set if fresh else shipped_weights()).fit()
-        write_texts({output: HEADER + "".join(_toml_lines(fitted.weights, hand_set))}, OwnKind.WEIGHTS)
+        write_texts({output: _toml(fitted.weights, hand_set)}, OwnKind.WEIGHTS)
     except (BenchsiftError, OSError) as error:
         say(f"Error: {error}")
         raise typer.Exit(1) from None
-    print_figures([(labelled.name, figures_of(pairs)) for labelled, pairs in fitted.held_out], Format.TABLE)
-    say(f"Wrote {output}.")
+    print_figures(
+        [(labelled.name, figures_of(pairs, with_offer=False)) for labelled, pairs in fitted.held_out], Format.TABLE
+    )
+    say(f"Wrote {output}. With the hand-set ones, there are {len(fitted.weights)} weights.")
 
 
-def _toml_lines(weights: Weights, hand_set: Weights) -> Iterator[str]:
-    for name, table in sorted(weights.tables.items()):
-        by_hand = hand_set.tables.get(name, {})
-        if fitted := sorted(each for each in table.items() if each[1] != by_hand.get(each[0], 0)):
-            yield f"\n[{name}]\n"
-            yield from (f"{json.dumps(feature, ensure_ascii=False)} = {weight}\n" for feature, weight in fitted)
+def _toml(weights: Weights, hand_set: Weights) -> str:
+    """Only what differs from the hand-set weights."""
+    fitted = {
+        name: {feature: weight for feature, weight in sorted(table.items()) if weight != hand_set.of((name,))[feature]}
+        for name, table in sorted(weights.tables.items())
+    }
+    return f"{HEADER}\n{tomli_w.dumps({name: table for name, table in fitted.items() if table})}"
 
 
 if __name__ == "__main__":

@@ -1,95 +1,133 @@
 """Fits weights to examples: a softmax over each example's alternatives, pulled towards the starting weights."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
 from scipy import optimize, sparse
 
 from benchsift.accuracy.examples import Example
-from benchsift.extract.linking.ranking import Weights, overlay
+from benchsift.extract.linking.weights import Weights, overlay
 
 # A feature must turn up in this many threads to be fitted, so that no weight exists for one post.
 LEAST_THREADS = 6
 SMALLEST_WEIGHT = 0.02
+MOST_WEIGHTS = 1000
+
+Array = Any
 
 
-def fit_weights(
-    examples: Sequence[Example], start: Weights, pull: Callable[[str], float], label_noise: float = 0.0
-) -> Weights:
-    """`pull` is how hard a table's weights are held to their start, so that few examples move them little.
+class Regression:
+    """The examples as matrices, built once for all the folds.
 
-    With `label_noise`, an example that the weights find very unlikely is taken for a wrong label, and heeded less.
+    `pull` is how hard a table's weights are held to their start, so that few examples move them little. With
+    `label_noise`, an example that the weights find very unlikely is taken for a wrong label, and heeded less.
     """
-    if not examples:
-        return start
-    features, columns = _feature_matrix(examples)
-    names, spread = _spread_over_tables(columns)
-    sizes = np.array([len(example.right) for example in examples])
-    firsts = np.cumsum(sizes) - sizes
-    right = np.concatenate([example.right for example in examples])
-    importance = np.array([example.weight for example in examples])
-    field_weights = np.array([start.of(tables)[feature] for tables, feature in columns])
-    base = features @ field_weights
-    transposed = features.T.tocsr()
-    pulls = np.array([pull(table) for table, _ in names])
 
-    def loss(moves: Any) -> tuple[float, Any]:
-        scores = base + features @ (spread @ moves)
-        odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, firsts), sizes)) + 1e-12
-        total, total_right = np.add.reduceat(odds, firsts), np.add.reduceat(odds * right, firsts)
-        chance = total_right / total
-        heed = importance * chance / (chance + label_noise)
-        slopes = odds * (np.repeat(heed / total, sizes) - right * np.repeat(heed / total_right, sizes))
-        value = (pulls * moves) @ moves / 2 - importance @ np.log(chance + label_noise)
-        return value, spread.T @ (transposed @ slopes) + pulls * moves
+    def __init__(
+        self, examples: Sequence[Example], start: Weights, pull: Callable[[str], float], label_noise: float = 0.0
+    ) -> None:
+        self._examples, self._start, self._label_noise = examples, start, label_noise
+        self._sizes = np.array([len(example.right) for example in examples], dtype=int)
+        self._firsts = np.cumsum(self._sizes) - self._sizes
+        self._right = np.fromiter(chain.from_iterable(example.right for example in examples), float)
+        features, columns = _feature_matrix(examples)
+        self._base = features @ np.array([start.of(tables).get(feature, 0.0) for tables, feature in columns])
+        self._names, self._spread = _spread_over_tables(columns)
+        self._features = features
+        self._pulls = np.array([pull(table) for table, _ in self._names])
+        self._is_held = np.array([feature in start.tables.get(table, ()) for table, feature in self._names], bool)
 
-    moves = (
-        optimize.minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", options={"ftol": 1e-6}).x
-        if names
-        else []
-    )
-    fitted: dict[str, dict[str, float]] = defaultdict(dict)
-    for (table, feature), move in zip(names, moves, strict=True):
-        if abs(move) >= SMALLEST_WEIGHT:
-            fitted[table][feature] = round(start.tables.get(table, {}).get(feature, 0) + float(move), 2)
-    return Weights(overlay(start.tables, fitted))
+    def fit(self, is_used: Callable[[str], bool] = lambda thread: True, most: int = MOST_WEIGHTS) -> Weights:
+        """Fits every feature, keeps those that count most, and fits them again. `is_used` picks the threads."""
+        importance = np.array([example.weight * is_used(example.thread) for example in self._examples])
+        if not importance.any():
+            return self._start
+        curvature = self._curvature(importance)
+        free = np.flatnonzero(self._threads_of_weights(importance) >= LEAST_THREADS)
+        moves = self._minimize(importance, free, np.zeros(len(free)), curvature)
+        room = max(most - len(self._start), 0)
+        while (new := int((~self._is_held[free]).sum())) > room:
+            # Half at a time, since a feature shows its worth only once its near twins have gone.
+            worth = np.where(self._is_held[free], np.inf, moves**2 * curvature[free])
+            kept = np.sort(np.argsort(worth, kind="stable")[new - max(room, new // 2) :])
+            free = free[kept]
+            moves = self._minimize(importance, free, moves[kept], curvature)
+        fitted: dict[str, dict[str, float]] = defaultdict(dict)
+        for index, move in zip(free, moves, strict=True):
+            table, feature = self._names[index]
+            if abs(move) >= SMALLEST_WEIGHT:
+                fitted[table][feature] = round(self._start.tables.get(table, {}).get(feature, 0) + float(move), 2)
+        return Weights(overlay(self._start.tables, fitted))
+
+    def _minimize(self, importance: Array, free: Array, moves: Array, curvature: Array) -> Array:
+        if not len(free):
+            return moves
+        spread, pulls, scale = self._spread[:, free], self._pulls[free], curvature[free] ** -0.5
+        used = np.flatnonzero(spread.sum(axis=1))
+        features, spread = self._features[:, used], spread[used]
+        sizes, firsts, right, noise = self._sizes, self._firsts, self._right, self._label_noise
+
+        def loss(scaled: Array) -> tuple[float, Array]:
+            moves = scaled * scale
+            odds = self._odds(self._base + features @ (spread @ moves))
+            total, total_right = np.add.reduceat(odds, firsts), np.add.reduceat(odds * right, firsts)
+            chance = total_right / total
+            heed = importance * chance / (chance + noise)
+            slopes = odds * (np.repeat(heed / total, sizes) - right * np.repeat(heed / total_right, sizes))
+            value = (pulls * moves) @ moves / 2 - importance @ np.log(chance + noise)
+            return value, (spread.T @ (features.T @ slopes) + pulls * moves) * scale
+
+        return optimize.minimize(loss, moves / scale, jac=True, method="L-BFGS-B", options={"ftol": 1e-4}).x * scale
+
+    def _odds(self, scores: Array) -> Array:
+        return np.exp(scores - np.repeat(np.maximum.reduceat(scores, self._firsts), self._sizes)) + 1e-12
+
+    def _summing(self, groups: Array, factors: Array) -> Array:
+        """The matrix that sums the alternatives, each times its factor, by the group of their example."""
+        return sparse.csr_array((factors, (np.repeat(groups, self._sizes), np.arange(len(factors)))))
+
+    def _curvature(self, importance: Array) -> Array:
+        """How sharply the loss bends along each weight at the start: the variance of its feature, and its pull."""
+        odds = self._odds(self._base / 2)
+        chances = odds / np.repeat(np.add.reduceat(odds, self._firsts), self._sizes)
+        means = self._summing(np.arange(len(importance)), chances) @ self._features
+        squares = self._features.power(2).T @ (chances * np.repeat(importance, self._sizes))
+        return self._spread.T @ (squares - means.power(2).T @ importance) / 4 + self._pulls
+
+    def _threads_of_weights(self, importance: Array) -> Array:
+        _, threads = np.unique([example.thread for example in self._examples], return_inverse=True)
+        by_thread = self._summing(threads, np.repeat(importance, self._sizes)) @ abs(self._features) @ self._spread
+        return (by_thread > 0).sum(axis=0)
 
 
-Columns = dict[tuple[tuple[str, ...], str], set[str]]
+Column = tuple[tuple[str, ...], str]
 
 
-def _feature_matrix(examples: Sequence[Example]) -> tuple[Any, Columns]:
-    """A row for each alternative, and a column for each feature of each field, with the threads that it is met in."""
-    columns: Columns = {}
-    numbers: dict[tuple[str, ...], dict[str, int]] = defaultdict(dict)
+def _feature_matrix(examples: Sequence[Example]) -> tuple[Array, list[Column]]:
+    """A row for each alternative, and a column for each feature of each kind of decision."""
+    counter = count()
+    numbers: dict[tuple[str, ...], dict[str, int]] = defaultdict(lambda: defaultdict(counter.__next__))
     indexes: list[int] = []
     values: list[float] = []
     ends = [0]
     for example in examples:
-        number = numbers[example.tables]
-        for feature in dict.fromkeys(feature for alternative in example.alternatives for feature in alternative):
-            number.setdefault(feature, len(columns))
-            columns.setdefault((example.tables, feature), set()).add(example.thread)
-        for alternative in example.alternatives:
-            indexes += map(number.__getitem__, alternative)
-            values += alternative.values()
+        number = numbers[example.tables].__getitem__
+        for features in example.alternatives:
+            indexes += map(number, features)
+            values += features.values() if isinstance(features, Mapping) else [1.0] * len(features)
             ends.append(len(indexes))
-    return sparse.csr_array((values, indexes, ends), shape=(len(ends) - 1, len(columns)), dtype=float), columns
+    columns = {index: (tables, feature) for tables, table in numbers.items() for feature, index in table.items()}
+    matrix = sparse.csr_array((values, indexes, ends), shape=(len(ends) - 1, len(columns)), dtype=float)
+    return matrix, [columns[index] for index in range(len(columns))]
 
 
-def _spread_over_tables(columns: Columns) -> tuple[list[tuple[str, str]], Any]:
-    """The weights to fit, and the matrix that sums them into each field's."""
-    threads: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for (tables, feature), met_in in columns.items():
-        for table in tables:
-            threads[table, feature] |= met_in
-    names = sorted(name for name, met_in in threads.items() if len(met_in) >= LEAST_THREADS)
+def _spread_over_tables(columns: list[Column]) -> tuple[list[tuple[str, str]], Array]:
+    """The weights, and the matrix that sums them into each column's."""
+    places = [(column, (table, feature)) for column, (tables, feature) in enumerate(columns) for table in tables]
+    names = sorted({name for _, name in places})
     number = {name: index for index, name in enumerate(names)}
-    spread = sparse.dok_array((len(columns), len(names)))
-    for column, (tables, feature) in enumerate(columns):
-        for table in tables:
-            if (table, feature) in number:
-                spread[column, number[table, feature]] = 1
-    return names, spread.tocsr()
+    where = [column for column, _ in places], [number[name] for _, name in places]
+    return names, sparse.csr_array((np.ones(len(places)), where), shape=(len(columns), len(names)))

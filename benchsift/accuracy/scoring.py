@@ -82,7 +82,8 @@ def _not_on_offer(pair: Pair, extraction: Extraction) -> tuple[str, ...]:
     )
 
 
-def figures_of(pairs: list[Pair]) -> dict[str, float | None]:
+def figures_of(pairs: list[Pair], *, with_offer: bool = True) -> dict[str, float | None]:
+    """What was on offer is known only for rows that were extracted with their options."""
     labels, rows = [pair for pair in pairs if pair.label], [pair for pair in pairs if pair.row]
     both = [pair for pair in labels if pair.row]
     trusted = [pair for pair in rows if pair.row and pair.row.confidence >= TRUSTED_CONFIDENCE]
@@ -101,7 +102,7 @@ def figures_of(pairs: list[Pair]) -> dict[str, float | None]:
         "flags": _field_f1(both, FLAGS),
         **{
             f"{field}_on_offer": _share(_total(pair for pair in both if field not in pair.not_on_offer), _total(both))
-            for field in NAMES
+            for field in (NAMES if with_offer else ())
         },
     }
 

@@ -60,15 +60,13 @@ def print_figures(by_set: Sequence[tuple[str, dict[str, float | None]]], output_
 
 def _errors(labelled: "LabelledSet", pairs: list["Pair"], kind: str) -> Iterator[tuple[str, ...]]:
     from benchsift.accuracy.matching import found_in
-    from benchsift.extract.finish.columns import label_of
+    from benchsift.extract.finish.labels import label_of
 
     texts = {post.id: post.text for post in labelled.posts}
     for pair in pairs:
         label, row, text = pair.label, pair.row, texts[pair.post_id]
         if label and row:
-            faults = [
-                (field, label_of(field, found_in(row, field)), _either(label.answers(field))) for field in pair.wrong
-            ]
+            faults = [(field, label_of(found_in(row, field)), _either(label.answers(field))) for field in pair.wrong]
         else:
             faults = (
                 [("missed", "", _either(label.answers("value")))]

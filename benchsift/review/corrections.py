@@ -5,7 +5,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from benchsift.extract.finish.columns import label_of
+from benchsift.extract.finish.labels import flag_label, label_of
 from benchsift.extract.row import Evidence, MentionRecord, Option
 from benchsift.normalize.names import Names
 from benchsift.normalize.values import Normalized
@@ -62,7 +62,7 @@ def _with_flag(case: Case, so_far: Change | None, name: str, new: Normalized[Any
     flags = {key: value for key, value in ((old.value or {}) | {name: new.value}).items() if value is not None}
     its_own = {(each.post_id, each.start_char) for each in case.mentions if each.value.startswith(f"{name}=")}
     quotes = [item for item in old.quotes if (item.post_id, item.start_char) not in its_own and item.text]
-    quotes += _quotes(case, "flags", [] if new.value is None else [label_of("flag", (name, new.value))], words)
+    quotes += _quotes(case, "flags", [] if new.value is None else [flag_label(name, new.value)], words)
     # Unknown flags are those that are kept as they were written, with their dashes.
     is_known = new.known and (old.known or not any(key.startswith("-") for key in flags))
     return Change(flags or None, is_known or not flags, quotes)
@@ -72,7 +72,7 @@ def _spellings(column: str, value: Any) -> list[str]:
     """As the table `mentions` has them."""
     if value is None:
         return []
-    return [device.name for device in value] if column == "hardware" else [label_of("", value)]
+    return [device.name for device in value] if column == "hardware" else [label_of(value)]
 
 
 def _quotes(case: Case, column: str, spellings: Sequence[str], words: Option | None) -> list[Evidence]:

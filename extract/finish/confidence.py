@@ -3,16 +3,16 @@
 import math
 from collections.abc import Iterator
 
-from benchsift.extract.finish.columns import label_of
-from benchsift.extract.linking.fields import BARE_NUMBER, BASIS, CONFIDENCE, RETELLING
-from benchsift.extract.linking.ranking import Choice, Weights
-from benchsift.extract.reading import Reading
+from benchsift.extract.finish.labels import label_of
+from benchsift.extract.linking.ranking import Choice
+from benchsift.extract.linking.telling import BARE_NUMBER, BASIS, RETELLING
+from benchsift.extract.linking.weights import Weights
 from benchsift.extract.results.result import Result
-from benchsift.extract.row import Doubt
+from benchsift.extract.row import TRUSTED_CONFIDENCE, Doubt
 
+CONFIDENCE = "confidence"
 CORE_FIELDS = ("model", "hardware", "quant")
 DECISIONS = (BARE_NUMBER, BASIS, RETELLING, "metric", *CORE_FIELDS)
-SURE = 0.8
 LEAST_PROBABILITY = 0.02
 REASONS = {
     BARE_NUMBER: ("value", "the number has no unit"),
@@ -33,7 +33,6 @@ def confidence_features(result: Result, physical: list[Doubt]) -> dict[str, floa
     joint = min(max(joint, LEAST_PROBABILITY), 1 - LEAST_PROBABILITY)
     features["log odds of all decisions"] = math.log(joint / (1 - joint))
     features.update({doubt.reason: 1.0 for doubt in physical})
-    features.update(dict.fromkeys(_post_signs(result.reading), 1.0))
     return features
 
 
@@ -42,25 +41,12 @@ def confidence_of(features: dict[str, float], weights: Weights) -> float:
     return 1 / (1 + math.exp(-sum(weight[name] * size for name, size in features.items())))
 
 
-def _post_signs(reading: Reading) -> list[str]:
-    """Chat is misread more often than notes are."""
-    if "signs of the post" not in reading.memo:
-        stances = {cue.value for cue in reading.mentions.of("stance")}
-        has_headings = any(line.kind == "heading" for line in reading.layout.lines)
-        reading.memo["signs of the post"] = [
-            f"in a post {'with' if stances & {'me', 'result'} else 'without'} an I",
-            f"in a post {'with' if has_headings else 'without'} headings",
-        ]
-    signs: list[str] = reading.memo["signs of the post"]
-    return signs
-
-
 def doubts_of(result: Result) -> Iterator[Doubt]:
     if result.basis == "estimated":
         yield Doubt("basis", "reads as a guess, a wish or a calculation")
     for name in DECISIONS:
         choice = result.choices.get(name)
-        if choice is None or choice.probability >= SURE or (name == BASIS and not choice.value):
+        if choice is None or choice.probability >= TRUSTED_CONFIDENCE or (name == BASIS and not choice.value):
             continue
         yield Doubt(*REASONS[name]) if name in REASONS else _field_doubt(result, name, choice)
 
@@ -74,18 +60,14 @@ def weakest_link(result: Result) -> Doubt:
 
 
 def _field_doubt(result: Result, field: str, choice: Choice) -> Doubt:
-    others = [other for other in choice.alternatives if other.gist != choice.best.gist]
-    others.sort(key=lambda other: -other.probability)
-    runner_up = others[0].value if others else None
+    runner_up = choice.runner_up and choice.runner_up.value
     if field == "metric":
-        readings = dict.fromkeys([result.metric, *(other.value or "decode" for other in others)])
-        return Doubt(field, "two readings are close", " or ".join(list(readings)[:2]))
+        readings = dict.fromkeys([result.metric, runner_up or "decode"])
+        return Doubt(field, "two readings are close", " or ".join(readings))
     if choice.value is None:
-        return Doubt(field, "left empty, though one is named", label_of(field, runner_up) if runner_up else "")
+        return Doubt(field, "left empty, though one is named", label_of(runner_up) if runner_up else "")
     if runner_up is not None:
-        return Doubt(
-            field, "two readings are close", f"{label_of(field, choice.value)} or {label_of(field, runner_up)}"
-        )
+        return Doubt(field, "two readings are close", f"{label_of(choice.value)} or {label_of(runner_up)}")
     if choice.best.candidate and choice.best.candidate.reading is not result.reading:
-        return Doubt(field, "taken from a post higher in the thread", label_of(field, choice.value))
-    return Doubt(field, "may not belong to this number", label_of(field, choice.value))
+        return Doubt(field, "taken from a post higher in the thread", label_of(choice.value))
+    return Doubt(field, "may not belong to this number", label_of(choice.value))

@@ -4,16 +4,15 @@ from collections.abc import Iterator
 
 import regex
 
-from benchsift.extract.linking.ranking import Weights
+from benchsift.extract.linking.weights import Weights
 from benchsift.extract.results.result import Result
 from benchsift.extract.row import Measurement
-from benchsift.gazetteers.loader import read_data
+from benchsift.gazetteers.wordings import headline_cues
 from benchsift.normalize.hardware.cues import ending_at, starting_at
 
 HEADLINE = "headline"
 SUPERSEDED = [
-    (rule["name"], regex.compile(f"(?r){rule.get('before', '')}"), regex.compile(rule.get("after", "")))
-    for rule in read_data("cues/headlines")["superseded"]
+    (rule.name, regex.compile(f"(?r){rule.before}"), regex.compile(rule.after)) for rule in headline_cues().superseded
 ]
 
 

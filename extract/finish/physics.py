@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from benchsift.extract.linking.relations import Relation
 from benchsift.extract.results.result import Result
 from benchsift.extract.row import Doubt
 from benchsift.normalize.names import Names
@@ -27,7 +28,9 @@ def physical_doubts(result: Result, names: Names) -> Iterator[Doubt]:
         if result.figure.value > ceiling * BANDWIDTH_MARGIN:
             details = f"{bandwidth:.0f} GB/s over {read:.1f} GB a token allows about {ceiling:.0f} tok/s"
             yield Doubt("value", "faster than the hardware's bandwidth allows", details)
-    if model.total_params_b and memory and result.value("placement") in (None, "gpu"):
+    placement = result.choices.get("placement")
+    is_told = placement and placement.relation is not Relation.IMPLIED and placement.value not in (None, "gpu")
+    if model.total_params_b and memory and not is_told:
         weights = weights_gb(model.total_params_b, bits)
         if weights > memory * MEMORY_MARGIN:
             details = f"{weights:.0f} GB of weights or more, {memory:g} GB of memory"

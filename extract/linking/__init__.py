@@ -1,1 +1,1 @@
-"""Ties each number to its setup, by ranking candidates with named features and fitted weights."""
+"""Decides the setup of each number: which of the thread's names and settings belong to it."""

@@ -1,102 +1,85 @@
 """The one mechanism: each option has named features, their weights are summed, and the sums become probabilities."""
 
 import math
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from itertools import repeat
+from typing import Any
 
-from benchsift.gazetteers.loader import read_data
+from benchsift.extract.linking.candidate import Candidate
+from benchsift.extract.linking.relations import Relation
+from benchsift.extract.linking.weights import SummedWeights
 
-if TYPE_CHECKING:
-    from benchsift.extract.linking.candidates import Candidate
-
-WeightTables = Mapping[str, Mapping[str, float]]
+NO_WEIGHT = repeat(0.0)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Alternative:
-    """One way to fill a field. The alternative "none" has no value and no candidate."""
+    """One way to decide. The alternative "none" has no value, no candidate and no relation."""
 
     value: Any
     features: list[str]
-    candidate: "Candidate | None" = None
+    candidate: Candidate | None = None
+    relation: Relation | None = None
     probability: float = 0.0
-    # Alternatives with one gist pool their probability: a card is the same with or without its memory size.
-    gist: Any = field(init=False)
 
-    def __post_init__(self) -> None:
-        self.gist = self.candidate.gist if self.candidate else self.value
+    @property
+    def gist(self) -> Hashable:
+        return self.candidate.gist if self.candidate else self.value
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Choice:
-    """The likeliest value. `probability` is summed over all the alternatives that give it."""
+    """The likeliest value, and the next. A value's probability is summed over the alternatives that give it."""
 
     best: Alternative
-    probability: float
-    alternatives: list[Alternative]
+    probability: float = 1.0
+    runner_up: Alternative | None = None
+    runner_up_probability: float = 0.0
+    # How many other values were on offer, "none" apart.
+    rivals: int = 0
+    # The whole ranking. The linker keeps it only on request, as a table has thousands.
+    alternatives: Sequence[Alternative] = ()
 
     @property
     def value(self) -> Any:
         return self.best.value
 
+    @property
+    def candidate(self) -> Candidate | None:
+        return self.best.candidate
 
-class FieldWeights(dict[str, float]):
-    def __missing__(self, feature: str) -> float:
-        return 0.0
-
-
-class Weights:
-    """A feature's weight for a field is the sum of its weights in the tables that the field draws on."""
-
-    def __init__(self, tables: WeightTables) -> None:
-        self.tables = tables
-        self._summed: dict[tuple[str, ...], FieldWeights] = {}
-
-    def of(self, table_names: tuple[str, ...]) -> FieldWeights:
-        if table_names not in self._summed:
-            summed = self._summed[table_names] = FieldWeights()
-            for name in table_names:
-                for feature, weight in self.tables.get(name, {}).items():
-                    summed[feature] += weight
-        return self._summed[table_names]
+    @property
+    def relation(self) -> Relation | None:
+        return self.best.relation
 
 
-def overlay(*layers: WeightTables) -> dict[str, dict[str, float]]:
-    tables: dict[str, dict[str, float]] = defaultdict(dict)
-    for layer in layers:
-        for name, table in layer.items():
-            tables[name].update(table)
-    return dict(tables)
+def certain(alternative: Alternative) -> Choice:
+    alternative.probability = 1.0
+    return Choice(alternative, alternatives=(alternative,))
 
 
-def hand_set_weights() -> Weights:
-    return Weights(overlay(read_data("hand_weights"), read_data("result_weights")))
-
-
-def shipped_weights() -> Weights:
-    """A feature that has not been fitted yet has its hand-set weight."""
-    return Weights(overlay(hand_set_weights().tables, read_data("weights")))
-
-
-def yes_or_no(features: list[str], weights: FieldWeights) -> Choice:
+def yes_or_no(features: list[str], weights: SummedWeights) -> Choice:
     """A ranking of two: the features speak for "yes", whose value is True."""
     return choose([Alternative(None, []), Alternative(True, features)], weights)
 
 
-def choose(alternatives: Sequence[Alternative], weights: FieldWeights) -> Choice:
+def choose(alternatives: Sequence[Alternative], weights: SummedWeights) -> Choice:
     if len(alternatives) == 1:
-        alternatives[0].probability = 1.0
-        return Choice(alternatives[0], 1.0, list(alternatives))
-    weight_of = weights.__getitem__
-    scores = [sum(map(weight_of, alternative.features)) for alternative in alternatives]
+        return certain(alternatives[0])
+    scores = [sum(map(weights.get, alternative.features, NO_WEIGHT)) for alternative in alternatives]
     top = max(scores)
     odds = [math.exp(score - top) for score in scores]
     total = sum(odds)
-    by_value: dict[Any, float] = defaultdict(float)
+    pooled: dict[Hashable, float] = {}
+    likeliest: dict[Hashable, Alternative] = {}
     for alternative, odd in zip(alternatives, odds, strict=True):
-        alternative.probability = odd / total
-        by_value[alternative.gist] += alternative.probability
-    best = max(alternatives, key=lambda alternative: (by_value[alternative.gist], alternative.probability))
-    return Choice(best, by_value[best.gist], list(alternatives))
+        gist, alternative.probability = alternative.gist, odd / total
+        pooled[gist] = pooled.get(gist, 0.0) + alternative.probability
+        if likeliest.setdefault(gist, alternative).probability < alternative.probability:
+            likeliest[gist] = alternative
+    first, *others = sorted(pooled, key=pooled.__getitem__, reverse=True)
+    choice = Choice(likeliest[first], pooled[first], rivals=len(others) - (None in others), alternatives=alternatives)
+    if others:
+        choice.runner_up, choice.runner_up_probability = likeliest[others[0]], pooled[others[0]]
+    return choice

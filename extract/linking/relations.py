@@ -1,11 +1,13 @@
-"""How a mention stands to a number in the same post. The lower its rank, the tighter the tie."""
+"""How a candidate stands to a number. The lower a relation's rank, the tighter the tie."""
 
 from enum import Enum
 
 from benchsift.extract.layout.page import Place
+from benchsift.extract.layout.tables import Cell
 
 
 class Relation(Enum):
+    GIVEN = "given by the format", 0
     SAME_CLAUSE = "same clause", 0
     SAME_SENTENCE = "same sentence", 1
     SAME_ROW = "same row", 2
@@ -25,17 +27,23 @@ class Relation(Enum):
     OTHER_TABLE = "other table", 9
     OTHER_SECTION = "other section", 9
     OTHER_CARD = "other card", 10
+    OWN_POST_ABOVE = "own post above", 11
+    ANOTHERS_POST_ABOVE = "another's post above", 12
+    IMPLIED = "implied by other fields", 13
 
     def __init__(self, label: str, rank: int) -> None:
         self.label, self.rank = label, rank
 
+    # Enum hashes its name, in Python, and relations are keys in the linker's innermost loop.
+    __hash__ = object.__hash__
 
-RANKS = {each.label: each.rank for each in Relation}
-LOOSEST_CLAIM = Relation.HEADING_ABOVE.rank
 
-
-def relation(number: Place, mention: Place) -> str:
-    return relation_of(number, mention).label
+IN_SENTENCE = Relation.SAME_SENTENCE.rank
+IN_ROW = Relation.SAME_ROW.rank
+IN_LINE = Relation.SAME_LINE.rank
+UNDER_IT = Relation.HEADING_ABOVE.rank
+IN_PARAGRAPH = Relation.SAME_PARAGRAPH.rank
+UNRELATED = Relation.OTHER_ROW.rank
 
 
 def relation_of(number: Place, mention: Place) -> Relation:
@@ -43,7 +51,7 @@ def relation_of(number: Place, mention: Place) -> Relation:
         return Relation.SAME_CLAUSE if number.clause == mention.clause else Relation.SAME_SENTENCE
     here, there = number.line, mention.line
     if number.cell and mention.cell:
-        return _in_tables(number, mention)
+        return _in_tables(number.cell, mention.cell)
     if here is there:
         return Relation.SAME_LINE
     if here.card != there.card:
@@ -61,16 +69,14 @@ def relation_of(number: Place, mention: Place) -> Relation:
     return Relation.UNDER_THE_SAME_LABEL if here.label == there.label >= 0 else Relation.SAME_SECTION
 
 
-def _in_tables(number: Place, mention: Place) -> Relation:
-    ours, theirs = number.cell, mention.cell
-    if not ours or not theirs or ours.row.table is not theirs.row.table:
+def _in_tables(ours: Cell, theirs: Cell) -> Relation:
+    if ours.row.table is not theirs.row.table:
         return Relation.OTHER_TABLE
     beside = ours.row.cell(theirs.column)
     if ours.row is theirs.row or (beside and beside.ditto is theirs):
         return Relation.SAME_ROW
-    in_header = theirs.row is theirs.row.table.header
-    if ours.column == theirs.column:
-        return Relation.COLUMN_HEADER if in_header else Relation.SAME_COLUMN
-    if in_header:
+    if theirs.row.is_header:
+        if theirs in ours.headers:
+            return Relation.COLUMN_HEADER
         return Relation.OTHER_COLUMN if theirs.column else Relation.TABLE_CORNER
-    return Relation.OTHER_ROW
+    return Relation.SAME_COLUMN if ours.column == theirs.column else Relation.OTHER_ROW

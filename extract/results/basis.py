@@ -6,9 +6,9 @@ from benchsift.extract.figures.prose.amounts import before
 from benchsift.extract.layout.lines import Line
 from benchsift.extract.layout.tables import Table
 from benchsift.extract.linking.features.words import bucket, is_question, word_after, word_before
-from benchsift.extract.linking.fields import BARE_NUMBER, BASIS, CITED
-from benchsift.extract.linking.ranking import Weights, yes_or_no
-from benchsift.extract.linking.telling import Telling
+from benchsift.extract.linking.ranking import yes_or_no
+from benchsift.extract.linking.telling import BARE_NUMBER, BASIS, CITED, Telling
+from benchsift.extract.linking.weights import Weights
 from benchsift.extract.reading import Reading
 from benchsift.extract.results import patterns
 from benchsift.extract.results.unitless import UnitlessFeatures, digits_of

@@ -4,14 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from benchsift.extract.figure import Figure
-from benchsift.extract.linking.fields import BARE_NUMBER, BASIS, CITED, RETELLING
 from benchsift.extract.linking.ranking import Choice
-from benchsift.extract.linking.relations import RANKS
-from benchsift.extract.linking.telling import Telling
+from benchsift.extract.linking.relations import IN_LINE
+from benchsift.extract.linking.telling import BARE_NUMBER, BASIS, CITED, RETELLING, Telling
 from benchsift.extract.reading import Reading
 
 LIKELY, SURE = 0.5, 0.75
-BESIDE = RANKS["same line"]
 
 
 @dataclass(slots=True, eq=False)
@@ -22,8 +20,10 @@ class Result:
 
     @classmethod
     def of(cls, reading: Reading, tellings: list[Telling]) -> "Result":
+        if len(tellings) == 1:
+            return cls(reading, tellings, tellings[0].choices)
         choices = dict(tellings[0].choices)
-        for name in choices if len(tellings) > 1 else ():
+        for name in dict.fromkeys(name for telling in tellings for name in telling.choices):
             if name not in (RETELLING, BARE_NUMBER, "metric"):
                 told = (telling for telling in tellings if name in telling.choices)
                 best = max(told, key=lambda telling: _standing(telling, name, is_fullest=telling is tellings[0]))
@@ -50,11 +50,6 @@ class Result:
 def _standing(telling: Telling, field: str, *, is_fullest: bool) -> tuple[bool, bool, bool, float]:
     """A value written right beside a telling comes first, then a likely one, then the fullest telling's word."""
     choice = telling.choices[field]
-    found = choice.best.candidate
     is_likely = choice.value is not None and choice.probability > LIKELY
-    is_beside = bool(
-        is_likely
-        and found
-        and RANKS.get(choice.best.features[0] if choice.best.features else "same clause", BESIDE + 1) <= BESIDE
-    )
+    is_beside = is_likely and choice.relation is not None and choice.relation.rank <= IN_LINE
     return is_beside, is_likely and (is_fullest or choice.probability > SURE), is_fullest, choice.probability

@@ -7,11 +7,11 @@ from operator import itemgetter
 
 from benchsift.extract.figure import Figure
 from benchsift.extract.linking.features.words import bucket
-from benchsift.extract.linking.fields import BASIS, RETELLING
-from benchsift.extract.linking.ranking import Alternative, Weights, choose
-from benchsift.extract.linking.relations import relation_of
-from benchsift.extract.linking.shorthand import Shorthand
-from benchsift.extract.linking.telling import Telling
+from benchsift.extract.linking.fields.catalog import Fields
+from benchsift.extract.linking.ranking import Alternative, choose
+from benchsift.extract.linking.relations import Relation, relation_of
+from benchsift.extract.linking.telling import BASIS, RETELLING, Telling
+from benchsift.extract.linking.weights import Weights
 
 COMPARED = ("model", "hardware", "engine", "quant", "depth", "context", "concurrency")
 NEAREST = 4
@@ -24,7 +24,7 @@ COARSE = 0.08
 VALUE_AND_START = itemgetter(0, 1)
 
 
-def group_retellings(tellings: list[Telling], shorthand: Shorthand, weights: Weights) -> list[list[Telling]]:
+def group_retellings(tellings: list[Telling], fields: Fields, weights: Weights) -> list[list[Telling]]:
     """Groups in the order of the text, each with its fullest telling first."""
     groups: dict[Telling, list[Telling]] = {}
     seen: list[tuple[float, int, Telling]] = []
@@ -32,7 +32,7 @@ def group_retellings(tellings: list[Telling], shorthand: Shorthand, weights: Wei
         figure = telling.figure
         alike = _alike(telling, seen)
         alternatives = [Alternative(None, ["none"])]
-        alternatives += [Alternative(other, list(_features(telling, other, shorthand))) for other in alike]
+        alternatives += [Alternative(other, list(_features(telling, other, fields))) for other in alike]
         choice = telling.choices[RETELLING] = choose(alternatives, weights.of((RETELLING,)))
         if choice.value:
             groups[choice.value].append(telling)
@@ -109,7 +109,7 @@ def _setting(telling: Telling, other: Telling) -> Iterator[str]:
         yield "two items of one list"
 
 
-def _features(telling: Telling, other: Telling, shorthand: Shorthand) -> Iterator[str]:
+def _features(telling: Telling, other: Telling, fields: Fields) -> Iterator[str]:
     figure, here, there = telling.figure, telling.place, other.place
     match = _match(figure, other.figure)
     yield from _setting(telling, other)
@@ -134,7 +134,7 @@ def _features(telling: Telling, other: Telling, shorthand: Shorthand) -> Iterato
         yield "one is a guess"
     for field in COMPARED:
         ours, theirs = telling.value(field), other.value(field)
-        if ours and theirs and not shorthand.agree(field, ours, theirs):
+        if ours and theirs and not fields.named(field).agree(ours, theirs):
             yield f"another {field}"
-            if all("same clause" in each.choices[field].best.features for each in (telling, other)):
+            if all(each.choices[field].relation is Relation.SAME_CLAUSE for each in (telling, other)):
                 yield "each has its own setup in its clause"

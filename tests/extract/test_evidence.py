@@ -66,6 +66,8 @@ def gives_hardware(row, _, texts):
     devices = {
         (device.name, device.count) for device in normalized(NAMES.devices, texts) + mentioned("hardware", texts)
     }
+    counts = {gpu.count for gpu in mentioned("unnamed_gpu", texts)} | {count for _, count in devices}
+    devices |= {(name, count) for name, _ in devices for count in counts}
     return {(device.name, device.count) for device in row.hardware} <= devices
 
 
@@ -120,6 +122,8 @@ def gives_version(row, _, texts):
 
 def gives_placement(row, _, texts):
     """Beside words for it, a placement follows from a flag, from what did the computing, or from a provider."""
+    if all(item.rule.startswith("implied by") for item in row.evidence if item.field == "placement"):
+        return row.hardware is not None
     flags = {name for name, _ in mentioned("flag", texts)}
     follows = {
         "gpu": "gpu_layers" in flags or texts == [str((row.flags or {}).get("gpu_layers"))],

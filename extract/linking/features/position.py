@@ -1,92 +1,118 @@
-"""The named features of a candidate in the number's own post."""
+"""The features of where a candidate stands in the number's own post."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from functools import cache
 
 import regex
 
-from benchsift.extract.linking.candidates import Candidate
-from benchsift.extract.linking.features.words import bucket, gap_between
-from benchsift.extract.linking.nearby import Shortlist
-from benchsift.extract.linking.relations import LOOSEST_CLAIM, RANKS, relation
-from benchsift.extract.linking.telling import Lane, Telling, distance
+from benchsift.extract.layout.page import Place
+from benchsift.extract.linking.candidate import Candidate
+from benchsift.extract.linking.features.words import Steps, gap_between
+from benchsift.extract.linking.offer import LOOKED_AT, Offer
+from benchsift.extract.linking.relations import IN_LINE, IN_ROW, IN_SENTENCE, UNDER_IT, Relation
+from benchsift.extract.linking.scopes import Lane, Scope
+from benchsift.extract.linking.telling import BASIS
 
-SAME_SENTENCE = RANKS["same sentence"]
 OTHER_NUMBER = regex.compile(r" \d[\d.,]* ")
 LONGEST_GAP = 200
+MOST_PAIRED = 8
+SIDES = ("before", "after")
 NEARNESS = ("nearest", "second nearest", "further")
+CHARACTERS = {side: Steps(f"over {{}} characters {side}", 12, 40, 120, 400, 1200) for side in SIDES}
+RIVALS = {side: Steps(f"{side}, over {{}} rivals between", 0, 1, 3) for side in SIDES}
+CLAUSES = {side: Steps(f"over {{}} clauses {side}", 1, 2, 4) for side in SIDES}
+FORMS = {"title": "a title", "table": "pasted output", "log": "pasted output", "prose": "prose"}
 
 
-def in_post(telling: Telling, lane: Lane, shortlist: Shortlist, index: int) -> list[str]:
-    candidate = shortlist.candidates[index]
-    figure, place, there = telling.figure, telling.place, candidate.place_seen_from(telling.start)
-    tie = relation(place, there)
-    rank = RANKS[tie]
-    side = "before" if candidate.start < figure.start else "after"
-    nearness = _nearness(shortlist, index, figure.start)
-    features = [tie, f"{tie}, {side}", f"{tie}, {nearness} {side}", f"{nearness} {side}", *candidate.facts]
-    if candidate.spoken_of and candidate.value is not None:
-        features.append(f"only spoken of, {side}, in {'its' if rank == 0 else 'another'} clause")
-    if not (place.cell and there.cell):
-        gap = distance(figure, candidate)
-        features.append(f"{side}, characters apart: {bucket(gap, 12, 40, 120, 400, 1200)}")
-        features.append(f"{side}, rivals between: {bucket(lane.between(telling, candidate.start), 0, 1, 3)}")
-    if rank <= SAME_SENTENCE:
-        features += _in_sentence(telling, lane, shortlist, candidate, side)
-    elif rank > RANKS["same line"] and not (place.cell and there.cell):
-        features.append(f"{there.line.kind} line, {nearness} {side}, for a number in a {place.line.kind} line")
-    if rank > RANKS["same line"] and side == "before" and candidate.reading.passage.text[there.line.end - 1] == ":":
-        features.append(f"in a line that leads in with a colon, {nearness}")
-    if there.cell and there.cell.header and rank <= RANKS["same row"]:
-        features.append(f"in the table's {'first' if there.cell.column == 0 else 'later'} column")
-    if rank > SAME_SENTENCE and side == "before":
-        features.append(f"{'the same' if place.line.label == there.line.label else 'another'} label above both")
-    owner, owner_tie = lane.owner(candidate)
-    if owner is telling:
+def position_features(scope: Scope, lane: Lane, offer: Offer, index: int, there: Place, tie: Relation) -> list[str]:
+    found, place = offer.candidates[index], scope.lead.place
+    is_before = found.start < scope.start
+    side = "before" if is_before else "after"
+    if place.cell and there.cell and place.cell.row.table is there.cell.row.table:
+        return _in_its_table(tie, side, _nearness(offer, index, scope.start), there.cell.column)
+    start, end = (found.end, scope.start) if is_before else (scope.stop, found.start)
+    nearness = _nearness(offer, index, scope.start if is_before or not scope.is_block else scope.stop)
+    features = [
+        *_standing(tie, side, nearness, there.line.kind, FORMS.get(place.line.kind, "a list"), found.is_spoken_of),
+        *CHARACTERS[side](end - start),
+        *RIVALS[side](lane.count_between(start, end)),
+    ]
+    if tie.rank <= IN_SENTENCE:
+        features += _in_sentence(scope, found, there, side, start, end)
+        features += _in_order(scope, lane, offer, found, side)
+    elif is_before:
+        if tie.rank > IN_LINE and found.reading.passage.text[there.line.end - 1] == ":":
+            features.append(f"in a line that leads in with a colon, {nearness}")
+        if place.line.label != there.line.label:
+            features.append("under another label")
+    owner, its_tie = lane.owner(found)
+    if scope.holds(owner):
         features.append(f"no rival is closer, {side}")
-    elif RANKS[owner_tie] <= LOOSEST_CLAIM and RANKS[owner_tie] <= rank:
-        strength = "as tightly" if RANKS[owner_tie] == rank else "more tightly"
-        features.append(f"a rival has it {strength}, {side}")
-        features.append(f"a rival has it {strength}: {owner_tie}")
-        if owner.value("basis") is None and "basis" in owner.choices:
+    elif its_tie.rank <= min(UNDER_IT, tie.rank):
+        features.append(f"a rival has it {'as' if its_tie.rank == tie.rank else 'more'} tightly, {side}")
+        features.append(f"a rival has it: {its_tie.label}")
+        if owner.value(BASIS) is None:
             features.append("a guess has it")
     return features
 
 
-def _nearness(shortlist: Shortlist, index: int, offset: int) -> str:
+def _in_its_table(tie: Relation, side: str, nearness: str, column: int) -> list[str]:
+    if tie.rank <= IN_ROW and tie is not Relation.COLUMN_HEADER:
+        return [tie.label, f"{tie.label}, {nearness} {side}", *(() if column else ("in the table's first column",))]
+    return [tie.label, f"{tie.label}, {side}"]
+
+
+@cache
+def _standing(tie: Relation, side: str, nearness: str, kind: str, form: str, is_spoken_of: bool) -> list[str]:
+    features = [tie.label, f"{tie.label}, {side}", f"{nearness} {side}"]
+    if tie.rank <= IN_LINE:
+        features.append(f"in its line, {nearness} {side}")
+    else:
+        features += (f"{side}, for a number in {form}", f"{kind} line {side}, for a number in {form}")
+    if is_spoken_of:
+        features.append(f"only spoken of, {side}, in {'its' if tie is Relation.SAME_CLAUSE else 'another'} clause")
+    return features
+
+
+def _nearness(offer: Offer, index: int, offset: int) -> str:
     """By how many other values stand between it and the number."""
-    middle = bisect_left(shortlist.starts, offset)
-    if abs(index - middle) > 12:
+    middle = bisect_left(offer.starts, offset)
+    if abs(index - middle) > LOOKED_AT:
         return NEARNESS[-1]
-    between = shortlist.candidates[index + 1 : middle] if index < middle else shortlist.candidates[middle:index]
+    between = offer.candidates[index + 1 : middle] if index < middle else offer.candidates[middle:index]
     if not between:
         return NEARNESS[0]
-    others = {other.gist for other in between if other.in_use} - {shortlist.candidates[index].gist, None}
+    others = {other.gist for other in between if other.in_use} - {offer.candidates[index].gist, None}
     return NEARNESS[min(len(others), 2)]
 
 
-def _in_sentence(telling: Telling, lane: Lane, shortlist: Shortlist, candidate: Candidate, side: str) -> Iterator[str]:
-    figure, place = telling.figure, telling.place
-    start, end = (candidate.end, figure.start) if side == "before" else (figure.stop, candidate.start)
+def _in_sentence(scope: Scope, found: Candidate, there: Place, side: str, start: int, end: int) -> list[str]:
+    place = scope.lead.place
+    features = [*CLAUSES[side](abs(place.clause - there.clause))]
     if start > end + 1:
-        yield "inside the unit"
-    elif gap := gap_between(candidate.reading, start, end):
-        yield f"{side}, joined by '{gap}'"
-        yield f"{side}, joined by small words"
-    if start < end and OTHER_NUMBER.search(candidate.reading.passage.lower, start, min(end, start + LONGEST_GAP)):
-        yield f"{side}, a number between"
-    there = candidate.place_seen_from(telling.start)
+        features.append("inside the unit")
+    elif gap := gap_between(found.reading, start, end):
+        features += (f"{side}, joined by '{gap}'", f"{side}, joined by small words")
+    elif start < end and OTHER_NUMBER.search(found.reading.passage.lower, start, min(end, start + LONGEST_GAP)):
+        features.append(f"{side}, a number between")
     if place.contrasts != there.contrasts:
-        yield f"{side}, across a contrast"
-    yield f"{side}, clauses apart: {bucket(abs(place.clause - there.clause), 0, 1, 2, 4)}"
-    rivals = lane.by_sentence[place.sentence]
-    others = shortlist.by_sentence[place.sentence]
-    if 1 < len(rivals) <= 8 and len(others) > 1:
-        if len(others) == len(rivals):
-            order = "in the same order as the numbers" if others[rivals.index(telling)] is candidate else "out of order"
-            yield order
-            if others[-1].start < rivals[0].start or others[0].start > rivals[-1].start:
-                yield f"{order}, and all the names are on one side"
-        leads, trails = others[0].start < rivals[0].start, others[-1].start > rivals[-1].start
-        if leads != trails:
-            yield f"{side}, where names {'lead' if leads else 'follow'} their numbers"
+        features.append(f"{side}, across a contrast")
+    return features
+
+
+def _in_order(scope: Scope, lane: Lane, offer: Offer, found: Candidate, side: str) -> list[str]:
+    """A sentence with several numbers and several names tends to pair them off."""
+    sentence = scope.lead.place.sentence
+    rivals, names = lane.by_sentence[sentence], offer.items_by_sentence.get(sentence, ())
+    if not 1 < len(rivals) <= MOST_PAIRED or len(names) < 2:
+        return []
+    features = []
+    if len(names) == len(rivals):
+        order = "in the same order as the numbers" if names[rivals.index(scope.lead)] is found else "out of order"
+        features.append(order)
+        if names[-1].start < rivals[0].start or names[0].start > rivals[-1].start:
+            features.append(f"{order}, and all the names are on one side")
+    leads, trails = names[0].start < rivals[0].start, names[-1].start > rivals[-1].start
+    if leads != trails:
+        features.append(f"{side}, where names {'lead' if leads else 'follow'} their numbers")
+    return features

@@ -1,14 +1,13 @@
-"""The words around a span, reduced to the few that features may name."""
+"""The words around a span, and the sizes of numbers, reduced to the few that features may name."""
 
 from bisect import bisect_left, bisect_right
 from functools import cache
 
-from benchsift.extract.layout.page import Place
 from benchsift.extract.reading import Reading
-from benchsift.gazetteers.loader import read_data
+from benchsift.gazetteers.wordings import clause_words
 
-SMALL_WORDS = frozenset(read_data("cues/clauses")["small_words"])
-ARTICLES = frozenset(read_data("cues/clauses")["skipped_words"])
+SMALL_WORDS = frozenset(clause_words().small_words)
+ARTICLES = frozenset(clause_words().skipped_words)
 MOODS = {
     "result": "a result",
     "me": "I",
@@ -35,8 +34,12 @@ def word_after(reading: Reading, offset: int) -> str:
 
 
 def _small_word(words: list[str]) -> str:
-    word = next((word for word in words if word not in ARTICLES), "\n")
-    return "line break" if word == "\n" else word if word in SMALL_WORDS else ""
+    for word in words:
+        if word not in ARTICLES and word != "\n":
+            return word if word in SMALL_WORDS else ""
+        if word == "\n":
+            break
+    return "line break"
 
 
 def gap_between(reading: Reading, start: int, end: int) -> str | None:
@@ -52,32 +55,10 @@ def gap_between(reading: Reading, start: int, end: int) -> str | None:
 
 
 def mood_of(reading: Reading, sentence: int) -> list[str]:
-    key = ("mood", sentence)
-    if key not in reading.memo:
-        start, end = reading.layout.sentence_span(sentence)
-        cues = reading.mentions.within("stance", start, min(end, start + LONGEST_SENTENCE))
-        moods = {MOODS[cue.value] for cue in cues if cue.value in MOODS}
-        if is_question(reading, sentence):
-            moods.add("a question mark")
-        reading.memo[key] = sorted(moods)
-    found: list[str] = reading.memo[key]
-    return found
-
-
-def voice_of(reading: Reading, place: Place) -> list[str]:
-    """How a number is told, as far as that bears on whether it takes its setup from the posts above."""
-    start, end = reading.layout.sentence_span(place.sentence)
-    pointers = {cue.value for cue in reading.mentions.within("sameness", start, min(end, start + LONGEST_SENTENCE))}
-    voice = [f"told with {mood}" for mood in (*mood_of(reading, place.sentence), *sorted(pointers))]
-    if "machine" not in reading.memo:
-        reading.memo["machine"] = sorted(
-            {cue.value for cue in reading.mentions.of("sameness") if cue.value.endswith("machine")}
-        )
-    voice += (f"in a post with {pointer}" for pointer in reading.memo["machine"])
-    if place.line.kind in ("log", "table"):
-        voice.append("in pasted output")
-    voice.append(f"in a post of length {bucket(len(reading.passage.text), 150, 600)}")
-    return voice
+    start, end = reading.layout.sentence_span(sentence)
+    cues = reading.mentions.within("stance", start, min(end, start + LONGEST_SENTENCE))
+    moods = {MOODS[cue.value] for cue in cues if cue.value in MOODS}
+    return sorted(moods | {"a question mark"} if is_question(reading, sentence) else moods)
 
 
 def is_question(reading: Reading, sentence: int) -> bool:
@@ -92,3 +73,14 @@ def bucket(number: float, *limits: float) -> str:
 @cache
 def _bucket_names(limits: tuple[float, ...]) -> list[str]:
     return [*(f"up to {limit}" for limit in limits), f"over {limits[-1]}"]
+
+
+class Steps:
+    """A feature for each limit that a number is over, so that like sizes share most of their weight."""
+
+    def __init__(self, name: str, *limits: float) -> None:
+        names = [name.format(limit) for limit in limits]
+        self._limits, self._passed = limits, [tuple(names[:count]) for count in range(len(names) + 1)]
+
+    def __call__(self, number: float) -> tuple[str, ...]:
+        return self._passed[bisect_left(self._limits, number)]

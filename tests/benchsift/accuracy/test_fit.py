@@ -10,8 +10,8 @@ import typer
 
 from benchsift.accuracy.examples import Example
 from benchsift.accuracy.fit import fit
-from benchsift.accuracy.regression import LEAST_THREADS, fit_weights
-from benchsift.extract.linking.ranking import Weights, hand_set_weights, overlay, shipped_weights
+from benchsift.accuracy.regression import LEAST_THREADS, Regression
+from benchsift.extract.linking.weights import Weights, hand_set_weights, overlay, shipped_weights
 
 # The labels deny the quant that each post plainly names, so that there is something to learn.
 POSTS = [
@@ -67,11 +67,11 @@ def test_a_bad_folder_writes_nothing(tmp_path, capsys):
 
 def test_more_examples_move_a_weight_further_from_its_start():
     start = Weights({"model": {"near": -1.0, "unseen": 2.0}})
-    few, many = (fit_weights(examples(map(str, range(count))), start, pull).tables["model"] for count in (8, 400))
+    few, many = (Regression(examples(map(str, range(count))), start, pull).fit().tables["model"] for count in (8, 400))
     assert -1 < few["near"] < 0 < many["near"]
     assert few["unseen"] == many["unseen"] == 2
 
 
 def test_no_weight_is_fitted_to_a_few_threads():
     threads = [str(n % (LEAST_THREADS - 1)) for n in range(100)]
-    assert flat(fit_weights(examples(threads), Weights({}), pull).tables) == {}
+    assert flat(Regression(examples(threads), Weights({}), pull).fit().tables) == {}

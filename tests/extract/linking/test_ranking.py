@@ -5,7 +5,8 @@ import math
 import pytest
 
 from benchsift.corpus.post import Post
-from benchsift.extract.linking.ranking import Alternative, Weights, choose, overlay, shipped_weights
+from benchsift.extract.linking.ranking import Alternative, choose
+from benchsift.extract.linking.weights import Weights, overlay, shipped_weights
 from benchsift.extract.pipeline import Pipeline
 from benchsift.gazetteers.loader import shipped_gazetteers
 
@@ -26,6 +27,7 @@ def test_alternatives_with_one_value_pool_their_probability():
     alternatives = [Alternative(None, []), Alternative("a", ["best"]), *(Alternative("b", ["good"]) for _ in range(2))]
     choice = choose(alternatives, weights)
     assert (choice.value, choice.probability) == ("b", pytest.approx(4 / 8))
+    assert (choice.runner_up.value, choice.runner_up_probability, choice.rivals) == ("a", pytest.approx(3 / 8), 1)
 
 
 def test_a_weight_decides_and_is_shown_with_the_options():

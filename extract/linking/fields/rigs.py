@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from enum import Enum
 
 import regex
 
@@ -23,6 +24,14 @@ LARGEST_RIG = 16
 ROLE_REACH = 20
 
 
+class Joint(Enum):
+    PLUS = "plus"
+    AND = "and"
+    COMMA = "comma"
+    LIST = "list"
+    DEVICE_LINES = "device lines"
+
+
 def rig_of(mentions: Iterable[Mention]) -> Rig:
     """Devices of one name are counted together: a log lists each card on a line of its own."""
     devices: dict[str, Device] = {}
@@ -34,10 +43,10 @@ def rig_of(mentions: Iterable[Mention]) -> Rig:
     return tuple(devices.values())
 
 
-def find_rigs(reading: Reading, cards: Sequence[Mention]) -> Iterator[tuple[list[Mention], str]]:
+def find_rigs(reading: Reading, cards: Sequence[Mention]) -> Iterator[tuple[list[Mention], Joint]]:
     """Runs of two or more cards, each with the way in which they are joined."""
     run: list[Mention] = []
-    joints: list[str] = []
+    joints: list[Joint] = []
     for card in cards:
         joint = _joint(reading, run[-1], card) if 0 < len(run) < LARGEST_RIG else None
         if joint is None:
@@ -51,16 +60,16 @@ def find_rigs(reading: Reading, cards: Sequence[Mention]) -> Iterator[tuple[list
         yield run, joints[-1]
 
 
-def _joint(reading: Reading, first: Mention, second: Mention) -> str | None:
+def _joint(reading: Reading, first: Mention, second: Mention) -> Joint | None:
     above, below = reading.place(first.start), reading.place(second.start)
     if above.line is below.line:
         joint = JOINT.fullmatch(reading.passage.lower, first.end, second.start)
         repeats = first.value.name == second.value.name and not (joint and (joint["plus"] or joint["and"]))
         roles = reading.mentions.within("role", first.start - ROLE_REACH, first.start)
         is_swapped = bool(joint and joint["plus"] == "with" and roles and roles[0].value == "removed")
-        return joint.lastgroup if joint and not repeats and not is_swapped else None
+        return Joint(joint.lastgroup) if joint and not repeats and not is_swapped else None
     has_speed = reading.figures_before(above.line.start) < reading.figures_before(above.line.end)
     if below.line.index == above.line.index + 1 and above.line.kind == below.line.kind in SPEC_LINES and not has_speed:
-        joint_name = "device lines" if above.line.kind == "log" else "list"
-        return joint_name if first.value.name != second.value.name else None
+        listed = Joint.DEVICE_LINES if above.line.kind == "log" else Joint.LIST
+        return listed if first.value.name != second.value.name else None
     return None

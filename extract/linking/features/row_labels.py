@@ -7,6 +7,8 @@ import regex
 
 from benchsift.extract.layout.lines import Line
 from benchsift.extract.layout.tables import Table
+from benchsift.extract.linking.candidate import Candidate
+from benchsift.extract.linking.fields.field import Field
 from benchsift.extract.mention import Mention
 from benchsift.extract.reading import Reading
 from benchsift.normalize.hardware.cues import starting_at
@@ -23,19 +25,23 @@ READ_KINDS = (
 Span = tuple[int, int]
 
 
-def unread_labels(reading: Reading, kind: str) -> Iterator[Mention]:
+def unread_candidates(field: Field, reading: Reading) -> Iterator[Candidate]:
     """Labels that stand where their neighbours name a model or a card, but name none that could be read.
 
     Such a row is about something else, and must not take the name of the row above or of the title.
     """
     if len(reading.figures) < 2:
         return
+    kind = field.name
     columns = (column for table in reading.layout.tables for column in _columns(reading, table, kind))
     for labels, is_headed in (*columns, *((keys, False) for keys in _list_keys(reading))):
         named = sum(bool(reading.mentions.within(kind, *label)) for label in labels)
         if is_headed or (named and 3 * named >= len(labels)):
-            unread = (label for label in labels if _is_unread(reading, label))
-            yield from (Mention(kind, *label, None, "unread label") for label in unread)
+            for label in (label for label in labels if _is_unread(reading, label)):
+                mention = Mention(kind, *label, None, "unread label")
+                found = field.candidate(reading, None, [mention], "a label that names something unread")
+                found.is_unread = True
+                yield found
 
 
 def _columns(reading: Reading, table: Table, kind: str) -> Iterator[tuple[list[Span], bool]]:
@@ -66,9 +72,9 @@ def _is_unread(reading: Reading, label: Span) -> bool:
     return bool(has_word) and not is_ditto and not any(reading.mentions.within(kind, *label) for kind in READ_KINDS)
 
 
-def counted_parameters(reading: Reading, mention: Mention) -> float | None:
+def counted_parameters(found: Candidate) -> float | None:
     """In billions. llama-bench names only an architecture, with a size that may be wrong, but counts the parameters."""
-    cell = reading.place(mention.start).cell if "architecture" in mention.traits else None
+    cell = found.place.cell if "architecture" in found.mention.traits else None
     for other in cell.row.cells if cell else ():
         if counted := PARAMETER_CELL.fullmatch(other.text):
             return float(counted["count"]) / (1 if counted["scale"] == "B" else 1000)

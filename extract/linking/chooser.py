@@ -1,0 +1,137 @@
+"""Decides one field for the numbers of one post."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from dataclasses import field as default
+
+from benchsift.extract.linking.candidate import Candidate
+from benchsift.extract.linking.features.above import Inherited, voice_features
+from benchsift.extract.linking.features.agreement import Anchor
+from benchsift.extract.linking.features.focus import add_focus
+from benchsift.extract.linking.features.position import FORMS, position_features
+from benchsift.extract.linking.features.shorthand import Form, Shorthand
+from benchsift.extract.linking.features.support import Support
+from benchsift.extract.linking.fields.field import Field, NameField, Reach, Situation
+from benchsift.extract.linking.offer import Offer
+from benchsift.extract.linking.ranking import Alternative, Choice, certain, choose
+from benchsift.extract.linking.relations import UNDER_IT, Relation, relation_of
+from benchsift.extract.linking.scopes import Lane, Scope
+from benchsift.extract.linking.survey import Survey
+from benchsift.extract.linking.telling import CITED, Telling
+from benchsift.extract.linking.weights import SummedWeights
+
+NOTHING = certain(Alternative(None, []))
+
+# A candidate with its relation to a number, and the features of its position.
+Placed = tuple[Candidate, Relation, tuple[str, ...]]
+
+
+@dataclass(slots=True)
+class Numbers:
+    """The tellings of one post, or of one card of a page, with what all their fields share."""
+
+    survey: Survey
+    card: int
+    everything: Lane
+    scopes: Mapping[Telling, Scope]
+    lanes: Mapping[str, Lane]
+    _anchors: dict[tuple[str, Candidate, Telling], Anchor] = default(default_factory=dict)
+    _voices: dict[tuple[int, Relation], list[str]] = default(default_factory=dict)
+
+    def anchors(self, field: Field, telling: Telling) -> list[Anchor]:
+        anchors = []
+        for other in field.anchors:
+            if (chosen := telling.chosen(other.name)) and chosen.value is not None:
+                key = other.name, chosen, telling
+                if key not in self._anchors:
+                    self._anchors[key] = Anchor(other, telling, chosen, self.survey.offer(other, self.card))
+                anchors.append(self._anchors[key])
+        return anchors
+
+    def voice(self, telling: Telling, relation: Relation) -> list[str]:
+        key = telling.place.sentence, relation
+        if key not in self._voices:
+            self._voices[key] = voice_features(self.survey.reading, telling.place, relation)
+        return self._voices[key]
+
+
+class Chooser:
+    def __init__(
+        self, field: Field, numbers: Numbers, offer: Offer, inherited: list[Inherited], weights: SummedWeights
+    ) -> None:
+        self._field, self._numbers, self._offer, self._inherited = field, numbers, offer, inherited
+        self._reading, self._weights = numbers.survey.reading, weights
+        self._is_near = field.reach is Reach.NEAR
+        self._situation = Situation(self._reading, numbers.everything)
+        self._support = None if self._is_near else Support(field, offer, inherited)
+        self._shorthand = Shorthand(field, self._reading, offer, inherited) if isinstance(field, NameField) else None
+        self._forms: dict[Candidate, list[Form]] = {}
+        self._outside: dict[Scope, list[Placed]] = {}
+        self._decided: dict[Hashable, Choice] = {}
+
+    def choice_for(self, telling: Telling) -> Choice:
+        """The rows of a table, list or log share a choice, unless their own names or other fields differ."""
+        field, scope = self._field, self._numbers.scopes[telling]
+        if not scope.is_block:
+            return self._rank(telling, self._placed(scope, self._offer.around(scope)))
+        if scope not in self._outside:
+            self._outside[scope] = self._placed(scope, self._offer.around(scope))
+        exceptions = self._placed(Scope.of(telling), self._offer.inside(scope, telling))
+        key = scope, *exceptions, field.circumstances(telling)
+        if key not in self._decided:
+            placed = sorted(self._outside[scope] + exceptions, key=lambda each: each[0].start)
+            self._decided[key] = self._rank(telling, placed)
+        return self._decided[key]
+
+    def _placed(self, scope: Scope, indexes: list[int]) -> list[Placed]:
+        offer, place, lane = self._offer, scope.lead.place, self._numbers.lanes[scope.lead.metric]
+        placed = []
+        for index in indexes:
+            found = offer.candidates[index]
+            there = found.place_seen_from(scope.start)
+            tie = relation_of(place, there)
+            is_just_above = place.line.index - there.line.index == 1 and not there.cell
+            if not self._is_near or tie.rank <= UNDER_IT or is_just_above:
+                placed.append((found, tie, tuple(position_features(scope, lane, offer, index, there, tie))))
+        return placed
+
+    def _rank(self, telling: Telling, placed: list[Placed]) -> Choice:
+        field, numbers = self._field, self._numbers
+        implied = field.implied(telling, self._reading)
+        if not (placed or implied or self._inherited):
+            return NOTHING
+        lane, anchors = numbers.lanes[telling.metric], numbers.anchors(field, telling)
+        alternatives = [Alternative(None, self._features_of_none(telling, anchors))]
+        for found, tie, position in placed:
+            features = [*position, *found.features, *found.personal_features]
+            for anchor in anchors:
+                features += anchor.features_in_post(found, lane)
+            alternatives += [Alternative(form.value, features + its, form, tie) for form, its in self._forms_of(found)]
+        for each in self._inherited:
+            features = each.features + numbers.voice(telling, each.relation)
+            for anchor in anchors:
+                features += anchor.features_above(each.candidate, each.source)
+            forms = self._forms_of(each.candidate)
+            alternatives += [Alternative(form.value, features + its, form, each.relation) for form, its in forms]
+        alternatives += implied
+        if placed and not self._is_near:
+            add_focus(field, telling, lane, [(found, tie) for found, tie, _ in placed], alternatives)
+        field.add_features(telling, alternatives, self._situation)
+        return choose(alternatives, self._weights)
+
+    def _forms_of(self, found: Candidate) -> list[Form]:
+        if found not in self._forms:
+            forms = self._shorthand.forms_of(found) if self._shorthand else [(found, [])]
+            support = self._support
+            self._forms[found] = [(form, its + support.features(form)) for form, its in forms] if support else forms
+        return self._forms[found]
+
+    def _features_of_none(self, telling: Telling, anchors: list[Anchor]) -> list[str]:
+        features = ["none", f"none, for a number in {FORMS.get(telling.place.line.kind, 'a list')}"]
+        if self._reading.post.parent_id:
+            features.append("none, in a reply")
+        if telling.value(CITED):
+            features.append("none, for hearsay")
+        for anchor in anchors:
+            features += anchor.features_of_none()
+        return features

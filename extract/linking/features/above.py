@@ -1,0 +1,83 @@
+"""What the posts above a reply offer it, with the features of each candidate."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from benchsift.extract.layout.page import Place
+from benchsift.extract.linking.candidate import Candidate
+from benchsift.extract.linking.features.words import LONGEST_SENTENCE, Steps, mood_of
+from benchsift.extract.linking.fields.field import Field, Reach
+from benchsift.extract.linking.relations import Relation
+from benchsift.extract.linking.survey import Survey, Thread
+from benchsift.extract.reading import Reading
+
+MOST_VALUES, MOST_POSTS, MANY_VALUES = 6, 3, 3
+WHOSE = {Relation.OWN_POST_ABOVE: "own", Relation.ANOTHERS_POST_ABOVE: "another's"}
+STEPS_UP = {whose: Steps(f"{whose} post, over {{}} steps up", 1, 3) for whose in WHOSE.values()}
+LENGTH = Steps("in a post of over {} characters", 150, 600)
+
+
+@dataclass(frozen=True, slots=True)
+class Inherited:
+    candidate: Candidate
+    source: Survey
+    relation: Relation
+    features: list[str]
+
+
+def inherited(thread: Thread, field: Field) -> list[Inherited]:
+    """The main values of the writer's nearest posts that name any, of others' nearest, and of the first post."""
+    offered: list[Inherited] = []
+    if field.reach not in (Reach.WRITER, Reach.THREAD):
+        return offered
+    reply = thread.post.reading
+    seen = dict.fromkeys(WHOSE, 0)
+    for steps, survey in enumerate(thread.above, 1):
+        is_own, is_first = reply.has_writer_of(survey.reading), survey is thread.above[-1]
+        relation = Relation.OWN_POST_ABOVE if is_own else Relation.ANOTHERS_POST_ABOVE
+        if not (is_own or field.reach is Reach.THREAD) or (seen[relation] >= MOST_POSTS and not is_first):
+            continue
+        values = [alike for alike in survey.offer(field).main_values if not alike[0].place.line.quoted]
+        if not values:
+            continue
+        whose = WHOSE[relation]
+        shared = [relation.label, *STEPS_UP[whose](steps), *(() if is_own else field.borrowing(reply))]
+        if is_first:
+            shared.append(f"{whose} first post")
+        if seen[relation] or seen[Relation.OWN_POST_ABOVE]:
+            shared.append(f"{whose} post, behind nearer ones")
+        if not 1 < len(values) <= MANY_VALUES:
+            shared.append(f"{whose} post, with {'one value' if len(values) == 1 else 'many values'}")
+        seen[relation] += 1
+        for alike in values[:MOST_VALUES]:
+            found = next((each for each in alike if each.in_use), alike[0])
+            features = [*shared, *found.features, *(found.personal_features if is_own else ())]
+            offered.append(Inherited(found, survey, relation, [*features, *_standing(alike[:MOST_VALUES], whose)]))
+    return offered
+
+
+def _standing(alike: list[Candidate], whose: str) -> Iterator[str]:
+    if not any(each.in_use for each in alike):
+        yield f"{whose} post only speaks of it"
+    if alike[0].place.line.kind == "title":
+        yield f"{whose} title"
+    if any(each.is_owned for each in alike):
+        yield f"{whose} post owns it"
+    if any(map(_is_beside_a_number, alike)):
+        yield f"{whose} post has a number beside it"
+
+
+def _is_beside_a_number(found: Candidate) -> bool:
+    line, figures_before = found.place.line, found.reading.figures_before
+    return figures_before(line.start) < figures_before(line.end)
+
+
+def voice_features(reading: Reading, place: Place, relation: Relation) -> list[str]:
+    """How a number is told, as far as that bears on whether it takes its setup from the posts above."""
+    start, end = reading.layout.sentence_span(place.sentence)
+    pointers = {cue.value for cue in reading.mentions.within("sameness", start, min(end, start + LONGEST_SENTENCE))}
+    voice = [f"told with {mood}" for mood in (*mood_of(reading, place.sentence), *sorted(pointers))]
+    voice += LENGTH(len(reading.passage.text))
+    if place.line.kind in ("log", "table"):
+        voice.append("in pasted output")
+    return [f"{relation.label}, for a number {told}" for told in voice]

@@ -1,0 +1,49 @@
+"""What the text around a number is about. A comparison keeps the setup's other fields, but none that it contradicts."""
+
+from benchsift.extract.linking.candidate import Candidate
+from benchsift.extract.linking.fields.field import Field
+from benchsift.extract.linking.ranking import Alternative
+from benchsift.extract.linking.relations import IN_PARAGRAPH, IN_ROW, UNRELATED, Relation
+from benchsift.extract.linking.scopes import Lane
+from benchsift.extract.linking.telling import Telling
+
+NEAR = ("in its clause", "in its sentence", "in its row or column")
+
+
+def add_focus(
+    field: Field, telling: Telling, lane: Lane, ties: list[tuple[Candidate, Relation]], alternatives: list[Alternative]
+) -> None:
+    """`ties` are the candidates in the number's own post, in the order of the text."""
+    ties = [(found, tie) for found, tie in ties if field.may_be_the_focus(telling, found)]
+    figure = telling.figure
+    own = [
+        (found, tie)
+        for found, tie in ties
+        if tie.rank <= IN_ROW and (found.place.cell or lane.owner(found)[0] is telling)
+    ]
+    earlier = [
+        (found, tie)
+        for found, tie in ties
+        if found.start < figure.start and tie.rank < UNRELATED and not found.is_unread
+    ]
+    if own:
+        focus, tie = min(own, key=lambda each: (each[1].rank, each[0].gap_to(figure.start, figure.stop)))
+        where = NEAR[tie.rank]
+    elif earlier:
+        focus, tie = earlier[-1]
+        where = "last used close above" if tie.rank <= IN_PARAGRAPH else "last used further up"
+    else:
+        return
+    in_its_row = bool(own) and tie.rank == IN_ROW
+    for alternative in alternatives:
+        if alternative.value is None:
+            if focus.value is not None:
+                alternative.features.append(f"none, with a name {where}")
+        elif alternative.gist == focus.gist:
+            continue
+        elif not field.agree(alternative.value, focus.value):
+            alternative.features.append(f"contradicts the name {where}")
+            if in_its_row and alternative.relation and alternative.relation.rank > IN_ROW:
+                alternative.features.append(f"comes from elsewhere, against the name {where}")
+        elif difference := field.difference(alternative.value, focus.value):
+            alternative.features.append(f"{difference} than the name {'above' if not own else 'beside it'}")

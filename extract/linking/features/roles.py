@@ -1,0 +1,47 @@
+"""Whether a name is in use, or only spoken of: planned, compared with, removed, someone else's, or a draft model."""
+
+from dataclasses import dataclass, field
+
+from benchsift.extract.linking.candidate import Candidate
+from benchsift.extract.linking.features.words import gap_between, is_question
+
+NEAR, REACH = 12, 72
+SPOKEN_OF = frozenset({"compared", "planned", "removed", "others", "draft", "ancestry"})
+DRAFT_JOINTS = ("nothing", "as", "for", "as my")
+UNREAL = frozenset({"modal", "promise", "condition", "wish", "expectation"})
+WORDED_LINES = ("prose", "item", "label", "pair")
+
+
+@dataclass(slots=True)
+class Role:
+    features: list[str] = field(default_factory=list)
+    is_spoken_of: bool = False
+    is_owned: bool = False
+
+    def speak_of(self, feature: str) -> None:
+        self.features.append(feature)
+        self.is_spoken_of = True
+
+
+def role_of(found: Candidate) -> Role:
+    reading, role = found.reading, Role()
+    within = reading.mentions.within
+    start, end = reading.layout.clause_span(found.place.clause)
+    start = max(start, found.start - REACH)
+    if cues := within("role", start, found.start):
+        cue = cues[-1]
+        # In "close to 5 t/s with Qwen", the word is about the number.
+        if reading.figures_before(cue.start) == reading.figures_before(found.start):
+            is_near = found.start - cue.end <= NEAR
+            role.is_spoken_of, role.is_owned = cue.value in SPOKEN_OF, cue.value == "owned"
+            role.features.append(f"{'right after' if is_near else 'after'} a word for {cue.value}")
+    for cue in within("role", found.end, min(end, found.end + 2 * NEAR))[:1]:
+        if cue.value == "draft" and gap_between(reading, found.end, cue.start) in DRAFT_JOINTS:
+            role.speak_of("right before a word for draft")
+    if found.place.line.kind in WORDED_LINES:
+        stances = {cue.value for cue in within("stance", start, min(end, found.end + REACH))}
+        if not stances.isdisjoint(UNREAL) and "result" not in stances:
+            role.speak_of("in a clause that is not about what happened")
+        elif is_question(reading, found.place.sentence) and stances.isdisjoint(("result", "me")):
+            role.speak_of("in a clause of a question")
+    return role

@@ -1,0 +1,1 @@
+"""The fields of a row. Each knows its own candidates, features and columns."""

@@ -1,0 +1,73 @@
+"""Counts of tokens and of requests: the depth, the window and the concurrency."""
+
+from collections.abc import Hashable, Iterator
+
+from benchsift.extract.linking.candidate import Candidate
+from benchsift.extract.linking.features.words import Steps, word_before
+from benchsift.extract.linking.fields.field import Field, Reach, Situation
+from benchsift.extract.linking.ranking import Alternative
+from benchsift.extract.linking.relations import IN_LINE
+from benchsift.extract.linking.telling import Telling
+from benchsift.extract.reading import Reading
+
+TOKENS = Steps("over {} tokens", 0, 127, 2047, 16000, 120000)
+
+
+class TokenCount(Field):
+    """A bare count of tokens may be the window or the depth, so it is a candidate for both."""
+
+    shared_tables: tuple[str, ...] = ("setup", "count")
+
+    def candidates(self, reading: Reading) -> Iterator[Candidate]:
+        for mention in (*reading.mentions.of(self.name), *reading.mentions.of("tokens")):
+            tokens = mention.value
+            shape = "a power of two" if tokens.bit_count() == 1 else "round" if tokens % 100 == 0 else "uneven"
+            found = self.candidate(reading, tokens, [mention], f"tokens: {shape}", *TOKENS(tokens))
+            if mention.kind == self.name:
+                found.features.append("said to be of this kind")
+            if opener := word_before(reading, mention.start):
+                found.features += [f"{trait}, after '{opener}'" for trait in sorted(mention.traits)]
+            yield found
+
+    def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
+        for alternative in alternatives:
+            if alternative.candidate and alternative.relation:
+                where = "in its line" if alternative.relation.rank <= IN_LINE else "elsewhere"
+                for trait in sorted(alternative.candidate.mention.traits):
+                    alternative.features += (f"{trait}, {where}", f"{trait}, for {telling.metric}")
+            else:
+                alternative.features.append(f"none, for {telling.metric}")
+
+
+class Depth(TokenCount):
+    reach = Reach.POST
+
+    def circumstances(self, telling: Telling) -> Hashable:
+        return super().circumstances(telling), telling.metric
+
+
+class Context(TokenCount):
+    shared_tables = ("setup", "setting", "count")
+
+    def may_be_the_focus(self, telling: Telling, found: Candidate) -> bool:
+        is_window = found.mention.kind == "context" or "context" in found.mention.rule
+        return is_window and found.in_use and found.value != telling.value("depth")
+
+    def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
+        super().add_features(telling, alternatives, situation)
+        if not (depth := telling.chosen("depth")) or depth.value is None:
+            return
+        for alternative in alternatives:
+            if found := alternative.candidate:
+                if found.mention is depth.mention:
+                    alternative.features.append("it is the depth")
+                elif found.value < depth.value:
+                    alternative.features.append("smaller than the depth")
+
+    def circumstances(self, telling: Telling) -> Hashable:
+        return super().circumstances(telling), telling.value("depth")
+
+
+class Concurrency(Field):
+    reach = Reach.POST
+    shared_tables = ("setup", "count")

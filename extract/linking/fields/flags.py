@@ -1,0 +1,76 @@
+"""The settings of a run. Each flag is a field of its own, since two runs may differ in just one."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence, Set
+from dataclasses import dataclass, replace
+from typing import Any
+
+from benchsift.extract.linking.candidate import Candidate
+from benchsift.extract.linking.fields.field import Field
+from benchsift.extract.linking.ranking import Alternative, Choice
+from benchsift.extract.mention import Mention
+from benchsift.extract.reading import Reading
+from benchsift.normalize.names import Names
+
+FLAG_PREFIX = "flags."
+MOST_FLAGS = 80
+
+
+class Flag(Field):
+    def __init__(self, flag: str, names: Names, anchors: Sequence[Field]) -> None:
+        super().__init__(FLAG_PREFIX + flag, names, anchors)
+        self.flag, self.tables = flag, (*self.shared_tables, "flag")
+
+    def candidates(self, reading: Reading) -> Iterator[Candidate]:
+        for mention in reading.flags.get(self.flag, ()):
+            value = mention.value[1]
+            found = self.candidate(reading, value, [mention])
+            if "command" not in mention.traits:
+                state = f" to {str(value).lower()}" if isinstance(value, bool) else ""
+                found.features.append(f"sets {self.flag}{state}")
+            yield found
+
+    def columns(self, value: Any) -> dict[str, Any]:
+        return {"flags": None if value is None else {self.flag: value}}
+
+
+@dataclass(frozen=True, slots=True)
+class Follower:
+    """A flag that goes with another. `twins` has its mention for each of the other's."""
+
+    field: Flag
+    twins: dict[Mention, Mention]
+
+    def choice_like(self, choice: Choice) -> Choice:
+        return replace(
+            choice,
+            best=self._twin(choice.best),
+            runner_up=choice.runner_up and self._twin(choice.runner_up),
+            alternatives=[self._twin(each) for each in choice.alternatives],
+        )
+
+    def _twin(self, alternative: Alternative) -> Alternative:
+        if not alternative.candidate:
+            return alternative
+        mention = self.twins[alternative.candidate.mention]
+        found = self.field.candidate(alternative.candidate.reading, mention.value[1], [mention])
+        return Alternative(found.value, alternative.features, found, alternative.relation, alternative.probability)
+
+
+def flag_groups(
+    readings: Sequence[Reading], given: Set[str], field_of: Callable[[str], Flag]
+) -> Iterator[tuple[Flag, list[Follower]]]:
+    """Each flag of the posts, with the flags that are in just the same commands and change where it does."""
+    groups: dict[Hashable, list[tuple[Flag, list[Mention]]]] = {}
+    for name in list(dict.fromkeys(name for reading in readings for name in reading.flags))[:MOST_FLAGS]:
+        field = field_of(name)
+        found = [(reading, mention) for reading in readings for mention in reading.flags.get(name, ())]
+        pattern: Hashable = name
+        if field.name not in given and all("command" in mention.traits for _, mention in found):
+            values: dict[Hashable, int] = {}
+            pattern = tuple(
+                (reading, reading.place(mention.start).sentence, values.setdefault(mention.value[1], len(values)))
+                for reading, mention in found
+            )
+        groups.setdefault(pattern, []).append((field, [mention for _, mention in found]))
+    for (leader, mentions), *others in groups.values():
+        yield leader, [Follower(field, dict(zip(mentions, its, strict=True))) for field, its in others]

@@ -1,0 +1,193 @@
+"""What did the computing: a card, a rig of several, a chip or a CPU."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from enum import Enum
+from functools import lru_cache
+from typing import Any
+
+from benchsift.extract.linking.candidate import Candidate
+from benchsift.extract.linking.features.row_labels import unread_candidates
+from benchsift.extract.linking.features.sizes import fit_features
+from benchsift.extract.linking.fields.field import REMEMBERED_PAIRS, Field, NameField, Situation
+from benchsift.extract.linking.fields.rigs import Joint, Rig, find_rigs, rig_of
+from benchsift.extract.linking.ranking import Alternative
+from benchsift.extract.linking.telling import Telling
+from benchsift.extract.mention import Mention
+from benchsift.extract.mentions.flags.placing import flag_placements
+from benchsift.extract.mentions.index import START
+from benchsift.extract.reading import Reading
+from benchsift.normalize.hardware.names import ANY_CPU
+from benchsift.normalize.names import Names
+from benchsift.normalize.values import Device
+
+MOST_CARDS_JOINED = 4
+SIGN_REACH = 160
+
+
+class Computer(Enum):
+    NOT_TOLD = "not told"
+    CPU = "a CPU"
+    UNIFIED = "a chip with unified memory"
+    GPU = "a GPU"
+
+
+def computer_of(hardware: Candidate | None) -> Computer:
+    if hardware is None or hardware.is_unread:
+        return Computer.NOT_TOLD
+    traits = hardware.sources[-1][1].traits
+    if "unified" in traits:
+        return Computer.UNIFIED
+    is_cpu = hardware.value and ("cpu" in traits or hardware.value[0].name == ANY_CPU)
+    return Computer.CPU if is_cpu else Computer.GPU
+
+
+def cpu_backends(reading: Reading) -> Iterator[Mention]:
+    """The cells of a table that give the CPU as the backend."""
+    for cue in reading.mentions.of("backend_word"):
+        cell = reading.place(cue.start).cell
+        if cell and cell.column and cell.header and len(cell.text) == cue.end - cue.start:
+            yield cue
+
+
+class Hardware(NameField):
+    def __init__(self, name: str, names: Names, anchors: Sequence[Field] = ()) -> None:
+        super().__init__(name, names, anchors)
+        self._completed = lru_cache(maxsize=REMEMBERED_PAIRS)(self._complete_rig)
+
+    def candidates(self, reading: Reading) -> Iterator[Candidate]:
+        yield from unread_candidates(self, reading)
+        yield from self._named(reading)
+        # "My 16GB card" stands for no name, unless the thread has one for it.
+        for gpu in reading.mentions.of("unnamed_gpu"):
+            yield self.candidate(reading, None, [gpu], "an unnamed GPU")
+        for flag in reading.flags.get("tensor_parallel", ()):
+            if isinstance(count := flag.value[1], int) and count > 1:
+                cards = Mention("unnamed_gpu", flag.start, flag.end, Device("GPU", count), flag.rule)
+                yield self.candidate(reading, None, [cards], "an unnamed GPU", "cards counted by tensor parallelism")
+        flags = (flag for placement, flag, _ in flag_placements(reading.mentions.of("flag")) if placement == "cpu")
+        for sign in (*flags, *cpu_backends(reading)):
+            yield self.candidate(reading, (Device(ANY_CPU),), [sign], "a setting for the CPU alone")
+
+    def _named(self, reading: Reading) -> Iterator[Candidate]:
+        devices = reading.mentions.of("hardware")
+        cards = [mention for mention in devices if "gpu" in mention.traits]
+        chips = [mention for mention in devices if "unified" in mention.traits]
+        clusters = (rig for rig in find_rigs(reading, chips) if rig[1] is Joint.PLUS)
+        joined: dict[Mention, Joint] = {}
+        for run, joint in (*find_rigs(reading, cards), *clusters):
+            joined.update(dict.fromkeys(run, joint))
+            rig = self.candidate(reading, rig_of(run), run, "rig", f"rig joined by {joint.value}")
+            rig.is_item = joint not in (Joint.AND, Joint.COMMA)
+            yield rig
+        distinct = sorted({card.value.name: card for card in reversed(cards)}.values(), key=START)
+        if 2 <= len(distinct) <= MOST_CARDS_JOINED and not all(card in joined for card in distinct):
+            rig = self.candidate(reading, rig_of(distinct), distinct, "all the post's cards together")
+            rig.is_item, rig.is_part = False, True
+            yield rig
+        company = "a named GPU" if cards else "an unnamed GPU" if reading.mentions.of("unnamed_gpu") else None
+        for mention in devices:
+            found = self.candidate(reading, (mention.value,), [mention])
+            if mention in joined:
+                found.features.append(f"part of a rig joined by {joined[mention].value}")
+                found.is_part, found.is_item = True, joined[mention] is not Joint.PLUS
+            if "cpu" in mention.traits and "cpu_only" not in mention.traits:
+                is_named = mention.value.name != ANY_CPU
+                found.features.append(f"{'a named' if is_named else 'any'} CPU in a post with {company or 'no GPU'}")
+                found.is_part = is_named and company is not None
+            elif mention.value.count is None:
+                found.features.append("plural")
+            yield found
+
+    def gist(self, value: Rig) -> Hashable:
+        return tuple(sorted([(device.name, device.count or 1) for device in value]))
+
+    def refines(self, vague: Rig, exact: Rig) -> bool:
+        refines = self.names.devices.refines
+        return any(one.name == other.name or refines(one.name, other.name) for one in vague for other in exact)
+
+    def difference(self, value: Rig, other: Rig) -> str | None:
+        if len(value) == len(other):
+            return None
+        return f"has {'more' if len(value) > len(other) else 'fewer'} kinds of card"
+
+    def borrowing(self, reply: Reading) -> Sequence[str]:
+        has_the_same = any(cue.value == "same_machine" for cue in reply.mentions.of("sameness"))
+        return [f"another's rig, {'and the reply has the same' if has_the_same else 'with no word of having the same'}"]
+
+    def complete(self, short: Candidate, other: Candidate) -> Any:
+        return self._completed(short.value, other.value) if short.value else _named_gpu(short, other)
+
+    def _complete_rig(self, short: Rig, other: Rig) -> Rig | None:
+        if len(short) > 1:
+            return None
+        device, devices = short[0], self.names.devices
+        entry = devices.entry(other[0].name)
+        is_its_chip = device.name == ANY_CPU and entry is not None and entry.kind == "unified"
+        if len(other) == 1 and (
+            is_its_chip
+            or devices.refines(device.name, other[0].name)
+            or devices.is_short_for(device.name, other[0].name)
+        ):
+            count = device.count if (device.count or 1) > 1 else other[0].count
+            return (replace(other[0], count=count, memory_gb=device.memory_gb or other[0].memory_gb),)
+        has_more = len(other) > 1 or (other[0].count or 1) > 1 or (device.count is None and other[0].count)
+        return other if has_more and device.count in (None, 1) and any(device.name == d.name for d in other) else None
+
+    def completion_features(self, short: Candidate, other: Candidate, value: Rig) -> Iterator[str]:
+        if short.value is None:
+            count = short.mention.value.count or 1
+            yield f"an unnamed GPU filled in by {'a rig' if count > 1 else 'a card'}"
+            if 1 < count == sum(device.count or 1 for device in other.value):
+                yield "filled in by a rig of just that many cards"
+        elif self.names.devices.is_short_for(short.value[0].name, other.value[0].name):
+            yield "given the suffix of another mention"
+        elif any(short.value[0].name == device.name for device in other.value):
+            yield f"count filled in for a {'singular' if short.value[0].count else 'plural'}"
+            if len(other.value) > 1:
+                yield "filled in to a mixed rig"
+
+    def is_partial(self, found: Candidate) -> bool:
+        """One card of a rig is a whole name, and is often run alone."""
+        device = found.value and found.value[0]
+        return bool(device) and (device.count is None or device.name == ANY_CPU or "vague" in found.mention.traits)
+
+    def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
+        cpus = [each for each in alternatives if each.value and computer_of(each.candidate) is Computer.CPU]
+        if cpus and _has_sign_of_a_gpu(telling, situation.reading):
+            for alternative in cpus:
+                alternative.features.append("a CPU, beside a sign of a GPU")
+        if model := telling.value("model"):
+            fits = {each.gist: each.value for each in alternatives if each.value}
+            features = {gist: fit_features(telling, model, rig, None, self.names) for gist, rig in fits.items()}
+            for alternative in alternatives:
+                alternative.features += features.get(alternative.gist, ())
+
+    def columns(self, value: Rig | None) -> dict[str, Any]:
+        return {self.name: value and list(value)}
+
+
+def _named_gpu(unnamed: Candidate, other: Candidate) -> Rig | None:
+    """The rig that "both cards", "my iGPU" or "the 16GB card" may mean."""
+    wanted, named = unnamed.mention, other.mention
+    rig: Rig = other.value
+    if computer_of(other) is Computer.CPU or ("igpu" in wanted.traits) != ("igpu" in named.traits):
+        return None
+    count = wanted.value.count or 1
+    if len(rig) == 1 and (count > 1 or "counted" in wanted.traits):
+        return (replace(rig[0], count=count),)
+    sizes = {device.memory_gb for device in rig}
+    is_other_size = wanted.value.count == 1 and wanted.value.memory_gb and not sizes & {None, wanted.value.memory_gb}
+    return None if is_other_size or (count > 1 and count != sum(device.count or 1 for device in rig)) else rig
+
+
+def _has_sign_of_a_gpu(telling: Telling, reading: Reading) -> bool:
+    """A GPU's backend or an offload beside the number says that a GPU worked, even if it does not say which."""
+    line, within = telling.place.line, reading.mentions.within
+    start, end = (line.start, line.end) if telling.place.cell else reading.layout.sentence_span(telling.place.sentence)
+    start, end = max(start, telling.start - SIGN_REACH), min(end, telling.start + SIGN_REACH)
+    if any(flag.value == ("gpu_layers", 0) for flag in within("flag", start, end)):
+        return False
+    return any(backend.value != "CPU" for backend in within("backend", start, end)) or any(
+        cue.value in ("gpu", "hybrid") for cue in within("placement", start, end)
+    )

@@ -1,0 +1,131 @@
+"""Where the model ran: as words and flags say, or as follows from the hardware and the model's size."""
+
+from bisect import bisect_left
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+
+from benchsift.extract.linking.candidate import Candidate
+from benchsift.extract.linking.features.sizes import bits_of, share_of_memory
+from benchsift.extract.linking.features.words import Steps
+from benchsift.extract.linking.fields.field import Field, Situation
+from benchsift.extract.linking.fields.hardware import Computer, computer_of, cpu_backends
+from benchsift.extract.linking.ranking import Alternative
+from benchsift.extract.linking.relations import Relation
+from benchsift.extract.linking.telling import Telling
+from benchsift.extract.mention import Mention
+from benchsift.extract.mentions.flags.offloading import find_offloading
+from benchsift.extract.mentions.flags.placing import flag_placements
+from benchsift.extract.reading import Reading
+from benchsift.extract.text.spans import Taken
+
+COMMAND_REACH = 400
+# With no quant named, the sizes must settle it for every width in common use.
+LEAST_BITS, MOST_BITS = 2.5, 8.5
+# The weights' share of the memory. Between the two, the cache and the engine decide.
+FITS, OUTGROWS = 0.9, 1.15
+FILLED = Steps("the weights fill over {} of the memory", 0.7)
+LIKELY = 0.7
+MOST_LOOKED_AT = 40
+
+Sign = tuple[str, Mention, str]
+
+
+class Placement(Field):
+    may_be_implied = True
+
+    def candidates(self, reading: Reading) -> Iterator[Candidate]:
+        signs = [*_in_words(reading), *flag_placements(reading.mentions.of("flag"))]
+        signs += (("cpu", cell, "a setting for the CPU alone") for cell in cpu_backends(reading))
+        offloads = sorted(mention.start for value, mention, _ in signs if value == "hybrid")
+        for value, mention, kind in signs:
+            found = self.candidate(reading, value, [mention], kind, f"is {value}")
+            # With experts sent to the CPU, a command and its log still count every layer as the GPU's.
+            is_count = value == "gpu" and (mention.kind == "flag" or mention.rule == "a share of the layers")
+            if is_count and _has_offload_beside(reading, mention, offloads):
+                found.features.append("tensors are offloaded beside it")
+            yield found
+
+    def implied(self, telling: Telling, reading: Reading) -> list[Alternative]:
+        hardware, model = telling.chosen("hardware"), telling.chosen("model")
+        if not hardware or not hardware.value:
+            return []
+        computer, (least, most) = computer_of(hardware), self._shares(telling)
+        features, grounds = [], [hardware]
+        if computer is Computer.CPU:
+            value, rule = "cpu", "implied by a CPU that did the computing"
+        elif model and most and most <= FITS:
+            value, rule = "gpu", "implied by weights that fit the memory"
+            features, grounds = [*FILLED(most)], [hardware, model]
+        elif computer is Computer.UNIFIED and (least or 0) < OUTGROWS:
+            value, rule = "gpu", "implied by unified memory"
+        elif model and least and least >= OUTGROWS and computer is Computer.GPU:
+            value, rule, grounds = "hybrid", "implied by weights that outgrow the memory", [hardware, model]
+        else:
+            return []
+        if any(telling.choices[name].probability < LIKELY for name in ("hardware", "model")[: len(grounds)]):
+            features.append("implied by a name that is in doubt")
+        if (
+            computer is Computer.CPU
+            and "cpu_only" not in hardware.mention.traits
+            and _speaks_of_a_gpu(hardware.reading)
+        ):
+            features.append("implied by a CPU, in a post that speaks of a GPU")
+        sources = [(each.reading, replace(each.mention, rule=rule, known=True)) for each in grounds]
+        found = Candidate(value, value, hardware.reading, hardware.start, hardware.end, hardware.place, sources)
+        return [Alternative(value, [rule, *features], found, Relation.IMPLIED)]
+
+    def _shares(self, telling: Telling) -> tuple[float | None, float | None]:
+        """The least and the most of the rig's memory that the weights may take."""
+        model, rig = telling.value("model"), telling.value("hardware")
+        share = share_of_memory(model, rig, 1, self.names) if model and rig else None
+        if not share:
+            return None, None
+        bits = bits_of(telling.value("quant"), self.names)
+        return share * (bits or LEAST_BITS), share * (bits or MOST_BITS)
+
+    def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
+        hardware, (least, most) = telling.chosen("hardware"), self._shares(telling)
+        sizes = "fit" if most and most <= FITS else "outgrow" if least and least >= OUTGROWS else None
+        for alternative in alternatives:
+            found = alternative.candidate
+            if not found or alternative.relation is Relation.IMPLIED:
+                continue
+            alternative.features.append(f"{found.value}, when the hardware is {computer_of(hardware).value}")
+            if sizes:
+                alternative.features.append(f"{found.value}, when the weights {sizes} the memory")
+            if hardware and found.mention is hardware.mention:
+                alternative.features.append("the words that give the hardware")
+
+    def circumstances(self, telling: Telling) -> Hashable:
+        return telling.chosen("hardware"), telling.chosen("model"), telling.value("quant"), telling.value("engine")
+
+
+def _in_words(reading: Reading) -> Iterator[Sign]:
+    mentions = reading.mentions
+    phrases = Taken(len(reading.passage.text), ((cue.start, cue.end) for cue in mentions.of("placement")))
+    wordings = (found for found in find_offloading(reading.passage) if not phrases.overlaps(found.start, found.end))
+    for cue in mentions.of("placement"):
+        is_override = "=" in reading.passage.lower[cue.start : cue.end]
+        yield cue.value, cue, "an offloading flag" if is_override else "said in words"
+    yield from ((found.value, found, found.rule) for found in wordings)
+    yield from (("cpu", cpu, "said in words") for cpu in mentions.of("hardware") if "cpu_only" in cpu.traits)
+    yield from (("cloud", engine, "a provider") for engine in mentions.of("engine") if "hosted" in engine.traits)
+
+
+def _has_offload_beside(reading: Reading, count: Mention, offloads: list[int]) -> bool:
+    """In the count's line, or in another line of its command."""
+    index, line = bisect_left(offloads, count.start), reading.place(count.start).line
+    for start in offloads[max(index - 1, 0) : index + 1]:
+        other = reading.place(start).line
+        is_continued = "table" not in (line.kind, other.kind) and line.paragraph == other.paragraph
+        is_near = abs(start - count.start) <= COMMAND_REACH
+        if other is line or (is_near and (is_continued or line.kind == "command" == other.kind)):
+            return True
+    return False
+
+
+def _speaks_of_a_gpu(reading: Reading) -> bool:
+    mentions = reading.mentions
+    return bool(mentions.of("unnamed_gpu")) or any(
+        "gpu" in each.traits for each in mentions.of("hardware")[:MOST_LOOKED_AT]
+    )

@@ -1,0 +1,95 @@
+"""The engine that ran the model, its version, and the formats of the weights and the cache."""
+
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+from benchsift.extract.linking.candidate import Candidate
+from benchsift.extract.linking.features.sizes import fit_features
+from benchsift.extract.linking.fields.field import Field, NameField, Situation
+from benchsift.extract.linking.ranking import Alternative
+from benchsift.extract.linking.telling import Telling
+from benchsift.extract.reading import Reading
+
+IMPLIED_ENGINE = frozenset({"log", "command", "implied", "format"})
+FULL_PRECISIONS = ("F16", "FP16", "F32", "FP32")
+GGUF_PREFIXES = ("Q", "IQ", "UD-", "TQ")
+
+
+class Engine(NameField):
+    def candidates(self, reading: Reading) -> Iterator[Candidate]:
+        """A command that a fork shares with its parent is the fork's only on other evidence, which goes with it."""
+        engines = reading.mentions.of("engine")
+        proofs = {engine.value: engine for engine in reversed(engines) if "shared" not in engine.traits}
+        for engine in engines:
+            found = self.candidate(reading, engine.value, [engine], f"is {engine.value}")
+            if "shared" in engine.traits:
+                found.sources.append((reading, proofs[engine.value]))
+            yield found
+
+    def refines(self, vague: str, exact: str) -> bool:
+        return self.names.engines.refines(vague, exact)
+
+    def complete(self, short: Candidate, other: Candidate) -> Any:
+        """A log, a cell and "MLX in LM Studio" may name a back end. Two engines that prose names apart are two."""
+        is_implied = short.place.cell or not IMPLIED_ENGINE.isdisjoint(short.mention.traits)
+        return super().complete(short, other) if other.in_use and (is_implied or _in_one_clause(short, other)) else None
+
+    def completion_features(self, short: Candidate, other: Candidate, value: str) -> Iterator[str]:
+        if _in_one_clause(short, other):
+            yield "named with its front end"
+
+
+class EngineVersion(Field):
+    def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
+        ours = [f"of:{telling.value('engine')}"]
+        for alternative in alternatives:
+            traits = alternative.candidate.mention.traits if alternative.candidate else ()
+            if [trait for trait in traits if trait.startswith("of:")] not in ([], ours):
+                alternative.features.append("the version of another engine")
+
+
+class Quant(NameField):
+    def candidates(self, reading: Reading) -> Iterator[Candidate]:
+        for found in super().candidates(reading):
+            if found.value.endswith(FULL_PRECISIONS):
+                found.features.append("a full precision")
+            yield found
+
+    def refines(self, vague: str, exact: str) -> bool:
+        return self.names.quants.refines(vague, exact)
+
+    def complete(self, short: Candidate, other: Candidate) -> Any:
+        return other.value if _is_logged_as(other, short) else super().complete(short, other)
+
+    def completion_features(self, short: Candidate, other: Candidate, value: str) -> Iterator[str]:
+        if _is_logged_as(other, short):
+            yield "filled in by the file that a log names loosely"
+
+    def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
+        model, rig, engine = telling.value("model"), telling.value("hardware"), telling.value("engine")
+        features: dict[Hashable, list[str]] = {}
+        for quant in dict.fromkeys(each.value for each in alternatives if each.value):
+            features[quant] = fit_features(telling, model, rig, quant, self.names) if model and rig else []
+            if engine and quant.startswith(GGUF_PREFIXES) and "_" in quant and not self._reads_gguf(engine):
+                features[quant].append("a GGUF type, for an engine with other formats")
+        for alternative in alternatives:
+            alternative.features += features.get(alternative.value, ())
+
+    def _reads_gguf(self, engine: str) -> bool:
+        return engine == "llama.cpp" or self.names.engines.refines("llama.cpp", engine)
+
+
+class KvCache(Field):
+    def columns(self, value: tuple[str | None, str | None] | None) -> dict[str, Any]:
+        return dict(zip(("kv_k", "kv_v"), value or (None, None), strict=True))
+
+
+def _in_one_clause(one: Candidate, other: Candidate) -> bool:
+    return one.reading is other.reading and one.place.clause == other.place.clause
+
+
+def _is_logged_as(file: Candidate, logged: Candidate) -> bool:
+    """llama.cpp prints "Q4_K - Medium" for a UD-Q4_K_XL or a Q4_K_L too."""
+    is_printed = logged.reading.passage.lower.endswith(" - medium", 0, logged.end)
+    sizes = (f"{logged.value[:4]}_L", f"{logged.value[:4]}_XL")
+    return is_printed and file.in_use and file.value.removeprefix("UD-") in sizes

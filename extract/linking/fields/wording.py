@@ -1,0 +1,90 @@
+"""The fields that the words right around a number give: its metric, its scope, its statistic and the like."""
+
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+import regex
+
+from benchsift.extract.linking.candidate import Candidate
+from benchsift.extract.linking.features.words import bucket, gap_between
+from benchsift.extract.linking.fields.field import Field, Reach, Situation
+from benchsift.extract.linking.ranking import Alternative
+from benchsift.extract.linking.relations import Relation
+from benchsift.extract.linking.telling import Telling
+from benchsift.extract.reading import Reading
+
+OWN_TIME = regex.compile(r"(?: time)? ?[:=]? ?~?[\d.,]+ ?m?s\b(?! ?/| per)")
+OWN_TIME_REACH = 24
+FAR_APART = 4
+
+
+class Wording(Field):
+    reach = Reach.NEAR
+    shared_tables = ("wording",)
+
+    def candidates(self, reading: Reading) -> Iterator[Candidate]:
+        lower = reading.passage.lower
+        for cue in reading.mentions.of(self.name):
+            found = self.candidate(reading, cue.value, [cue], f"cue: {lower[cue.start : cue.end]}")
+            if OWN_TIME.match(lower, cue.end, cue.end + OWN_TIME_REACH):
+                found.features.append("the cue has a time of its own")
+            yield found
+
+
+class Metric(Wording):
+    def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
+        previous, following = situation.numbers.neighbours(telling)
+        sizes = [f"at a speed {bucket(telling.figure.value, 30, 100, 250, 1000)}"]
+        for other in filter(None, (previous, following)):
+            if other.figure.unit == "tok/s" and abs(other.place.line.index - telling.place.line.index) <= 1:
+                ratio = telling.figure.value / other.figure.value
+                if not 1 / FAR_APART < ratio < FAR_APART:
+                    sizes.append(f"far {'faster' if ratio > 1 else 'slower'} than the number beside it")
+        earlier = link = None
+        if previous and previous.place.sentence == telling.place.sentence:
+            earlier = previous.figure.metric or previous.value(self.name)
+            link = gap_between(situation.reading, previous.figure.stop, telling.start)
+        for alternative in alternatives:
+            metric = alternative.value or "decode"
+            alternative.features += (f"is {metric}", *(f"{metric}, {size}" for size in sizes))
+            if link and earlier and alternative.value == earlier:
+                alternative.features.append(f"as for the number before it, joined by '{link}'")
+
+    def circumstances(self, telling: Telling) -> Hashable:
+        """The cells of a column share their metric, however their sizes differ."""
+        return telling.place.cell.column if telling.place.cell else telling
+
+    def columns(self, value: str | None) -> dict[str, Any]:
+        return {self.name: value or "decode"}
+
+
+class SpeedScope(Wording):
+    """Whether a speed is one stream's, or the sum over all requests."""
+
+    may_be_implied = True
+
+    def implied(self, telling: Telling, reading: Reading) -> list[Alternative]:
+        """With several requests at once and no word on it, the count itself may say that the speed is their sum."""
+        requests = telling.chosen("concurrency")
+        if not requests or (requests.value or 0) <= 1:
+            return []
+        found = self.candidate(requests.reading, "aggregate", [requests.mention])
+        return [Alternative("aggregate", ["implied by the count of requests"], found, Relation.IMPLIED)]
+
+    def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
+        requests = telling.value("concurrency") or 0
+        load = "several requests" if requests > 1 else "one request" if requests else "no count of requests"
+        for alternative in alternatives:
+            if scope := alternative.value:
+                alternative.features += (f"{scope}, with {load}", f"{scope}, for {telling.metric}")
+
+    def circumstances(self, telling: Telling) -> Hashable:
+        return telling.chosen("concurrency"), telling.metric
+
+
+class Statistic(Wording):
+    def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
+        line = telling.place.line
+        for alternative in alternatives:
+            if line.kind == "pair" and alternative.candidate and alternative.candidate.start == line.start:
+                alternative.features.append("opens the key of the number's line")

@@ -10,11 +10,15 @@ JSON_KEY = regex.compile(r'(?<!\\)"(\w{1,60}+)"\s{0,4}:')
 NAME = regex.compile(r"\w+")
 # A scrape may carry figures beside its posts, and is a scrape all the same.
 KEYS_OF_POSTS = frozenset({"author", "username", "title", "body", "selftext", "text", "comment", "parent_id"})
+# What llama.cpp prints about its devices, which `2>&1` puts above the results.
+LOG_LINES = regex.compile(r"(?i)(?:(?:[a-z]+_\w+|device \d+|warning): [^\n]*+\s++)++")
 OPENING = 20_000
 
 
 def is_engine_output(head: str) -> bool:
     """From the start of a JSON, JSON Lines or CSV file."""
+    if logged := LOG_LINES.match(head):
+        head = head[logged.end() :]
     if not head.startswith(("{", "[")):
         keys = set(NAME.findall(head[:OPENING].partition("\n")[0]))
         return not _names_posts(keys) and keys.isdisjoint({"content", "message"}) and _has_a_sign(keys)

@@ -52,6 +52,13 @@ def test_a_file_that_a_shell_or_a_spreadsheet_saved_reads_the_same(tmp_path):
     assert [(row.metric, row.value) for row in speeds([tmp_path])] == [("prefill", 2950.25), ("decode", 64.5)] * 3
 
 
+def test_the_lines_that_an_engine_logs_first_may_be_in_the_file(tmp_path):
+    logged = "ggml_cuda_init: found 2 CUDA devices:\n  Device 0: NVIDIA GeForce RTX 3090, VMM: yes\n"
+    for file in ("bench.json", "bench.csv"):
+        (tmp_path / file).write_text(logged + EXAMPLES[FILES[file]]["text"])
+    assert [row.value for row in speeds([tmp_path])] == [2950.25, 64.5] * 2
+
+
 def test_a_streamed_reply_gives_its_timings_and_nothing_that_it_says(tmp_path):
     said = ['Try {"a": "b", "tps": 7}', " at 90 t/s on an RTX 4090, see https://example.org/a", "\\"]
     lines = [{"model": "qwen3:8b", "message": {"role": "assistant", "content": piece}} for piece in said]

@@ -70,7 +70,7 @@ class OutputReader:
             found.spans += spans
             for span in spans:
                 taken.add(*span)
-        mentions.remove(foreign_engines(told, mentions))
+        mentions.remove((*foreign_engines(told, mentions), *_false_windows(told, mentions)))
         found.mentions += (*shared.values(), *engines_of(told, mentions, self._names.engines))
         return found
 
@@ -79,6 +79,14 @@ class OutputReader:
             run.add(count)
         given = dict((*counts_of(run), *settings_of(run, self._names), *names_of(run, mentions)))
         return placement_of(given) | given
+
+
+def _false_windows(runs: list[Run], mentions: MentionIndex) -> Iterator[Mention]:
+    """A format may call its depth `context_size`, which elsewhere is the window."""
+    for run in runs:
+        if depth := run.setup.get("depth"):
+            near = mentions.within("context", depth.start - LONGEST_KEY, depth.end)
+            yield from (window for window in near if window.end > depth.start)
 
 
 def _new_mentions(given: dict[str, Mention], mentions: MentionIndex) -> Iterator[Mention]:

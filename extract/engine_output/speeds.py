@@ -49,6 +49,16 @@ def figures_of(run: Run, given: dict[str, Mention]) -> Iterator[Figure]:
         yield figure
 
 
+def are_two_runs(figure: Figure, other: Figure) -> bool:
+    """One format prints a measurement with the same digits and setup each time, however close another run comes."""
+    if figure.rule != other.rule or not (figure.traits & other.traits >= TRAITS):
+        return False
+    stated_by_both = figure.given.keys() & other.given.keys()
+    return figure.value != other.value or any(
+        figure.given[name].value != other.given[name].value for name in stated_by_both
+    )
+
+
 def _wrote_one_token(run: Run) -> bool:
     """The first token comes with the prompt, so llama.cpp prints a million a second for it."""
     return run.count("generated") == 1 and not run.setup["generated"].slot.rough

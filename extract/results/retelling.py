@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right, insort
 from collections.abc import Iterator
 from operator import itemgetter
 
+from benchsift.extract.engine_output.speeds import are_two_runs
 from benchsift.extract.figure import Figure
 from benchsift.extract.linking.features.words import bucket
 from benchsift.extract.linking.fields.catalog import Fields
@@ -71,6 +72,8 @@ def _alike(telling: Telling, seen: list[tuple[float, int, Telling]]) -> list[Tel
 def _may_retell(telling: Telling, other: Telling) -> bool:
     figure, fuller = telling.figure, other.figure
     if figure.unit != fuller.unit or telling.place.line.card != other.place.line.card:
+        return False
+    if are_two_runs(figure, fuller):
         return False
     if figure.value_max is None:
         return fuller.value_max is None or fuller.value <= figure.value <= fuller.value_max

@@ -147,11 +147,6 @@ class BasisFeatures:
         start, _ = self._sentence(telling)
         yield "in a question", is_question(reading, place.sentence)
         yield "in a quotation", place.line.quoted
-        text = reading.passage.text
-        yield (
-            "struck out",
-            text.count("~~", start, figure.start) % 2 == 1 and "~~" in text[figure.end : figure.stop + 20],
-        )
         yield "a range", figure.value_max is not None
         yield f"hedged: {figure.bound}", figure.bound is not None
         yield "opens the sentence", figure.start - start <= 2

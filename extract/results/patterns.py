@@ -15,7 +15,10 @@ ANY_SUCH_THING = r"(?:an? (?:model|card|gpu|system|machine|setup)|one|something)
 AT_LEAST = r"(?:at ?least|min\.|(?:min|minimum) of|no less than|anything (?:\p{L}+ )?(?:than|over|under)|floor)"
 ANOTHERS = r"(?:his|her|their|op's|someone(?: else)?'s)"
 SOURCE = r"(?:author|vendor|paper|readme|blog|reviewer|model card)"
-OPERATOR = r"(?:[*÷×/]| x |divided by) ?"
+WRITER_CANNOT = r"(?:i|we) (?:still )?(?:could only|can only|couldn't|could not|can't|cannot|never)"
+CEILING = r"(?:ceiling|upper (?:bound|limit)|theoretical(?: \p{L}+){0,2}|roofline|sla|slo|rate.limit(?:ed)?)"
+UNREAL = r"(?:imagine|good luck|no way|no chance|(?:wake|hit|call|ping) me(?: up)? when|one day|some ?day|if only)"
+OPERATOR = r"(?:[*÷×/]| x | over |divided by) ?"
 OPERAND = r"[\d.]+ ?[\p{L}/ ]{0,24}"
 BEFORE = {
     name: regex.compile(f"(?r){pattern}{HEDGES}")
@@ -27,11 +30,18 @@ BEFORE = {
         "of any such thing": rf"\b{ANY_SUCH_THING} (?:that|which) \p{{L}}+ (?:at )?",
         "the other's number": r"\b(?:your|op's|you (?:said|say|mentioned|got|are getting|'re getting)) ",
         "another's number": rf"\b(?:{ANOTHERS}|the (?:{SOURCE}'s|claimed|advertised|quoted|published)) (?:\p{{L}}+ )?",
+        "the writer's number": r"\b(?:my|our) (?:(?:current|usual|measly|own|previous|old) )?",
+        "the most that the writer got": rf"\b{WRITER_CANNOT}(?: [\p{{L}}']+){{1,5}} ",
+        "a ceiling": rf"\b{CEILING}(?: (?:is|of|at|to))?:? ",
+        "is deemed": r"\b(?:i (?:consider|find|call|deem)|(?:people|humans?|i|we) (?:can )?reads? at)(?: \p{L}+)? ",
+        "is unreal": rf"\b{UNREAL}\b[^.,;:\n]{{0,40}}",
+        "is asked for": r"\b(?:(?:has|did|can) anyone|how (?:do|can|to)(?: i| you| we)?)(?: \p{L}+){1,4} ",
         "drawn from what was said": r"\b(?:so|thus|hence|therefore|meaning|i\.e\.),? (?:that's |that is |it's )?",
     }.items()
 }
 THAT_SPEED = r"(?: (?:speeds?|generation|decode|prefill|tg|pp|output|ttft|latency))?"
 PRAISE = r"(?:fine|ok|okay|enough|plenty|usable|acceptable|painful|unusable|too|not|the (?:minimum|floor|difference))"
+GETTING = r"(?:get|got|getting|see|saw|seeing|had)"
 JUDGING = r"(?:is|are|ain't|isn't|sounds|seems|feels)"
 AFTER = {
     name: regex.compile(pattern)
@@ -39,6 +49,7 @@ AFTER = {
         "is judged": rf"{THAT_SPEED}(?: \p{{L}}+){{0,5}} {JUDGING}\b(?! what| with| on)",
         "is judged good enough or not": rf"{THAT_SPEED} (?:is|are) (?:\p{{L}}+ ){{0,2}}{PRAISE}\b",
         "is supposed": rf"{THAT_SPEED}(?: [\p{{L}}\d]+){{0,6}} (?:would|should|could|might|will)\b",
+        "is what the writer gets": rf" (?:that |which )?(?:i|we)(?:'m| am| was)? {GETTING}\b",
         "is asked back": r" ?\?",
         "is a mark to reach": rf"{THAT_SPEED} (?:budget|target|goal|threshold|baseline|floor|minimum|sla|slo|limit)\b",
         "has a condition": r",? (?:if|assuming|depending|provided|as long as)\b",

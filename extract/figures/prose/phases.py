@@ -58,7 +58,7 @@ def name_phases(figures: list[Figure], lower: str) -> None:
 
 
 def find_labelled(amounts: list[Amount], with_unit: list[Figure], names: Taken) -> list[Figure]:
-    """The speeds of "4475 pp, 109 tg", "decode speed is 35" and "pp/tg: 900/35"."""
+    """The speeds of "900 pp, 35 tg", "decode speed is 35" and "pp/tg: 900/35"."""
     lower = amounts[0].string
     taken = Taken(len(lower), ((figure.start, figure.stop) for figure in with_unit))
     free = [each for each in amounts if not taken.overlaps(*each.span()) and not names.overlaps(*each.span())]

@@ -87,7 +87,8 @@ CHANGES_TO = regex.compile(rf"(?: to | ?{ARROW} ?){HEDGE}?\d")
 AT_A_DEPTH = regex.compile(
     rf"{NUMBER_TAIL} (?:at|@|by|past|after) {HEDGE}?(?:[\d.]+ ?k\b|\d{{4}}|full|long|deep|depth)"
 )
-AFTER_A_KIND = regex.compile(rf"(?r)\b(?:peaks?|peaking|bursts?|spikes?|dips?|lows?|highs?) (?:of|at|to) {HEDGE}?")
+EXTREME = r"(?:peaks?|peaking|bursts?|spikes?|dips?|lows?|highs?)"
+AFTER_A_KIND = regex.compile(rf"(?r)(?:\b{EXTREME} (?:of|at|to)|[,(/] ?min:?) {HEDGE}?")
 OF_A_KIND = regex.compile(
     rf"{NUMBER_TAIL} (?:peak|max|avg|average|mean|median|aggregate|total|single|sustained|cold|warm|prose|code|"
     r"narrative|greedy|each|per (?:user|stream|request)|before|now|without|stock|baseline)\b(?! \p{L}+s\b)"

@@ -64,6 +64,8 @@ class UnitlessFeatures:
         yield f"a speed {'before' if nearest.start < figure.start else 'after'} it: {tie.label}"
         word = word_after(self._reading, figure.stop)
         is_alike = tie.rank <= Relation.SAME_SENTENCE.rank and _factor(figure.value, nearest.value) <= ALIKE
+        if is_alike and nearest.start > figure.start:
+            yield "like a speed later in its sentence"
         if is_alike and word in PREPOSITIONS and word == word_after(self._reading, nearest.stop):
             yield "worded as the speed beside it is"
         yield f"times that speed: {bucket(_factor(figure.value, nearest.value), 1, 1.5, 3, 10)}"
@@ -79,7 +81,7 @@ class UnitlessFeatures:
                     yield "said of the name before it"
                 if patterns.AFTER_ITS_NAME.fullmatch(lower, min(name.end, figure.start), figure.start):
                     yield "the value of the name before it"
-        for kind in ("metric", "stance"):
+        for kind in ("metric", "stance", "statistic"):
             for cue in mentions.within(kind, figure.start - NAME_REACH, figure.start)[-1:]:
                 if gap_between(reading, cue.end, figure.start):
                     yield f"right after a cue of {cue.value if kind == 'stance' else kind}"
@@ -147,8 +149,8 @@ class UnitlessFeatures:
 
 
 def digits_of(figure: Figure) -> str:
-    if figure.precision < 1:
-        return "two decimals or more" if figure.precision < 0.1 else "one decimal"
+    if figure.precision < 0.5:
+        return "two decimals or more" if figure.precision < 0.05 else "one decimal"
     return "round" if figure.value % 5 == 0 else "whole"
 
 

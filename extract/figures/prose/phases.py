@@ -36,7 +36,7 @@ class Labelled:
         written, label = self.amount[0], self.label
         if label["speed"] or label["test"] or before(labels.HEDGED, self.amount.string, self.amount.start()):
             return False
-        return written.endswith("k") or (written.isdigit() and is_test_size(int(written)))
+        return (written.endswith("k") and "." not in written) or (written.isdigit() and is_test_size(int(written)))
 
 
 def name_phases(figures: list[Figure], lower: str) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import regex
 
+from benchsift.extract.layout.page import Page
 from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.engines.versions import find_versions, version_after, version_phrases
 from benchsift.extract.text.beside import DASHES, Before, any_of
@@ -56,6 +57,7 @@ class EngineExtractor:
         self._slipped = RareWords(self._mended)
         self._not_engines = frozenset(cues["not_engines"])
         self._usage = Before(rf"\b{any_of(cues['usage'])} ")
+        self._itself = Before(rf"\b{any_of(cues['itself'])} ")
         self._container_after = regex.compile(rf"[ _-]\(?(?:{QUANT}|{any_of(cues['container'])}\b)")
         self._container_before = Before(r"(?:bits?|bpw|dwq|\bq\d)[ _-]\(?|\w[-_]")
         self._not_backend = regex.compile(rf" {any_of(cues['not_backend_before'])}\b")
@@ -73,7 +75,7 @@ class EngineExtractor:
             yield from (Phrase("backend", text, name) for text in (name, *texts))
         yield from version_phrases()
 
-    def find(self, passage: Passage) -> Iterator[Mention]:
+    def find(self, passage: Page) -> Iterator[Mention]:
         engines = list(self._listed(passage))
         taken = Taken(len(passage.text), ((engine.start, engine.end) for engine in engines))
         unlisted = [*self._by_ending(passage), *self._misspelt(passage), *self._introduced(passage)]
@@ -84,6 +86,9 @@ class EngineExtractor:
                 engines.append(engine)
         engines.sort(key=lambda engine: engine.start)
         self._credit_forks(passage, engines)
+        stressed = (engine for engine in engines if self._itself.match(passage.lower, engine.start))
+        for engine in (*stressed, *_rivals_in_tables(passage, engines)):
+            engine.traits |= {"exact"}
         yield from engines
         yield from find_versions(passage, engines)
         yield from self._backends(passage)
@@ -198,6 +203,18 @@ class EngineExtractor:
             # "ggml_cuda_init" and "CUDA0" are a program's words, not the writer's.
             traits = frozenset({"log"} if IDENTIFIER_EDGE.search(before + lower[hit.end : hit.end + 1]) else ())
             yield Mention("backend", hit.start, hit.end, hit.value, "backend name", traits=traits)
+
+
+def _rivals_in_tables(page: Page, engines: list[Mention]) -> Iterator[Mention]:
+    """Where the cells of one row or column name several engines, each means just the one that it names."""
+    strips: dict[object, list[Mention]] = {}
+    for engine in engines if page.layout.tables else ():
+        if engine.rule == "engine name" and (cell := page.layout.place(engine.start).cell):
+            strip = cell.row if cell.row.is_header else (cell.header, cell.column)
+            strips.setdefault(strip, []).append(engine)
+    for named in strips.values():
+        if len({engine.value for engine in named}) > 1:
+            yield from named
 
 
 def _unspaced(text: str) -> str:

@@ -81,3 +81,16 @@ def test_where_a_flag_puts_the_weights(text, placement):
 )
 def test_words_that_name_an_engine(text, engines):
     assert [mention.value for mention in mentions(text, "engine")] == engines
+
+
+@pytest.mark.parametrize(
+    ("text", "exact"),
+    [
+        ("ik_llama beats mainline llama.cpp", [False, True]),
+        ("| test | llama.cpp | Ollama |\n|---|---|---|\n| tg | 30 t/s | 25 t/s |", [True, True]),
+        ("| engine | t/s |\n|---|---|\n| MLX | 30 |\n| LM Studio | 25 |", [True, True]),
+        ("In LM Studio:\n\n| engine | t/s |\n|---|---|\n| MLX | 30 |", [False, False]),
+    ],
+)
+def test_a_name_that_means_no_fork_or_front_end(text, exact):
+    assert ["exact" in mention.traits for mention in mentions(text, "engine")] == exact

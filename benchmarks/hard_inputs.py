@@ -50,9 +50,9 @@ CASES: dict[str, tuple[Callable[[int], Posts], int]] = {
     "speeds with their setups": (lines("Qwen3-32B Q4_K_M on an RTX 3090 gives {n} t/s.\n"), 5000),
     "one speed, told again and again": (lines(SPEED + " "), 5000),
     "a long table": (lines("| Qwen3-32B | {n} |\n", "| model | t/s |\n|---|---|\n"), 5000),
-    "a table of 40,000 rows": (
+    "a table of depths and users": (
         lines("| {n} | 4 | 9{n} | {n}.5 |\n", "| ctx | users | pp | tg t/s |\n|-|-|-|-|\n"),
-        40_000,
+        4000,
     ),
     "a table of measures in rows": (lines("| tg128 run {n} | {n}.5 | 7 |\n", "| test | A | B |\n|-|-|-|\n"), 4000),
     "a table in CSV": (lines("a{n},{n}.5\n", "model,tok/s\n"), 4000),

@@ -27,6 +27,7 @@ class Holds(StrEnum):
     SIZE = auto()
     MODEL = auto()
     DEVICE = auto()
+    DEVICES = auto()
     TEST = auto()
     KV = auto()
     KV_K = auto()
@@ -46,6 +47,7 @@ class ColumnWords(BaseModel):
 
     estimate: Phrases
     variant: Phrases
+    asking: Phrases
     ignore: Phrases
     holds: dict[Holds, Phrases]
     metric: dict[Literal["prefill", "decode", "end_to_end"], Phrases]

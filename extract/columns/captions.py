@@ -7,6 +7,7 @@ from itertools import takewhile
 import regex
 
 from benchsift.extract.columns.labels import NO_LABEL, NO_SPEEDS, Label, read_label
+from benchsift.extract.columns.patterns import ASKING
 from benchsift.extract.layout.lines import Line
 from benchsift.extract.layout.page import Page
 from benchsift.extract.layout.tables import Table
@@ -41,7 +42,7 @@ def caption_of(table: Table, page: Page) -> Caption:
     measures: list[Placed] = []
     titles = []
     for line, start, text, is_title in _sentences(table, page):
-        if text.endswith("?") or RATE_OF_A_NUMBER.search(text.lower()):
+        if ASKING.search(text) or RATE_OF_A_NUMBER.search(text.lower()):
             continue
         placed = Placed(read_label(text), start, is_title)
         if is_title and line.index < table.rows[0].line.index:

@@ -19,7 +19,7 @@ LONGEST_LABEL = 200
 PRECEDENCE = (
     Holds.OTHER_MEDIA, Holds.VRAM, Holds.RAM, Holds.POWER, Holds.SIZE, Holds.OTHER, Holds.SPEED, Holds.DEPTH,
     Holds.CONTEXT, Holds.PROMPT, Holds.TOKENS, Holds.LENGTH, Holds.CONCURRENCY, Holds.BATCH, Holds.KV_K, Holds.KV_V,
-    Holds.KV, Holds.BPW, Holds.BITS, Holds.REMARK, Holds.TEST, Holds.MODEL, Holds.DEVICE,
+    Holds.KV, Holds.BPW, Holds.BITS, Holds.REMARK, Holds.TEST, Holds.MODEL, Holds.DEVICES, Holds.DEVICE,
 )  # fmt: skip
 LENGTHS = frozenset({Holds.DEPTH, Holds.CONTEXT, Holds.PROMPT, Holds.TOKENS})
 NO_SPEEDS = frozenset({Holds.OTHER_MEDIA, Holds.VRAM, Holds.RAM, Holds.POWER, Holds.SIZE, Holds.OTHER, Holds.BATCH})

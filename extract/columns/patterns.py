@@ -45,6 +45,7 @@ METRICS = Cues[tuple[str, bool]](
 )
 # Within a remark, only its first word counts: "(estimated)", but not "(as expected)".
 ESTIMATE = regex.compile(rf"{any_of(WORDS.estimate)}(?<!\([^()]*\s[^()\s]*)")
+ASKING = regex.compile(rf"\?$|{any_of(WORDS.asking)}")
 VARIANT = regex.compile(rf"{any_of(WORDS.variant)}|(?i:\b(?:run|try|trial|test|pass|round) ?#?\d\b|\bp[59]\d\b)")
 # "PP=2" counts a pipeline's stages, and "8k prompt" tokens.
 NO_CUE = regex.compile(rf"{any_of(WORDS.ignore)}|(?i:\bpp ?= ?\d\b|(?<![a-z])pp ?[1-8]\b(?![.,]\d| ?k)|\bgen ?[1-6]\b)")

@@ -13,12 +13,14 @@ from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.index import MentionIndex
 from benchsift.gazetteers.columns import Holds
 from benchsift.normalize.names import Names
+from benchsift.normalize.values import Device
 
 RULE = "table column"
 SMALL_NUMBER = regex.compile(r"\d{1,4}(?:\.\d{1,2})?")
+CARD_COUNT = regex.compile(r"[x×]?([1-9]\d?)[x×]?")
 SIDES = regex.compile(r" ?[/,+] ?|(?<=\d)-(?!bit)")
 REMARK = regex.compile(r" ?\(.*")
-SETTINGS = frozenset({Holds.BITS, Holds.BPW, Holds.SIZE, *CACHES})
+SETTINGS = frozenset({Holds.BITS, Holds.BPW, Holds.SIZE, Holds.DEVICES, *CACHES})
 
 
 def count_mention(count: Count, holds: Holds, way: str = "column") -> Mention:
@@ -67,6 +69,9 @@ class SettingReader:
         text = cell.text.lower()
         if strip.holds in CACHES:
             return self._cache(cell)
+        if strip.holds is Holds.DEVICES:
+            count = CARD_COUNT.fullmatch(text)
+            return _in_cell("unnamed_gpu", cell, Device("GPU", int(count[1]))) if count else None
         if not SMALL_NUMBER.fullmatch(text):
             return None
         if strip.holds is Holds.SIZE:

@@ -58,6 +58,7 @@ class TableReader:
             settings += (count for count in count_mentions(loads) if not self._taken.overlaps(count.start, count.end))
             settings += SettingReader(self._known, self._mentions).mentions(meanings)
             self._overruled += self._false_cues(meanings)
+            self._take_outputs(meanings)
         self._mark(settings, found)
         return [figure for figure in (*figures, *found) if figure not in self._false]
 
@@ -113,6 +114,15 @@ class TableReader:
             scope = fields.scope(cell, strip, metric, requests) if figure in rates and "scope" not in cues else None
             given = {"depth": depth, "concurrency": requests, "scope": scope}
             figure.given = {field: mention for field, mention in given.items() if mention} | figure.given
+
+    def _take_outputs(self, meanings: TableMeanings) -> None:
+        """No later rule may read an answer's length as a depth."""
+        for strip in (*meanings.columns, *meanings.rows.values()):
+            if strip.holds in (Holds.LENGTH, Holds.OTHER) and [said.value for said in strip.label.metrics] == [
+                "decode"
+            ]:
+                for cell in strip.cells:
+                    self._taken.add(cell.start, cell.end)
 
     def _false_cues(self, meanings: TableMeanings) -> Iterator[Mention]:
         """Neither the "PP" of "PP=2" nor the "Prompt" over a column of prompts says what a speed is of."""

@@ -105,6 +105,7 @@ LAYOUTS = {
     "a caption of times": ("TTFT in ms:\n\n" + md("Card | old | new", "L4 | 850 | 610"), "0.85t 0.61t"),
     "a speed above": ("It writes at 52 t/s.\n\n" + md("River | Length | Flow", "Ebro | 930 | 426"), "52d"),
     "a question above": ("What tok/s do you get?\n\n" + md("Model | GAIA | HLE", "Phi-4 | 41.5 | 12.5"), ""),
+    "a wish above": ("Curious what tok/s people get.\n\n" + md("Model | GAIA | HLE", "Phi-4 | 41.5 | 12.5"), ""),
     "a later caption": (
         "In tok/s:\n\n"
         + md("Card | A | B", "L4 | 41.5 | 38.5")
@@ -125,6 +126,7 @@ LAYOUTS = {
     ),
     "sizes under a caption": ("In tok/s:\n\n" + md("Card | VRAM | Cards | Phi-4", "L4 | 24 | 2 | 41.5"), "41.5d"),
     # Depths
+    "an answer's length": (md("Task | Output | Median", "Code | ~1K tok | 37.2 tok/s"), "37.2d"),
     "a sweep": (md("Context | Decode t/s", "4k | 41.5", "64k | 28.5"), "41.5d@4000 28.5d@64000"),
     "windows": (md("Context | Decode t/s", "4k | 41.5", "64k | 41.3"), "41.5d 41.3d"),
     "an empty context": (
@@ -150,6 +152,10 @@ LAYOUTS = {
     ),
     "requests in the header": ("Output tok/s:\n\n" + md("Card | c=1 | c=8", "L4 | 41.5 | 250.5"), "41.5d 250.5dx8+"),
     "requests in all": (md("Requests | Concurrency | Aggregate t/s", "200 | 8 | 250.5"), "250.5dx8+"),
+    "a cached prompt": (
+        "People\t64Knew\t64Kalready read\n1\t48.5tok/s each\t47.5tok/s each",
+        "48.5d@64000 47.5d@64000",
+    ),
     "two axes": (
         "Decode tok/s:\n\n" + md("Users \\ Depth | 0 | 4096", "1 | 41.5 | 36.5", "4 | 33.5 | 25.5"),
         "41.5d@0 36.5d@4096 33.5d@0x4 25.5d@4096x4",
@@ -227,3 +233,8 @@ def test_the_caches_two_sides(results, text):
 def test_a_title_makes_formats_the_caches(results):
     text = "My runs\n\nQ6_K, tg128 by KV type:\n\n" + md("Depth | q8_0 | q4_0", "0 | 66.1 | 65.8")
     assert results(text, "quant kv_k") == [("Q6_K", "q8_0"), ("Q6_K", "q4_0")]
+
+
+def test_a_column_counts_the_cards(results):
+    text = "Qwen3-32B on my box of RTX 3090s\n\n" + md("GPUs | tok/s", "2 | 41.5", "4 | 60.5")
+    assert results(text, "hardware") == ["2x RTX 3090", "4x RTX 3090"]

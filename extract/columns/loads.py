@@ -120,7 +120,8 @@ class Loads:
         if any(Holds.DEPTH in load.counts or Holds.PROMPT in load.counts for load in loads if load.bare):
             return Holds.TOKENS
         slopes = [abs(slope) for slope in self.slopes(Holds.TOKENS).values()]
-        if 0 in counts or any(slope > SLOWED for slope in slopes):
+        is_header = not slopes and sum(Holds.TOKENS in load.counts and not load.bare for load in self.of_column) > 1
+        if is_header or 0 in counts or any(slope > SLOWED for slope in slopes):
             return Holds.DEPTH
         # Where each model has one row, its count is what it was given.
         is_window = max(slopes) < FLAT if slopes else self._meanings.columns[0].holds is Holds.MODEL and len(counts) > 1

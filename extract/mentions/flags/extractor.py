@@ -29,7 +29,9 @@ LEAST_TELLING_OPTIONS = 2
 LONGEST_VALUE = 200
 COUNTS = ("context", "depth", "concurrency")
 # llama.cpp gives each of its slots an equal part of the window, unless they share one cache.
-WHOLE_WINDOW, SLOTS = ("-c", "--ctx-size"), ("-np", "--parallel")
+WHOLE_WINDOW, SLOTS = ("-c", "--ctx-size", "LLAMA_ARG_CTX_SIZE"), ("-np", "--parallel", "LLAMA_ARG_N_PARALLEL")
+ENVIRONMENT = "LLAMA_ARG_"
+NO_DEVICES = regex.compile(r"""=(?:""|''|"?-1\b"?|(?= \D))""")
 
 
 class FlagExtractor:
@@ -44,6 +46,7 @@ class FlagExtractor:
         for spelling in self.names.spellings:
             if spelling.is_key and spelling.entry.sets in ("flags", "context"):
                 yield Phrase("flag key", spelling.text, spelling)
+        yield from (Phrase("visible devices", f"{runtime}_VISIBLE_DEVICES") for runtime in ("CUDA", "HIP", "ROCR"))
         yield from program_phrases(self._gazetteers)
         yield from self._prose.phrases()
 
@@ -59,7 +62,11 @@ class FlagExtractor:
         for option in (option for command in commands for option in command.options):
             if self._is_spelt_as_listed(option):
                 taken.add(option.start, option.name_end)
-        keyed = [found for hit in passage.longest_hits("flag key") for found in self._assigned(passage, hit)]
+        read = [
+            (hit.value.text, each) for hit in passage.longest_hits("flag key") for each in self._assigned(passage, hit)
+        ]
+        keyed = _with_the_window_shared_out([pair for pair in read if pair[0].startswith(ENVIRONMENT)])
+        keyed += (*(each for text, each in read if not text.startswith(ENVIRONMENT)), *_hidden_gpus(passage))
         for group in (keyed, self._prose.find(passage)):
             free = [mention for mention in group if not taken.overlaps(mention.start, mention.end)]
             for mention in free:
@@ -93,12 +100,7 @@ class FlagExtractor:
 
     def _read_together(self, listed: list[tuple[Option, Spelling]]) -> list[Mention]:
         read = [(spelling.text, found) for option, spelling in listed for found in self._option(option, spelling)]
-        slots = next((found.value[1] for text, found in reversed(read) if text in SLOTS), 1)
-        if slots > 1 and all(found.value != ("kv_unified", True) for _, found in read):
-            for text, found in read:
-                if text in WHOLE_WINDOW:
-                    found.value, found.rule = found.value // slots, "a slot's part of the window"
-        return [found for _, found in read]
+        return _with_the_window_shared_out(read)
 
     def _option(self, option: Option, spelling: Spelling) -> Iterator[Mention]:
         value, end = self.names.value(spelling, option.value), option.end
@@ -125,6 +127,24 @@ class FlagExtractor:
         is_setting = text and (spelling.entry.type != "text" or not NO_TEXT.match(text))
         value = self.names.value(spelling, text) if is_setting else None
         yield from _mention(spelling, value, hit.start, found.start("value") + len(text), "flag key", trait)
+
+
+def _with_the_window_shared_out(read: list[tuple[str, Mention]]) -> list[Mention]:
+    """From the settings of one command, each with its spelling."""
+    slots = next((found.value[1] for text, found in reversed(read) if text in SLOTS), 1)
+    if slots > 1 and all(found.value != ("kv_unified", True) for _, found in read):
+        for text, found in read:
+            if text in WHOLE_WINDOW:
+                found.value, found.rule = found.value // slots, "a slot's part of the window"
+    return [found for _, found in read]
+
+
+def _hidden_gpus(passage: Passage) -> Iterator[Mention]:
+    for hit in passage.hits("visible devices"):
+        if found := NO_DEVICES.match(passage.text, hit.end):
+            yield Mention(
+                "flag", hit.start, found.end(), ("device", "none"), "GPUs hidden", traits=frozenset({"command"})
+            )
 
 
 def _is_telling(option: Option) -> bool:

@@ -15,6 +15,7 @@ AUTOMATIC = -1
 NO_GPU = ("none", "cpu")
 OFFLOADS = ("hybrid", "an offloading flag")
 ALL_ON_THE_GPU = ("gpu", "every layer on the GPU")
+NONE_ON_THE_GPU = ("cpu", "a setting for the CPU alone")
 OFFLOADING = frozenset(read_data("cues/offloading")["flags"])
 
 
@@ -30,9 +31,11 @@ def flag_placements(flags: Iterable[Mention]) -> Iterator[tuple[str, Mention, st
 
 def placement_by(name: str, value: FlagValue) -> tuple[str, str] | None:
     if (name, value) == ("gpu_layers", 0) or (name == "device" and str(value).lower() in NO_GPU):
-        return "cpu", "a setting for the CPU alone"
+        return NONE_ON_THE_GPU
     if name in OFFLOADING and value:
         return OFFLOADS
+    if name == "gpu_share" and value != "auto":
+        return ALL_ON_THE_GPU if value in ("max", 1) else NONE_ON_THE_GPU if value in ("off", 0) else OFFLOADS
     if name != "gpu_layers" or value == "auto":
         return None
     if isinstance(value, str) or value >= EVERY_LAYER or value < 0:

@@ -69,7 +69,12 @@ def find_commands(passage: Passage) -> list[Command]:
             if not goes_on:
                 commands.append(Command(None))
             commands[-1].options.append(item)
-        elif not goes_on or current in ("launcher", "engine name") or (item.start >= last_end and item.value[1]):
+        # An engine's command inside an option's value is a path, but for Python's `-m sglang.launch_server`.
+        elif (
+            not goes_on
+            or current in ("launcher", "engine name")
+            or (item.value[1] and (item.start >= last_end or not current))
+        ):
             commands.append(Command(*item.value))
         last_end = max(last_end, item.end)
     return [command for command in commands if command.options]

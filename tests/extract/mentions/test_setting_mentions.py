@@ -4,10 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchsift.extract.layout.page import lay_out
 from benchsift.extract.mentions.engines.extractor import EngineExtractor
 from benchsift.extract.mentions.flags.extractor import FlagExtractor
 from benchsift.extract.mentions.quants.extractor import QuantExtractor
 from benchsift.extract.text.passage import PassageReader
+from benchsift.extract.text.plain import PlainText
 from benchsift.gazetteers.loader import Gazetteers, shipped_gazetteers
 from benchsift.gazetteers.settings import EngineEntry, FlagEntry, QuantEntry
 
@@ -17,7 +19,7 @@ def finder(gazetteers):
     reader = PassageReader(phrase for extractor in extractors for phrase in extractor.phrases())
 
     def find(text, kind=None):
-        passage = reader.read(text)
+        passage = lay_out(PlainText(text), reader.read(text), titled=False)
         found = [mention for extractor in extractors for mention in extractor.find(passage)]
         return sorted((mention for mention in found if kind in (None, mention.kind)), key=lambda mention: mention.start)
 

@@ -69,6 +69,7 @@ COUNT = rf"(?P<count>(?:{GROUPED}|\d{{1,7}}(?:\.\d\d?(?= ?k))?)(?: ?k(?![a-z]{{1
 NO_OTHER_UNIT = r"(?! ?(?:[gm]i?b|[gm]hz|w|b|m?s|x|t/s|tok/s|bits?|bpw)\b)"
 ALONE = r"(?<![\w.,-])"
 TOKENS = r"(?:[ -]?tok(?:en)?s?\b)?"
+OPENS_A_SIZE = r"(?:^|\(|(?:/s|ttft|tg|pp|decode|prefill) )~?"
 LONG = r"(?=[\d.]+ ?k|[\d,]{3}|0\b)"
 
 
@@ -93,7 +94,7 @@ SIZES = tuple(
         (Holds.TOKENS, _counted(Holds.TOKENS)),
         (
             Holds.TOKENS,
-            (rf"(?:^|\(|(?:/s|ttft|tg|pp|decode|prefill) )~?(?=[\d.]+ ?k){COUNT}{TOKENS}(?=$|\)| t|\p{{L}})",),
+            (rf"{OPENS_A_SIZE}(?=[\d.]+ ?k){COUNT}{TOKENS}(?= *$|\)| t|(?<=k)\p{{L}})",),
         ),
     )
     for pattern in patterns

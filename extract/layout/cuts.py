@@ -7,7 +7,7 @@ from itertools import pairwise
 import regex
 
 from benchsift.extract.layout.lines import Line
-from benchsift.extract.text.values import RUN, SPEED_HEAD, VALUES, headings
+from benchsift.extract.text.values import RUN, SPEED_HEAD, TEXT_HEAD, VALUES, headings
 
 Span = tuple[int, int]
 
@@ -29,7 +29,7 @@ LONGEST_HEADING = 40
 TWO_SPACED_NUMBERS = regex.compile(r"  ~?\d\S*+(?: \S++)?  ++~?\d")
 DIGIT = regex.compile(r"\d")
 WORD = regex.compile(r"\S++")
-ENDS_IN_A_VALUE = regex.compile(r"(?r)[\d)%xsBWkK—–-]|[nN]/[aA]|OOM")
+REMARK = regex.compile(r"(?: +[^\s\d.!?]+){1,5}")
 PUNCTUATION = regex.compile(r"[.!?,;] |[.!?:]$")
 
 
@@ -120,33 +120,50 @@ def _under(columns: list[Span], row: list[Span], margin: int, text: str) -> list
     return cells
 
 
-def heads_squeezed(content: str) -> bool:
+def heads_squeezed(content: str, below: str) -> bool:
     """Whether a line may be the header of a table whose padding was squeezed to single spaces."""
-    return len(content) <= LONGEST_SQUEEZED and bool(SPEED_HEAD.search(content)) and not PUNCTUATION.search(content)
+    if len(content) > LONGEST_SQUEEZED or len(below) > LONGEST_SQUEEZED or not DIGIT.search(below):
+        return False
+    return not PUNCTUATION.search(content) and bool(SPEED_HEAD.search(content) or SPEED_HEAD.search(below))
 
 
 def closing_values(line: Line, text: str) -> list[Span]:
-    """The values with which a row of such a table ends."""
-    if line.end - line.start > LONGEST_SQUEEZED or not ENDS_IN_A_VALUE.match(text, line.start, line.end):
+    """The values with which a row of such a table ends, or after which it has only a few words."""
+    if line.end - line.start > LONGEST_SQUEEZED:
         return []
-    runs = [run for run in RUN.finditer(text, line.start, line.end) if run.end() == line.end]
-    return [value.span() for run in runs for value in VALUES.finditer(text, *run.span())]
+    runs = [
+        [value.span() for value in VALUES.finditer(text, *run.span())]
+        for run in RUN.finditer(text, line.start, line.end)
+    ]
+    if not runs or runs[-1][-1][1] == line.end:
+        return runs[-1] if runs else []
+    is_result = len(runs[-1]) > 1 or "." in text[slice(*runs[-1][0])]
+    return runs[-1] if is_result and REMARK.fullmatch(text, runs[-1][-1][1], line.end) else []
 
 
 def cut_squeezed(header: Line, body: list[tuple[Line, list[Span]]], text: str) -> list[list[Span]]:
-    """The last headings stand over the closing values. All before them is one cell."""
+    """The last headings stand over the closing values. All before them is one cell, and so is all after them."""
     width = min(len(values) for _, values in body)
     is_named = any(line.start < values[-width][0] for line, values in body)
     heads = headings(text[header.start : header.end], width + is_named)
     heads = [(header.start + start, header.start + end) for start, end in heads]
+    while len(heads) > width and TEXT_HEAD.fullmatch(text, *heads[-1]):
+        heads.pop()
     if is_named and len(heads) == width and not SPEED_HEAD.search(text, *heads[0]):
         # The names end in numbers.
         width -= 1
-    if not 0 < width <= len(heads) or not SPEED_HEAD.search(text, heads[-width][0], header.end):
+    if not 0 < width <= len(heads):
         return []
+    is_by_rows = len(heads) <= width + 1 and any(
+        SPEED_HEAD.search(text, line.start, values[0][0]) for line, values in body
+    )
+    if not is_by_rows and not SPEED_HEAD.search(text, heads[-width][0], heads[-1][1]):
+        return []
+    has_remarks = any(values[-1][1] < line.end for line, values in body)
     rows = []
     for line, cells in [(header, heads), *body]:
         name = text[line.start : cells[-width][0]].rstrip()
         first = (line.start, line.start + len(name)) if name else (line.start - 1, line.start - 1)
-        rows.append([first, *cells[-width:]] if is_named else cells[-width:])
+        remark = (min(cells[-1][1] + 1, line.end), line.end)
+        rows.append([first] * is_named + cells[-width:] + [remark] * has_remarks)
     return rows

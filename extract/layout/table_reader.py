@@ -116,6 +116,12 @@ def _style_within(run: _Run, line: Line, content: str, below: str) -> str:
         or (content.count("|") == below.count("|") > 1 and line.kind not in ("command", "log", "title"))
     ):
         return "pipes"
+    # A row may look like a command, or like a key and its value.
+    if is_next and (
+        (run.style == "tabs" and "\t" in content)
+        or (run.style == "spaces" and content.count("  ") > 1 and line.kind != "log")
+    ):
+        return run.style
     if run.style in cuts.DELIMITERS:
         separator = cuts.SEPARATORS[run.style]
         count = len(separator.findall(content))
@@ -126,8 +132,8 @@ def _style_within(run: _Run, line: Line, content: str, below: str) -> str:
 
 def _squeezed(lines: list[Line], contents: list[str], text: str) -> Iterator[Table]:
     """A header that names a speed, over lines that end in values."""
-    for header, content in zip(lines[:-2], contents, strict=False):
-        if header.kind in ("table", "title", "command", "log") or not cuts.heads_squeezed(content):
+    for header, content, below in zip(lines[:-2], contents, contents[1:], strict=False):
+        if header.kind in ("table", "title", "command", "log") or not cuts.heads_squeezed(content, below):
             continue
         if cuts.closing_values(header, text):
             continue

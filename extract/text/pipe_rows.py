@@ -1,11 +1,13 @@
 """Finds where the rows of a table with pipes end, on a line that holds them all."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 import regex
 
-from benchsift.extract.text.values import MEASURE, VALUE
+from benchsift.extract.text.values import NO_RESULT, VALUE, headings
 
 WIDEST = 64
 DASHES = r" ?:?[-=]++:? ?"
@@ -16,7 +18,7 @@ BORDER = regex.compile(r"(?<!\S)(?:[┌├└┏┡┣┗╭╰╔╠╚╞╟�
 BORDER_JOINTS = frozenset("┬┼┴┳╇╋┻╦╬╩╪╫╤╧+")
 PIPE = regex.compile(r"\|")
 LAST_CELL = regex.compile(rf" ?(?:{VALUE}|[^\s|]++)")
-LAST_HEADING = regex.compile(rf" ?[^\s|]++(?: \(?{MEASURE}\)?(?!\S))?")
+ONE_CELL = regex.compile(rf" ?(?:{VALUE}|{NO_RESULT}) ?")
 TWO_CELLS = regex.compile(rf" ?{VALUE}(?= [^|\s(][^|]*+\|)")
 BEFORE_HEADER = regex.compile(r"(?r)[.:!?] ")
 
@@ -25,7 +27,7 @@ def pipe_row_breaks(line: str, *, is_block: bool) -> Iterator[int]:
     pipes = [pipe.start() for pipe in PIPE.finditer(line)]
     if borders := list(BORDER.finditer(line)):
         yield from _boxed(line, pipes, borders)
-    elif rules := list(RULE.finditer(line)):
+    elif rules := _rules(line):
         yield from _ruled(line, pipes, rules)
     elif rule := OPEN_RULE.search(line):
         yield from _without_outer_pipes(line, pipes, rule)
@@ -33,6 +35,13 @@ def pipe_row_breaks(line: str, *, is_block: bool) -> Iterator[int]:
         yield from _unruled(line, pipes, least_rows=2 if is_block or "±" in line else 3)
     elif is_block:
         yield from _with_inner_pipes_only(line, pipes)
+
+
+def _rules(line: str) -> list[regex.Match[str]]:
+    """Cells with a lone dash are missing results, unless they are a whole row and the line has no plainer rule."""
+    rules = list(RULE.finditer(line))
+    plain = [rule for rule in rules if rule[0].strip("| -") or " - " not in rule[0]]
+    return plain or [rule for rule in rules if line.endswith("| ", 0, rule.start())][:1]
 
 
 def _boxed(line: str, pipes: list[int], borders: list[regex.Match[str]]) -> Iterator[int]:
@@ -96,12 +105,21 @@ def _without_outer_pipes(line: str, pipes: list[int], rule: regex.Match[str]) ->
 
 
 def _with_inner_pipes_only(line: str, pipes: list[int]) -> Iterator[int]:
-    """With no rule either, rows end where, after every so many pipes, a value is followed by more."""
-    ends = {index: found.end() for index, pipe in enumerate(pipes) if (found := TWO_CELLS.match(line, pipe + 1))}
+    """With no rule either, rows end after every so many pipes: where a value is followed by more, or forms repeat."""
+    joined = {index for index, pipe in enumerate(pipes) if TWO_CELLS.match(line, pipe + 1)}
+    are_values = [ONE_CELL.fullmatch(line, start + 1, end) is not None for start, end in pairwise(pipes)]
     for inner in range(1, min(len(pipes) // 2, WIDEST) + 1):
         joints = range(2 * inner - 1, len(pipes) - 1, inner)
-        if joints and len(pipes) % inner == 0 and all(index in ends for index in joints):
-            heading = LAST_HEADING.match(line, pipes[inner - 1] + 1)
-            yield from (ends[index] for index in joints)
-            yield from [ends.get(inner - 1, heading.end())] if heading else ()
+        if joints and len(pipes) % inner == 0 and (joined.issuperset(joints) or _repeat(are_values, inner)):
+            yield from (last.end() for index in joints if (last := LAST_CELL.match(line, pipes[index] + 1)))
+            start, end = pipes[inner - 1] + 1, pipes[inner]
+            heading = TWO_CELLS.match(line, start)
+            yield from [heading.end()] if heading else (start + stop for _, stop in headings(line[start:end], 2)[:1])
             return
+
+
+def _repeat(are_values: list[bool], inner: int) -> bool:
+    """Whether the header has no values, and nearly all the rows have theirs in the same columns."""
+    rows = Counter(tuple(are_values[start : start + inner - 1]) for start in range(inner, len(are_values), inner))
+    form, count = rows.most_common(1)[0]
+    return any(form) and not any(are_values[:inner]) and 3 * count > 2 * rows.total()

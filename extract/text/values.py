@@ -5,33 +5,43 @@ import regex
 from benchsift.normalize.quantities.patterns import RATE_UNIT
 
 NUMBER = r"[-+~≈<>$]?\d[\d.,]*+(?<![.,])"
-MEASURE = rf"(?i:{RATE_UNIT}|m?s|secs?|[GM]i?B|tokens|tok|[%x×W]|(?<= )B|(?<=\d)[kG])"
+MEASURE = rf"(?i:{RATE_UNIT}|m?s|secs?|[GM]i?B|tokens|tok|[%x×W]|°C|(?<= )B|(?<=\d)[kG])"
 NO_RESULT = r"(?:[-–—]|[nN]/[aA]|OOM)"
 REMARK = r"(?: ++\([^()]{1,24}\))"
-VALUE = rf"(?<!\S)(?:{NUMBER}(?:[-–/]{NUMBER})?(?: *+± *+{NUMBER})?(?: ?{MEASURE}(?!\S))?+{REMARK}?+)(?!\S)"
+VALUE = (
+    rf"(?<!\S)(?:(?:\d+m(?=\d))?{NUMBER}(?:[-–/]{NUMBER})?(?: *+± *+{NUMBER})?(?: ?{MEASURE}(?!\S))?+{REMARK}?+)(?!\S)"
+)
 VALUES = regex.compile(rf"{VALUE}|(?<!\S){NO_RESULT}(?!\S)")
 RUN = regex.compile(rf"{VALUE}(?: ++(?:{VALUE}|{NO_RESULT}(?!\S)))*+")
-SPEED_WORD = r"(?<![\p{L}\d])(?:(?:pp|tg)\d*|ttft|prefill|decode|gen(?:eration)?|speed)(?![\p{L}\d])"
+PHASE = r"(?:pp|tg)\d*|prefill|decode|gen(?:eration)?"
+SPEED_WORD = rf"(?<![\p{{L}}\d])(?:{PHASE}|ttft|first token|speed|throughput|eval[ _]rate)(?![\p{{L}}\d])"
 # A unit after a number is that number's, and heads nothing.
 SPEED_HEAD = regex.compile(rf"(?i)(?<!\p{{L}}|(?<![\p{{L}}\d@])[\d.]+ ?){RATE_UNIT}|{SPEED_WORD}")
+
+DIGITS = regex.compile(r"[-+~≈<>–\d ]|,(?=\d{3})|(?<=\d)k$")
 
 UNIT = rf"(?:{RATE_UNIT}|m?s|sec|[gm]i?b|%)"
 QUALIFIER = r"(?:s_pp|s_tg|s|pp\d*|tg\d*|prompt|prefill|gen\w*|decode|output|input|eval|speed|total|agg\w*)"
 STATISTIC = r"(?:avg|average|mean|median|peak|min|max|p\d\d)"
 NOUN = r"(?:processing|eval|speed|rate|time|tokens|toks?|size|len|length|used|usage|latency|throughput)"
-HEAD_WORD = regex.compile(r"\S++(?: ++[(\[][^()\[\]]{1,20}[)\]])?")
+WITH_ITS_UNIT = r"(?i:time to first token|\S+ (?:in|per) (?=tok|sec|ms)\S++)"
+HEAD_WORD = regex.compile(rf"(?:{WITH_ITS_UNIT}|\S++)(?: ++[(\[][^()\[\]]{{1,20}}[)\]]){{0,2}}(?: @ ?\S++)?")
+# These head words, so they stand over no value.
+TEXT_HEAD = regex.compile(r"(?i)notes?|comments?|remarks?|status|verdict|winner|quality|model|backend|type|quant|flags")
 # Two neighbouring words of one heading, the surest first.
 ONE_HEAD = tuple(
     regex.compile(rf"(?i){pair}")
     for pair in (
         rf"(?:{QUALIFIER}|{STATISTIC}|{NOUN})\W? {RATE_UNIT}.*|(?:t(?:_pp|_tg)?|ttft|time|latency) m?s",
+        rf"{STATISTIC} (?:ttft|tpot|itl|latency|speed|mem|vram).*|eval rate.*|\S+ (?:duration|throughput \(.*)",
         r"prompt (?:processing|eval).*|(?:token|text) gen.*|(?:pp|tg|prefill|decode|gen\w*) (?:speed|rate).*",
         rf"(?!{UNIT} )\S+ {UNIT}",
         rf"{STATISTIC} (?!{STATISTIC}).+",
         rf"(?!{UNIT} )\S+ {NOUN}\b.*",
+        rf"\S+ {STATISTIC}",
     )
 )
-SURE_PAIRS = 2
+SURE_PAIRS = 3
 
 
 def headings(line: str, wanted: int) -> list[tuple[int, int]]:
@@ -47,3 +57,8 @@ def headings(line: str, wanted: int) -> list[tuple[int, int]]:
     for index, (start, end) in enumerate(words):
         heads.append((heads.pop()[0] if index in joined else start, end))
     return heads
+
+
+def form_of(value: str) -> str:
+    """What the values of one column have in common: their unit, a spread, and whether they have decimals."""
+    return DIGITS.sub("", value.partition(" (")[0].lower())

@@ -7,6 +7,11 @@ from benchsift.extract.text.plain import PlainText
 BLOCKS = {
     "pipes": "| gpu | t/s |\n| --- | --: |\n| A2 | 11.5 |\n| L4 | 31.0 |",
     "an empty cell": "| gpu | pp | tg |\n|---|---|---|\n| A2 | | 11.5 |\n| | 905 | 31.0 |",
+    "dashes for results": "| gpu | a | pp | tg |\n|---|---|---|---|\n| A2 | 4 | - | - |\n| L4 | 8 | 905 | 31.0 |",
+    "inner pipes, and words last": "card | t/s | fits\nA2 | 11.5 | no\nL4 | 31.0 | yes",
+    "one value a row": "Model tok/s\nQwen 2.5 14B 31.5\nPhi-4 28.5\nGemma 3 4B 71.0",
+    "values before the last": "model size test t/s\nphi 2.1 GiB pp512 812.9 ± 1.5\nphi 2.1 GiB tg128 40.1 ± 0.2",
+    "measures in rows": "Metric old new\nPrefill t/s 662 2306\nDecode t/s 16.6 33.5",
     "a short row": "| gpu | pp | tg |\n|---|---|---|\n| A2 | failed |\n| L4 | 905 | 31.0 |",
     "two tables and a log": (
         "ggml_cuda_init: found 1 CUDA devices:\nDevice 0: NVIDIA L4\n| a | t/s |\n|---|---|\n| x | 1.5 |\n"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from benchsift.extract.engine_output.benchmarks import counts_in_test
 from benchsift.extract.engine_output.engines import engines_of, foreign_engines
 from benchsift.extract.engine_output.logs import log_phrases, read_logs
+from benchsift.extract.engine_output.loose_rows import read_loose_rows
 from benchsift.extract.engine_output.records.keys import Keys
 from benchsift.extract.engine_output.records.pairs import read_pairs
 from benchsift.extract.engine_output.records.pasted_json import read_json
@@ -53,6 +54,7 @@ class OutputReader:
         readings = [([], texts), read_logs(page), (json_runs, json_spans), read_csv(page, self._keys)]
         readings.append(read_pairs(page, self._keys))
         readings += (read_table(page.text, table, self._keys) for table in page.layout.tables)
+        readings.append(read_loose_rows(page.text, self._keys))
         if not any(spans for _, spans in readings):
             return found
         mentions.remove(each for kind in SETUP_KINDS for span in texts for each in mentions.within(kind, *span))

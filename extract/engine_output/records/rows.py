@@ -60,7 +60,10 @@ def read_table(text: str, table: Table, keys: Keys) -> tuple[list[Run], list[Spa
     runs = [run_of(text, listed, ((known[cell.column], (cell.start, cell.end)) for cell in cells)) for cells in rows]
     for run in runs:
         run.header = (table.header.cells[0].start, table.header.cells[-1].end)
-    is_result = {column: listed.slots[name].role in (*TELLS_A_RESULT, "n") for column, name in known.items()}
+    is_result = {
+        column: listed.slots[name].role in (*TELLS_A_RESULT, "generated", "prompt", "n")
+        for column, name in known.items()
+    }
     spans = [
         (cell.start, cell.end)
         for run, cells in zip(runs, rows, strict=True)

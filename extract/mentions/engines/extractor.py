@@ -20,16 +20,17 @@ from benchsift.normalize.quants import QUANT
 from benchsift.normalize.words import RareWords
 
 LONGEST_COMMAND = 1500
-INTRODUCED = regex.compile(r"\s{1,4}(?:the )?(?P<name>\p{L}[\p{L}\d]++(?:[._-]\p{L}[\p{L}\d]*+){0,3})")
+INTRODUCED = regex.compile(r"\s{1,4}(?:the )?\[?(?P<name>\p{L}[\p{L}\d]++(?:[._-]\p{L}[\p{L}\d]*+){0,3})")
 AFTER_A_KEY = regex.compile(r" *(?:$|[\n,(|·])")
 AFTER_A_NAME = regex.compile(r"(?:'s)? (?:with|fork|engine|running|serving)\b")
-AFTER_A_PROPER_NAME = regex.compile(rf"{AFTER_A_NAME.pattern}| (?:on|at|in|using)\b| \(")
+AFTER_A_PROPER_NAME = regex.compile(rf"{AFTER_A_NAME.pattern}| (?:on|at|in|using)\b| \(|\]")
 PROPER_NAME = r"(?<![\w./'-])(?P<name>\p{Lu}[\p{L}\d]{1,20}(?:[.-]\p{L}[\p{L}\d]{0,20})?)"
 DESCRIBED = Before(
     rf"{PROPER_NAME}\]?(?: v?\d[\d.]*)?(?:[,:] | [-–—] | is )(?:[Aa]n?|[Mm]y|[Oo]ur) (?:(?:\d\.)?[\w+#/-]+,? ){{0,5}}"
 )
 CALLED = Before(rf"\b(?:[Mm]y|[Oo]ur|[Tt]he|\w's) {PROPER_NAME} ")
 STEM = Before(r"(?<![\w/\\.-])\p{L}[\w-]{1,30}")
+SOURCE_STEM = regex.compile(r"(?:ggml|iqk|llama|server|test)[-_]|[^_]*+_[^_]*+_")
 SOURCE_FILE = regex.compile(r"[:(]\d|\.o\b")
 DATE_FOLLOWS = regex.compile(r"\.? '?\d+(?![\d.]*\.\d)|-(?:nano|v\d)")
 PATH_TO_A_COMMAND = regex.compile(r"\S{0,80}")
@@ -58,6 +59,7 @@ class EngineExtractor:
         self._not_engines = frozenset(cues["not_engines"])
         self._usage = Before(rf"\b{any_of(cues['usage'])} ")
         self._itself = Before(rf"\b{any_of(cues['itself'])} ")
+        self._other_line = regex.compile(rf" `?{any_of(cues['other_mainlines'])}")
         self._container_after = regex.compile(rf"[ _-]\(?(?:{QUANT}|{any_of(cues['container'])}\b)")
         self._container_before = Before(r"(?:bits?|bpw|dwq|\bq\d)[ _-]\(?|\w[-_]")
         self._not_backend = regex.compile(rf" {any_of(cues['not_backend_before'])}\b")
@@ -86,7 +88,7 @@ class EngineExtractor:
                 engines.append(engine)
         engines.sort(key=lambda engine: engine.start)
         self._credit_forks(passage, engines)
-        stressed = (engine for engine in engines if self._itself.match(passage.lower, engine.start))
+        stressed = (engine for engine in engines if self._is_stressed(passage.lower, engine))
         for engine in (*stressed, *_rivals_in_tables(passage, engines)):
             engine.traits |= {"exact"}
         yield from engines
@@ -117,11 +119,22 @@ class EngineExtractor:
             return _unspaced(written).replace("_", "-") == _unspaced(sign.text).replace("_", "-")
         if lower[hit.start - 1 : hit.start].isalnum() or (sign.role == "name" and PUBLISHER.match(lower, hit.end)):
             return False
+        if sign.entry.hosted and lower.startswith(("_", "/"), hit.end) and not self._is_engine_next(passage, hit, 1):
+            return False
+        if sign.text in self._cues["itself"]:
+            return not self._is_engine_next(passage, hit, 0) and not self._other_line.match(lower, hit.end)
         if sign.text in self._cues["capitals_only"]:
             return written == sign.text
         if sign.entry.common_word and sign.text == sign.entry.name and not version_after(passage, hit.end):
             return bool(self._usage.match(lower, hit.start)) and not DATE_FOLLOWS.match(lower, hit.end)
         return True
+
+    def _is_stressed(self, lower: str, engine: Mention) -> bool:
+        return bool(self._itself.match(lower, engine.start)) or lower[engine.start : engine.end] in self._cues["itself"]
+
+    def _is_engine_next(self, passage: Passage, hit: Hit, skipped: int) -> bool:
+        following = passage.words[hit.stop + skipped : hit.stop + skipped + 1]
+        return any(self.names.entry(word) for word in following)
 
     def _is_container(self, lower: str, hit: Hit) -> bool:
         return bool(self._container_after.match(lower, hit.end) or self._container_before.match(lower, hit.start))
@@ -131,7 +144,8 @@ class EngineExtractor:
         for hit in passage.hits("engine ending"):
             stem = STEM.match(passage.lower, hit.start)
             is_tight = " " not in passage.lower[hit.start : hit.end]
-            if stem and is_tight and stem[0] not in self._not_engines and not SOURCE_FILE.match(passage.lower, hit.end):
+            is_name = stem and stem[0] not in self._not_engines and not SOURCE_STEM.match(stem[0])
+            if stem and is_name and is_tight and not SOURCE_FILE.match(passage.lower, hit.end):
                 yield from self._unlisted(passage, stem.start(), hit.end, "engine by its ending")
 
     def _misspelt(self, passage: Passage) -> Iterator[Mention]:

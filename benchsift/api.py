@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchsift.corpus.fields import make_post
-from benchsift.corpus.limits import MAX_POST_CHARS, POST_TOO_LONG
+from benchsift.corpus.limits import MAX_POST_CHARS, POST_TOO_LONG, TOO_MANY_NUMBERS, has_too_many_numbers
 from benchsift.corpus.options import ReadOptions
 from benchsift.corpus.post import Refusal
 from benchsift.extract.row import Measurement
@@ -33,6 +33,8 @@ def extract_text(text: str, *, gazetteer: PathLike | None = None) -> list[Measur
     """The rows in one post. Spans count in the text with its line ends as `\\n`."""
     if len(text) > MAX_POST_CHARS:
         raise BenchsiftError(POST_TOO_LONG)
+    if has_too_many_numbers(text):
+        raise BenchsiftError(TOO_MANY_NUMBERS)
     rules = Rules.of(file_gazetteers(_warehouse(None), _gazetteer(gazetteer)))
     return extract_posts(rules, [make_post("text", text)]).rows
 

@@ -123,6 +123,8 @@ def _list_work(connection: DuckDBPyConnection) -> None:
         WITH sent AS MATERIALIZED (
             SELECT root, pending, {POST_COLUMNS}
             FROM {POSTS} JOIN (SELECT id, root, pending FROM marks JOIN nodes USING (node) WHERE sent) USING (id)
+            -- A post that was set aside would do its harm again as an ancestor.
+            WHERE pending OR id NOT IN (SELECT source FROM refusals)
         ),
         threads AS (
             SELECT root, ((sum(size) OVER (ORDER BY root) - size) // {BATCH_BYTES})::BIGINT AS batch

@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
+from benchsift.corpus.limits import TOO_MANY_NUMBERS, has_too_many_numbers
 from benchsift.corpus.post import Post, Refusal
 from benchsift.corpus.threads import Threads
 from benchsift.extract.row import Extraction
@@ -35,13 +36,28 @@ class BatchResult:
     rows: PackedRows
     failures: list[Refusal]
 
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        failures = [failure for part in parts for failure in part.failures]
+        return cls(PackedRows.joined([part.rows for part in parts]), failures)
+
 
 def read_batch(rules: Rules, batch: Batch) -> BatchResult:
     prepare(rules)
+    too_big = {post.id: post for post in batch.posts if has_too_many_numbers(post.text)}
+    results = [set_aside(too_big[each], TOO_MANY_NUMBERS) for each in batch.pending if each in too_big]
+    posts = [post for post in batch.posts if post.id not in too_big]
+    pending = [each for each in batch.pending if each not in too_big]
     try:
-        return BatchResult(PackedRows.of(extract_posts(rules, batch.posts), batch.pending), [])
+        results.append(BatchResult(PackedRows.of(extract_posts(rules, posts), pending), []))
     except Exception:
-        return _read_thread_by_thread(rules, batch)
+        results.append(_read_thread_by_thread(rules, Batch(posts, pending)))
+    return BatchResult.joined(results)
+
+
+def set_aside(post: Post, cause: str) -> BatchResult:
+    """It counts as read, with no rows, so it is not tried again until it or the rules change."""
+    return BatchResult(PackedRows([post.id]), [Refusal(post.id, None, f"the post is kept, but gives no rows: {cause}")])
 
 
 def prepare(rules: Rules) -> None:

@@ -5,18 +5,19 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import ExitStack
 from functools import partial
+from itertools import islice
 from typing import Self
 
 from benchsift.run.cluster import cluster, read_batch_if_alike
-from benchsift.run.job import BatchResult, WorkerError, read_batch
+from benchsift.run.job import BatchResult, read_batch
 from benchsift.run.pool import core_count, pool
 from benchsift.run.rules import Rules, code_digest
+from benchsift.run.salvage import LoneWorker
 from benchsift.warehouse.pending import Batch
 
 # With less text than this to read, a worker takes longer to start than it saves.
 BYTES_WORTH_A_WORKER = 300_000
 BATCHES_IN_FLIGHT_A_WORKER = 8
-WORKER_DIED = "A worker died, perhaps for lack of memory. Finished batches are kept: run the same command again."
 
 
 class Workers(ExitStack):
@@ -48,16 +49,30 @@ class Workers(ExitStack):
         if not self._executor:
             yield from map(self._job, batches)
             return
-        in_flight: deque[Future[BatchResult]] = deque()
-        try:
-            for batch in batches:
-                in_flight.append(self._executor.submit(self._job, batch))
-                if len(in_flight) >= BATCHES_IN_FLIGHT_A_WORKER * self._count:
-                    yield in_flight.popleft().result()
-            while in_flight:
-                yield in_flight.popleft().result()
-        except BrokenExecutor as error:
-            raise WorkerError(WORKER_DIED) from error
+        batches = iter(batches)
+        unanswered: deque[Batch] = deque()
+        while True:
+            try:
+                yield from self._read_on(self._executor, batches, unanswered)
+                return
+            except BrokenExecutor:
+                self.close()
+            with LoneWorker(self._rules) as worker:
+                while unanswered:
+                    yield worker.read(unanswered.popleft())
+            self._executor = self.enter_context(pool(self._count, self._rules))
+
+    def _read_on(self, executor: Executor, batches: Iterator[Batch], unanswered: deque[Batch]) -> Iterator[BatchResult]:
+        futures: deque[Future[BatchResult]] = deque()
+        while True:
+            for batch in islice(batches, BATCHES_IN_FLIGHT_A_WORKER * self._count - len(futures)):
+                unanswered.append(batch)
+                futures.append(executor.submit(self._job, batch))
+            if not futures:
+                return
+            result = futures.popleft().result()
+            unanswered.popleft()
+            yield result
 
     def _start_pool(self, count: int) -> None:
         if count > 1 and not self._executor:

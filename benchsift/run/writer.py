@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 from benchsift.run.job import BatchResult
 from benchsift.run.progress import Progress, Summary
 from benchsift.warehouse.connection import transaction
-from benchsift.warehouse.rows import PackedRows, replace_failures, replace_rows
+from benchsift.warehouse.rows import replace_failures, replace_rows
 
 # A commit costs about the same for one batch as for twenty. This bounds the work that a crash can lose...
 COMMIT_SECONDS = 5.0
@@ -36,7 +36,7 @@ def write_results(
 
 
 def _commit(connection: DuckDBPyConnection, results: list[BatchResult], rules: str) -> None:
-    rows = PackedRows.joined([result.rows for result in results])
+    whole = BatchResult.joined(results)
     with transaction(connection):
-        replace_rows(connection, rows, rules)
-        replace_failures(connection, rows.post_ids, [failure for result in results for failure in result.failures])
+        replace_rows(connection, whole.rows, rules)
+        replace_failures(connection, whole.rows.post_ids, whole.failures)

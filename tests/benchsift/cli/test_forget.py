@@ -34,7 +34,7 @@ def test_an_author_goes_with_all_that_came_of_them_and_stays_out(cli, db, sql, w
 def test_a_source_goes_but_for_the_posts_that_others_brought(cli, db, sql, write_posts):
     ingest(write_posts(TOP, name="good.jsonl"), db)
     ingest(write_posts(TOP | {"text": "Overwritten by mistake"}, OTHER, name="wrong.jsonl"), db)
-    assert "Did you mean" in cli("forget", "--source", "wrong.json", "--yes").stderr
+    assert "Nearest: wrong.jsonl" in cli("forget", "--source", "wrong.json", "--yes").stderr
     assert cli("forget", "--source", "wrong.jsonl", "--yes").exit_code == 0
     assert (sql("SELECT text FROM posts"), sql("SELECT value FROM measurements")) == ([(TOP["text"],)], [(35,)])
 

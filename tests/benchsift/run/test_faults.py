@@ -46,7 +46,6 @@ FULL_DISK = "resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))"
         pytest.param(KILL, -signal.SIGKILL, "", id="kill -9"),
         pytest.param(CTRL_C, 130, "Interrupted", id="Ctrl-C"),
         pytest.param(CTRL_C_IN_SQL, 130, "Interrupted", id="Ctrl-C in a statement"),
-        pytest.param(DEAD_WORKER, 1, "A worker died", id="dead worker"),
         pytest.param(FULL_DISK, 1, "The disk is full", id="full disk"),
     ],
 )
@@ -70,6 +69,13 @@ def test_a_run_that_dies_is_finished_by_the_next(fault, status, message, scrape,
     resumed = cli(*command)
     assert f"Extracted {80 - len(kept)} rows" in resumed.stderr
     assert contents() == expected
+
+
+def test_a_run_goes_on_after_a_workers_death(scrape, expected, db, contents):
+    script = FAULTY_RUN.format(fault=textwrap.indent(DEAD_WORKER, " " * 8))
+    command = [sys.executable, "-c", script, "ingest", scrape, "--db", db, "--workers", "2"]
+    run = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert (run.returncode, "Traceback" in run.stderr, contents()) == (0, False, expected)
 
 
 def test_a_disk_too_full_for_a_new_warehouse_is_left_clean(scrape, db):

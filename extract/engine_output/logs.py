@@ -67,7 +67,8 @@ def log_phrases() -> Iterator[Phrase]:
                 raise ValueError(f"{log_format.name}: {line!r} has no words to look for")
             slots = tuple(map(Slot.parse, SLOT.findall(before + rest)))
             pattern = f"(?<={before}){rest}" if before else rest
-            yield Phrase("log", opening[0].replace("\\", ""), LogLine(log_format, _compile(pattern), slots))
+            found = LogLine(log_format, _compile(pattern), slots)
+            yield from (Phrase("log", words, found) for words in _wrappings(opening[0].replace("\\", "")))
 
 
 def read_logs(passage: Passage) -> tuple[list[Run], list[tuple[int, int]]]:
@@ -88,6 +89,12 @@ def read_logs(passage: Passage) -> tuple[list[Run], list[tuple[int, int]]]:
         if log.format.windows:
             _drop_idle_time(log.runs)
     return [run for log in logs.values() for run in log.runs], spans
+
+
+def _wrappings(words: str) -> list[str]:
+    """A narrow terminal may break a line between any two words, and so may restoring lines that were run together."""
+    words = words.strip()
+    return [words, *(f"{words[:at]}\n{words[at:]}" for at, letter in enumerate(words) if letter == " ")]
 
 
 def _compile(pattern: str) -> regex.Pattern[str]:

@@ -7,6 +7,7 @@ from operator import itemgetter
 
 from benchsift.extract.engine_output.speeds import are_two_runs
 from benchsift.extract.figure import Figure
+from benchsift.extract.layout.lines import Line
 from benchsift.extract.linking.features.words import bucket
 from benchsift.extract.linking.fields.catalog import Fields
 from benchsift.extract.linking.ranking import Alternative, choose
@@ -22,6 +23,7 @@ ROUGHLY = 0.05
 LOOSEST_BOUND = 0.2
 # Rounding 2.5 to 3 changes it by more than this share.
 COARSE = 0.08
+LIST_REACH = 3
 VALUE_AND_START = itemgetter(0, 1)
 
 
@@ -98,6 +100,11 @@ def _match(figure: Figure, fuller: Figure) -> str:
     return "a bound just below" if figure.bound == "at_least" and figure.value < fuller.value else "near"
 
 
+def _are_of_one_list(one: Line, other: Line) -> bool:
+    is_near = abs(one.index - other.index) <= LIST_REACH or one.paragraph == other.paragraph
+    return one is not other and is_near and {one.kind, other.kind} <= {"item", "pair"}
+
+
 def _setting(telling: Telling, other: Telling) -> Iterator[str]:
     figure, here, there = telling.figure, telling.place, other.place
     if here.line.kind == "title" and there.line is not here.line:
@@ -108,7 +115,7 @@ def _setting(telling: Telling, other: Telling) -> Iterator[str]:
         yield "the same in another unit"
     elif here.sentence == there.sentence:
         yield "two speeds of one sentence"
-    elif here.line.kind == there.line.kind in ("item", "pair") and 0 < abs(here.line.index - there.line.index) <= 3:
+    elif _are_of_one_list(here.line, there.line):
         yield "two items of one list"
 
 

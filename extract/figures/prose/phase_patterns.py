@@ -27,6 +27,10 @@ READ_BEFORE = regex.compile(
     rf"(?r)\b(?P<prefill>reads?|(?:prefill|ingest)(?:s|ed)?) {A_PROMPT}(?: in {HEDGE}?{NUMBER} ?\p{{L}}+)?"
     rf"(?: at | ?\(|, | = | {ARROW} ){HEDGE}?"
 )
+# "Prompt", and under it lines such as "- Tokens: 22" and "- Speed: 21.9 t/s".
+ITEM = r"[\s>]+[-*] "
+BLOCK_BEFORE = regex.compile(rf"(?r)\b{NAME}:?(?:{ITEM}(?:tokens|time): [\d.]+(?: ms)?)+{ITEM}speed: ")
+KEYS = (KEY_BEFORE, READ_BEFORE, BLOCK_BEFORE)
 IN = regex.compile(rf" (?P<prefill>in)(?:,| and| ?/) {HEDGE}?\d")
 OUT = regex.compile(r" (?P<decode>out)\b(?! of)")
 

@@ -42,10 +42,9 @@ class Labelled:
 def name_phases(figures: list[Figure], lower: str) -> None:
     """Gives the metric to those of the figures whose key states it."""
     for figure in figures:
-        if figure.unit == "tok/s" and (key := before(labels.KEY_BEFORE, lower, figure.start)):
+        keys = (before(key, lower, figure.start) for key in labels.KEYS if figure.unit == "tok/s")
+        if key := next(filter(None, keys), None):
             _give(figure, key, "prefill" if key["prefill"] else "decode")
-        elif figure.unit == "tok/s" and (key := before(labels.READ_BEFORE, lower, figure.start)):
-            _give(figure, key, "prefill")
     for first, second in pairwise(figures):
         if (going_in := after(labels.IN, lower, first.stop)) and (coming_out := after(labels.OUT, lower, second.stop)):
             _give(first, going_in, "prefill")

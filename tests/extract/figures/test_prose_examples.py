@@ -103,6 +103,9 @@ PHASES = {
     "Prefill is 3x faster and decode 20% faster, at 35 t/s.": "35",
 }
 SERIES = {
+    "Prefill is quicker on CUDA, at 940 t/s, whereas SYCL is near 700 t/s.": "prefill 940, prefill 700",
+    "Prefill reached 260 t/s. At 20k tokens, throughput was 215 t/s.": "prefill 260, prefill 215",
+    "Prefill is 60 t/s. Generation is 20 t/s.": "prefill 60, 20",
     "Before: 31 t/s\nAfter: 44 t/s": "31, 44",
     "It went 31 → 38 → 44 tok/s.": "31, 38, 44",
     "It went 31 --> 44 tok/s.": "31, 44",

@@ -7,7 +7,7 @@ import regex
 
 from benchsift.extract.mention import Mention
 from benchsift.normalize.hardware.cues import starting_at
-from benchsift.normalize.quantities.numbers import precision_of, read_number
+from benchsift.normalize.quantities.numbers import completed_low_end, precision_of, read_number
 from benchsift.normalize.quantities.patterns import BOUND_AFTER, BOUND_BEFORE
 from benchsift.normalize.quantities.units import convert
 
@@ -70,13 +70,7 @@ def figure_at(
 ) -> Figure | None:
     """None for a zero, which is an idle log line and no result."""
     low, high = written
-    if (
-        high
-        and high.endswith("k")
-        and not low.endswith("k")
-        and (read_number(low) or 0) < (read_number(high[:-1]) or 0)
-    ):
-        low += "k"
+    low = completed_low_end(low, high) if high else low
     numbers = [read_number(number) for number in (low, high) if number]
     if not all(numbers):
         return None

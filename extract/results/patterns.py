@@ -9,15 +9,18 @@ from benchsift.normalize.quantities.patterns import NUMBER_TAIL, RATE_UNIT
 # Measured or guessed
 
 HEDGES = rf"(?:{HEDGE}|closer to |more than |say,? |e\.g\.,? ){{0,3}}"
-GOOD_ENOUGH = r"(?:decent|reasonable|acceptabl[ey]|usable|useable|readable|tolerable|comfortable|practical|good|high)"
+GOOD_ENOUGH = r"(?<!most |very )(?:decent|reasonable|acceptabl[ey]|usable|useable|readable|tolerable|comfortable|good)"
 OF_SPEED = rf"(?:speeds?|rates?|performance|throughput|pace|fast|{RATE_UNIT})"
 ANY_SUCH_THING = r"(?:an? (?:model|card|gpu|system|machine|setup)|one|something)"
-AT_LEAST = r"(?:at ?least|min\.|(?:min|minimum) of|no less than|anything (?:\p{L}+ )?(?:than|over|under)|floor)"
+AT_LEAST = r"(?:at ?least|min\.|(?:min|minimum) of|no less than|anything(?: \p{L}+){1,3}|floor)"
 ANOTHERS = r"(?:his|her|their|op's|someone(?: else)?'s)"
 SOURCE = r"(?:author|vendor|paper|readme|blog|reviewer|model card)"
 WRITER_CANNOT = r"(?:i|we) (?:still )?(?:could only|can only|couldn't|could not|can't|cannot|never)"
-CEILING = r"(?:ceiling|upper (?:bound|limit)|theoretical(?: \p{L}+){0,2}|roofline|sla|slo|rate.limit(?:ed)?)"
-UNREAL = r"(?:imagine|good luck|no way|no chance|(?:wake|hit|call|ping) me(?: up)? when|one day|some ?day|if only)"
+FORESEEN = rf"(?:predicted|estimated|expected|projected|calculated|target) (?:\p{{L}}+ )?{OF_SPEED}"
+LIMIT = r"(?:roofline|sla|slo|rate.limit(?:ed)?)"
+CEILING = rf"(?:{FORESEEN}|ceiling|upper (?:bound|limit)|theoretical(?: \p{{L}}+){{0,2}}|{LIMIT})"
+HABITUALLY = r"(?:usually|generally|typically|normally|often|consistently|always|regularly|routinely|sometimes)"
+UNREAL = r"(?:imagine|good luck|no way|no chance|(?:wake|hit) me(?: up)? when|one day|some ?day|if only|next step)"
 OPERATOR = r"(?:[*÷×/]| x | over |divided by) ?"
 OPERAND = r"[\d.]+ ?[\p{L}/ ]{0,24}"
 BEFORE = {
@@ -33,9 +36,10 @@ BEFORE = {
         "the writer's number": r"\b(?:my|our) (?:(?:current|usual|measly|own|previous|old) )?",
         "the most that the writer got": rf"\b{WRITER_CANNOT}(?: [\p{{L}}']+){{1,5}} ",
         "a ceiling": rf"\b{CEILING}(?: (?:is|of|at|to))?:? ",
+        "a habit": rf"\b(?:i|we|it)(?: will| would|'ll|'d) {HABITUALLY}(?: \p{{L}}+){{1,2}} ",
         "is deemed": r"\b(?:i (?:consider|find|call|deem)|(?:people|humans?|i|we) (?:can )?reads? at)(?: \p{L}+)? ",
-        "is unreal": rf"\b{UNREAL}\b[^.,;:\n]{{0,40}}",
-        "is asked for": r"\b(?:(?:has|did|can) anyone|how (?:do|can|to)(?: i| you| we)?)(?: \p{L}+){1,4} ",
+        "is unreal": rf"\b{UNREAL}\b[^.,;:\n]{{0,60}}",
+        "is asked for": r"\b(?:(?:has|did|can) anyone|can i|how (?:do|can|to)(?: i| you| we)?)(?: \p{L}+){1,4} ",
         "drawn from what was said": r"\b(?:so|thus|hence|therefore|meaning|i\.e\.),? (?:that's |that is |it's )?",
     }.items()
 }
@@ -50,6 +54,7 @@ AFTER = {
         "is judged good enough or not": rf"{THAT_SPEED} (?:is|are) (?:\p{{L}}+ ){{0,2}}{PRAISE}\b",
         "is supposed": rf"{THAT_SPEED}(?: [\p{{L}}\d]+){{0,6}} (?:would|should|could|might|will)\b",
         "is what the writer gets": rf" (?:that |which )?(?:i|we)(?:'m| am| was)? {GETTING}\b",
+        "of training": rf"{THAT_SPEED} (?:(?:during|for|in|of|while|when) )?(?:training|fine-?tuning|pre-?training)\b",
         "is asked back": r" ?\?",
         "is a mark to reach": rf"{THAT_SPEED} (?:budget|target|goal|threshold|baseline|floor|minimum|sla|slo|limit)\b",
         "has a condition": r",? (?:if|assuming|depending|provided|as long as)\b",
@@ -83,9 +88,22 @@ SHARES_ANOTHER_UNIT = regex.compile(
     rf"(?: ?(?:/|{ARROW}) ?|,? (?:{COMPARING}|and|or) ){HEDGE}?{NUMBER} ?(?:{ANOTHER_UNIT}|[bk]\b)"
 )
 AFTER_ANOTHER_UNIT = regex.compile(rf"(?r)(?P<number>(?<![\w.]){NUMBER}) ?{ANOTHER_UNIT}\D{{1,30}}")
-CHANGES_TO = regex.compile(rf"(?: to | ?{ARROW} ?){HEDGE}?\d")
+CHANGES_TO = regex.compile(rf"(?: to | vs\.? | ?{ARROW} ?){HEDGE}?\d")
 AT_A_DEPTH = regex.compile(
-    rf"{NUMBER_TAIL} (?:at|@|by|past|after) {HEDGE}?(?:[\d.]+ ?k\b|\d{{4}}|full|long|deep|depth)"
+    rf"{NUMBER_TAIL} (?:at|@|by|past|after|through) {HEDGE}?(?:[\d.]+ ?k\b|\d{{4}}|full|long|deep|depth)"
+)
+SPEED_VERB = (
+    r"(?:holds?|held|stays?|stayed|hovers?|hovered|sits?|sat|(?:runs?|ran|lands?|landed|stuck)(?= at)|hits?|hitting|"
+    r"gets?|got|getting|expect|averag(?:es?|ed|ing)|manage[sd]?|pulls?|"
+    r"(?:drops?|dropped|falls?|fell|tanks?)(?= to| down))"
+)
+AFTER_A_VERB = regex.compile(rf"(?r)\b{SPEED_VERB}(?: down)?(?: at| to)? {HEDGE}{{1,2}}")
+AS_EARLIER = regex.compile(
+    rf"(?r)\b(?:was previously|previously was|used to (?:be|get)|before it was|(?:up|down) from(?: the)?) {HEDGE}?"
+)
+BEFORE_A_PLURAL = regex.compile(
+    rf"{NUMBER_TAIL} (?!(?:on|with|for|in|at|and|or|but|vs|as|is|was|to|using|after|across|plus|tps)\b)"
+    r"(?:\p{L}+ )?\p{L}{3,}(?<![su])s\b"
 )
 EXTREME = r"(?:peaks?|peaking|bursts?|spikes?|dips?|lows?|highs?)"
 AFTER_A_KIND = regex.compile(rf"(?r)(?:\b{EXTREME} (?:of|at|to)|[,(/] ?min:?) {HEDGE}?")
@@ -93,3 +111,14 @@ OF_A_KIND = regex.compile(
     rf"{NUMBER_TAIL} (?:peak|max|avg|average|mean|median|aggregate|total|single|sustained|cold|warm|prose|code|"
     r"narrative|greedy|each|per (?:user|stream|request)|before|now|without|stock|baseline)\b(?! \p{L}+s\b)"
 )
+UNITLESS_BEFORE = {
+    "right after a verb of speed": AFTER_A_VERB,
+    "told as an earlier speed": AS_EARLIER,
+    "before a kind of speed": AFTER_A_KIND,
+}
+UNITLESS_AFTER = {
+    "shares the next number's other unit": SHARES_ANOTHER_UNIT,
+    "before a kind of speed": OF_A_KIND,
+    "counts the noun after it": BEFORE_A_PLURAL,
+    "is what the writer gets": AFTER["is what the writer gets"],
+}

@@ -87,14 +87,12 @@ class UnitlessFeatures:
                     yield f"right after a cue of {cue.value if kind == 'stance' else kind}"
         for cue in mentions.within("metric", figure.stop, figure.stop + 12)[:1]:
             yield from ["right before a cue of metric"] if gap_between(reading, figure.stop, cue.start) else []
-        if after(patterns.SHARES_ANOTHER_UNIT, lower, figure.stop):
-            yield "shares the next number's other unit"
+        yield from (name for name, frame in patterns.UNITLESS_BEFORE.items() if before(frame, lower, figure.start))
+        yield from (name for name, frame in patterns.UNITLESS_AFTER.items() if after(frame, lower, figure.stop))
         if (figure.value, figure.value_max) in self._told and after(patterns.CHANGES_TO, lower, figure.stop):
             yield "a speed told elsewhere, from which a change starts"
         if word_before(reading, figure.start) in ("on", "with", "using") and figure.bound is None:
             yield "is itself a setup"
-        if after(patterns.OF_A_KIND, lower, figure.stop) or before(patterns.AFTER_A_KIND, lower, figure.start):
-            yield "before a kind of speed"
 
     def _topic(self, telling: Telling, speed: Telling | None) -> Iterator[str]:
         """What its sentence last spoke of."""

@@ -57,3 +57,12 @@ def precision_of(text: str) -> float:
     """The size of the last written digit: 0.01 for "9.80", 100 for "1.2k"."""
     digits, scale = _plainly(text) or (str(read_number(text)).removesuffix(".0"), 1)
     return scale / float(10 ** len(digits.partition(".")[2]))
+
+
+def completed_low_end(low: str, high: str) -> str:
+    """A range may write its scale once: "1-2k" starts at "1k", and "4-500" at "400"."""
+    least, most = read_number(low) or 0, read_number(high) or 0
+    if high.endswith("k") and not low.endswith("k") and least * 1000 < most:
+        return f"{low}k"
+    is_hundreds = len(low) == 1 and len(high) == 3 and high.endswith("00") and 0 < most / 100 - least <= 2
+    return f"{low}00" if is_hundreds else low

@@ -7,7 +7,7 @@ import regex
 
 from benchsift.extract.figures.prose import patterns
 from benchsift.extract.text.spans import Taken
-from benchsift.normalize.quantities.numbers import read_number
+from benchsift.normalize.quantities.numbers import completed_low_end, read_number
 from benchsift.normalize.quantities.patterns import AMOUNT
 
 # A match with the groups `low` and, for a range, `mark` and `high`.
@@ -67,9 +67,9 @@ def _is_range(amount: Amount, names: Taken) -> bool:
         return False
     if after(patterns.THIRD_OF_A_SERIES, lower, amount.end()):
         return False
-    low, high = read_number(amount["low"]), read_number(amount["high"])
-    if low and high and amount["high"].endswith("k") and not amount["low"].endswith("k") and low * 1000 < high:
-        low *= 1000
+    low, high = read_number(completed_low_end(amount["low"], amount["high"])), read_number(amount["high"])
+    if mark.startswith(" to") and low and high and low > high:
+        return False
     # "4 - 35 t/s" at the start of a line is more often a label and its speed.
     is_narrow = mark == " or " or (mark in (" - ", " – ") and before(patterns.OPENS_ITS_LINE, lower, amount.start()))
     return bool(low and high and max(low / high, high / low) <= (WIDEST_CHOICE if is_narrow else WIDEST_RANGE))

@@ -46,7 +46,9 @@ IN_BRACKETS = rf"[(\[]{KIND}{RATE_UNIT}[)\]](?! ?[:=])"
 RATE = rf"[/-]?{KIND}{RATE_UNIT}|{IN_BRACKETS}|{spellings.RATE_AFTER_A_NUMBER}\b(?![:=/])"
 SLOW_RATE = rf"{KIND}{TOKENS_PER}(?:(?P<minute>{spellings.MINUTE})|(?P<hour>{spellings.HOUR})){WORD_END}"
 ASIDE = r"(?: \(\p{L}[^()\n]{1,20}\))"
-RATE_AFTER = regex.compile(rf"(?:{NUMBER_TAIL}|(?<=\d0)s(?= )|{ASIDE})(?: {{0,3}}|{WRAP})(?:{RATE}|{SLOW_RATE})")
+# "40ish t/s", "low 40s t/s", "40.5. tok/s" and "40 (ROCm) t/s".
+BEFORE_THE_UNIT = rf"(?:{NUMBER_TAIL}|(?<=\d0)s(?= )|(?<=\.\d+)\.(?= tok/)|{ASIDE})"
+RATE_AFTER = regex.compile(rf"{BEFORE_THE_UNIT}(?: {{0,3}}|{WRAP})(?:{RATE}|{SLOW_RATE})")
 TIME_A_TOKEN_AFTER = regex.compile(rf" ?{TIME}(?:{A_TOKEN}| {TOKEN_TIME}\b(?! ?[:=(]| ~?\d))")
 TOKENS_AFTER = regex.compile(rf"多? ?{TOKEN}{WORD_END}")
 EACH_SECOND_BEFORE = regex.compile(rf"(?r){spellings.EACH_SECOND}{UNSPACED}{{0,6}} ?")
@@ -106,7 +108,7 @@ SHARES_A_UNIT = regex.compile(rf"{SHARED_UNIT_JOIN.pattern}\d")
 A_SETTING = regex.compile(
     r"(?r)(?:\b(?:batch|size|threads|ngl|layers|depth|context|ctx|version|temp|on)(?: of| to)? |\s--?[\w-]+ )"
 )
-IS_A_RANGE = r"(?:rang|var|anywhere|anything|somewhere|fluctuat|get)\w*(?: \w+)?"
+IS_A_RANGE = r"(?:rang|var|anywhere|anything|somewhere|fluctuat|get|generates|runs|hovers)\w*(?: \w+)?"
 FROM = rf"(?<!{IS_A_RANGE} )\bfrom (?:(?:\p{{L}}+ ){{1,3}}(?:of|at) )?"
 CHANGED = rf"\b(?:{CHANGES}|boosted|raised|doubled)(?: (?!to |at |between |{HEDGE_WORD} )[\w%]+){{0,3}} \(?"
 CHANGE_BEFORE = regex.compile(rf"(?r)(?:{FROM}|{CHANGED}){HEDGE}{{0,2}}")
@@ -129,7 +131,7 @@ CHANGE_VERB = (
     r"(?:costs?(?: me| you)?(?: less than)?|buys you|gain(?:ed|s|ing)?|los(?:es?|t|ing)|add(?:s|ed)?|save[sd]?|"
     r"shave[sd]?(?: off)?)"
 )
-SPREAD = r"(?:give or take|plus or minus|(?:std|stddev|stdev|std dev|standard deviation|σ)(?::| of)?)"
+SPREAD = r"(?:give or take|plus or minus|(?:std|stddev|stdev|std dev|standard deviation|σ)(?::| of| is| was)?)"
 MARGIN = rf"(?:by|extra|additional|another|within|{SPREAD}|{CHANGE_NOUN} (?:of|is|was)(?: only| just)?)"
 SIGN = r"(?:(?:^|[ (|~≈])\+|\(-|± ?|\+/?- ?)"
 DIFFERENCE_BEFORE = regex.compile(rf"(?r)(?:\b(?:{CHANGE_VERB}|{MARGIN})(?: an?)? {HEDGE}{{0,2}}|{SIGN}~?)")
@@ -137,8 +139,10 @@ DIFFERENCE_BEFORE = regex.compile(rf"(?r)(?:\b(?:{CHANGE_VERB}|{MARGIN})(?: an?)
 # Numbers that are something else
 
 DURATION = r"(?:ms|secs?|seconds?|mins?|minutes?|hours?|hrs?|days?|weeks?|months?|years?)"
-MEASURE = rf"(?:[kmgt]i?b|gigs?|[kmg]hz|mts?|watts?|{DURATION}|bits?|bpw|percent|t?flops?|tops|usd|eur|x|points?)"
-OTHER_RATE = r"(?:(?!tok|t/|tk|pp|tg)\p{L}{2,12}(?:/s(?:ec)?| (?:per|a) sec(?:ond)?)|[frq]ps|[wr]pm|[gm]bps)"
+MEASURE = rf"(?:[kmgt]i?b|gigs?|[kmg]hz|mts?|watts?|{DURATION}|bits?|bpw|percent|t?flops?|tops|usd|eur|x|points?|db)"
+OTHER_RATE = (
+    r"(?:(?!tok|t/|tk|pp|tg)\p{L}{2,12}(?:/(?:s|sec|min|h|hr|hour|day)| (?:per|a) sec(?:ond)?)|[frq]ps|[wr]pm|[gm]bps)"
+)
 PIECES_OF_TEXT = rf"(?:(?:{PHASE} )?tokens?|toks?|words|lines|sentences|paragraphs|pages|context|ctx|prompts)"
 PIECES_OF_A_RIG = r"(?:threads?|cores?|channels?|cards?|gpus?|cpus?|sticks?|slots|lanes|nodes)"
 PIECES_OF_A_MODEL = r"(?:layers?|experts?|params|billion|million)"
@@ -156,7 +160,7 @@ OTHER_IN_BRACKETS = rf"\((?:{MEASURE}|s|%|w)\)"
 ITEMS = r"(?:\p{L}+[ :=]+[\d.]+[,;]? +){0,4}"
 OTHER_KEY = rf"(?:(?:{OTHER_IN_BRACKETS}|\b{OTHER_RATE}\)?) ?[:=] *(?:{ITEMS}\p{{L}}+ )?~?|\w{OTHER_IN_BRACKETS} )"
 NOT_A_QUANTITY = regex.compile(
-    rf"(?r)(?:\p{{L}}[-/]|\d[-/:]|{OPTION}|[*×÷^\[] ?|\b(?:{VERSIONED}|{NUMBERED}) |{OTHER_KEY})"
+    rf"(?r)(?:\p{{L}}[-/]|\d[-/:]|{OPTION}|_\p{{L}}+=|[*×÷^\[] ?|\b(?:{VERSIONED}|{NUMBERED}) |{OTHER_KEY})"
 )
 # "1.92 - slower" and "4: 35 t/s" number their lines.
 LABELS_ITS_LINE = regex.compile(r"(?<=(?:^|\n)[-*• ]{0,4}[\d.]+)(?::| [-–—] \p{L})")

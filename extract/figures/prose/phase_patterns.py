@@ -16,7 +16,7 @@ NAME_START = r"(?<![\p{Latin}\d_/-])"
 # A number with a unit
 
 UNIT = rf"[ _]?[(\[]?{RATE_UNIT}[)\]]?"
-OPENS_A_KEY = rf"(?<=^|[\n,;|({{\"•·、。] {{0,8}}|\n *[-*] |{UNSPACED})(?:{QUALIFIER}[ _]?)?"
+OPENS_A_KEY = rf"(?<=^|[\n,;|({{\"•·、。] {{0,8}}|\s[-*] |{UNSPACED})(?:{QUALIFIER}[ _]?)?"
 UNSPACED_LINK = rf"(?:(?<={UNSPACED})|{UNSPACED}){UNSPACED}{{0,4}} ?"
 KEY_BEFORE = regex.compile(
     rf"(?r){OPENS_A_KEY}{NAME}{SPEED}?(?:{UNIT})?(?:(?: ?\([\p{{L}} ]{{2,12}}\))?\"? *[:=] *|{UNSPACED_LINK}){HEDGE}?"
@@ -47,9 +47,10 @@ LABEL_BEFORE = regex.compile(rf"(?r){OF_A_TEST}{NAME_START}{NAME}{SPEED}?(?:{LIN
 HAS_NO_VALUE = r"(?! ?[:=~]| \d)"
 # In "30 pp 10 tg" the labels follow their numbers, and in "2048 pp 30 tg 10" they lead.
 ENDS_IN_A_LABEL = rf"(?= {NUMBER} ?(?:{RATE_UNIT} )?{PHASE}\b{HAS_NO_VALUE})"
-NAMES_NO_THING = r"(?= ?[,;.!)/|&+(\n]| ?$| (?:and|on|with|at|for|in|but|vs|up|here|now)\b)"
+NAMES_NO_THING = r"(?= ?[,;.!)/|&+(\n·•]| [-–—] | ?$| (?:and|on|with|at|for|in|but|vs|up|here|now)\b)"
+IS_SHORT = r"(?<=pp|tg)(?= \p{L})(?! (?:size|test|tok|batch|rank|stage|run))"
 LABEL_AFTER = regex.compile(
-    rf"{NUMBER_TAIL}(?: |(?=pp|tg)){NAME}{SPEED}?\b(?:{NAMES_NO_THING}|{ENDS_IN_A_LABEL})(?! ?/ ?{PHASE})"
+    rf"{NUMBER_TAIL}(?: |(?=pp|tg)){NAME}{SPEED}?\b(?:{NAMES_NO_THING}|{ENDS_IN_A_LABEL}|{IS_SHORT})(?! ?/ ?{PHASE})"
 )
 LIST_OF_SPEEDS = regex.compile(rf"(?r){RATE_UNIT}[)\]]? ?[:–-] +{ITEMS}")
 OTHER_KEY = r"\b(?:times?|latency|duration|seconds|tokens|lengths?|sizes?|power|watts|memory)(?: ?\(\w+\))?"

@@ -73,12 +73,21 @@ def find_labelled(amounts: list[Amount], with_unit: list[Figure], names: Taken) 
         ]
         if any(other.names_a_test for other in (each, *siblings)):
             continue
-        near = bisect_left(starts, start + SIBLING_REACH) > bisect_left(starts, start - SIBLING_REACH)
+        beside = with_unit[bisect_left(starts, start - SIBLING_REACH) : bisect_left(starts, start + SIBLING_REACH)]
         figure = make_figure(each.amount, "token / s", RULE)
-        if figure and _is_speed(each, figure, has_sibling=bool(siblings), is_near_a_unit=near):
+        if figure and _is_speed(each, figure, siblings, beside):
             _give(figure, each.label, each.metric)
             figures.append(figure)
+            _keep_label_from_next(each, beside)
     return figures
+
+
+def _keep_label_from_next(each: Labelled, beside: list[Figure]) -> None:
+    """The "pp" of "480 pp - 31 t/s" is not that of 31."""
+    for other in beside:
+        follows = each.amount.start() < each.label.start() and 0 < other.start - each.label.end() <= len(" - ")
+        if follows and each.metric == "prefill" and not other.given and not other.metric:
+            other.metric = "decode"
 
 
 def is_test_size(count: float) -> bool:
@@ -126,13 +135,21 @@ def _labelled(amounts: list[Amount], with_unit: list[Figure]) -> Iterator[Labell
             yield Labelled(amount, label)
 
 
-def _is_speed(each: Labelled, figure: Figure, *, has_sibling: bool, is_near_a_unit: bool) -> bool:
+def _is_speed(each: Labelled, figure: Figure, siblings: list[Labelled], beside: list[Figure]) -> bool:
+    """`siblings` are labelled with the other phase, and `beside` have a unit."""
     label, lower = each.label, each.amount.string
     if label["speed"] or before(labels.LIST_OF_SPEEDS, lower, label.start()):
         return True
     if label["loose"]:
-        return False
-    if label[each.metric] in ("pp", "tg"):
-        return has_sibling or each.metric == "decode" or figure.value >= LEAST_LONE_PP
+        has_decimals = any("." in other.amount["low"] and not other.amount[0].endswith("k") for other in siblings)
+        return each.metric == "prefill" and (has_decimals or any(_is_its_decode(figure, one) for one in beside))
+    if label[each.metric] in ("pp", "tg", "p/p", "t/g"):
+        return bool(siblings) or each.metric == "decode" or figure.value >= LEAST_LONE_PP
     looks_measured = figure.precision < 1 or figure.bound or figure.value_max or label.start() > figure.start
-    return has_sibling or (is_near_a_unit and bool(looks_measured or after(labels.CHANGES_TO, lower, figure.stop)))
+    return bool(siblings or (beside and (looks_measured or after(labels.CHANGES_TO, lower, figure.stop))))
+
+
+def _is_its_decode(figure: Figure, other: Figure) -> bool:
+    """The 16 of "Prompt: 98 - Gen: 16 t/s"."""
+    metric = other.given.get("metric")
+    return bool(metric and metric.value == "decode" and 0 < metric.start - figure.stop <= len(" - "))

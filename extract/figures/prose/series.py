@@ -15,6 +15,8 @@ WIDEST_RATIO = 60
 # Only a prefill speed is so far above the speed that follows its slash: "2900/35 t/s".
 WIDEST_PAIR = 300
 WIDEST_RANGE = 3
+# Another slash this near names the halves: "25/28 t/s at Q5/Q4".
+PAIR_REACH = 24
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,16 +74,20 @@ def _are_ends(low: Figure, high: Figure, lower: str) -> bool:
         return False
     if lower[low.stop : high.start] == " and ":
         return before(patterns.BETWEEN_BEFORE, lower, low.start) is not None
+    if lower[low.stop : high.start] == " to " and low.precision < 0.05:
+        return False
     is_joined = patterns.RANGE_JOIN.fullmatch(lower, low.stop, high.start) is not None
     return is_joined and not before(patterns.CHANGE_BEFORE, lower, low.start)
 
 
 def _are_neighbours(low: Figure, high: Figure, lower: str) -> bool:
-    """A slash between two whole numbers in a row means "or": "7/8 t/s". Between others it parts two results."""
+    """A slash between two near whole numbers means "or": "25/28 t/s". It parts others, and those of a series."""
     return (
         (low.rule, high.rule) == ("shared unit", "number and unit")
-        and low.precision == high.precision == high.value - low.value == 1
+        and low.precision == high.precision == 1
+        and 0 < high.value - low.value <= max(1, low.value / 2)
+        and "/" not in lower[high.stop : high.stop + PAIR_REACH]
+        and "/" not in lower[max(low.start - PAIR_REACH, 0) : low.start]
         and high.start == low.end + 1
         and lower[low.end] == "/"
-        and not lower.endswith("/", 0, low.start)
     )

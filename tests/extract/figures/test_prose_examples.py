@@ -69,6 +69,12 @@ KEYS = {
     "The tokens per second dropped to about 9 after that.": "9",
 }
 PHASES = {
+    "480pp - 31t/s": "prefill 480, 31",
+    "61 PP 19 TG Qwen3-8B\n17 PP 5 TG Qwen3-32B": "prefill 61, 19, prefill 17, 5",
+    "I see 720 p/p and 28 t/s.": "prefill 720, 28",
+    "2k Prompt: 310 - Gen: 22 t/s": "prefill 310, 22",
+    "Fresh it does 44 t/s. Half full: 31.25 gen · 380 prompt": "44, 31.25, prefill 380",
+    "With a new prompt I get 48 t/s.": "48",
     "Qwen3-32B (2310 pp, 61.4 tg)": "prefill 2310, 61.4",
     "I get pp ~750 and tg ~48 on it.": "prefill 750, 48",
     "Mine does like 30 pp 10 tg.": "prefill 30, 10",
@@ -103,6 +109,15 @@ PHASES = {
     "Prefill is 3x faster and decode 20% faster, at 35 t/s.": "35",
 }
 SERIES = {
+    "I see prompt processing of 6-700 t/s.": "prefill 600-700",
+    "It sails along at 31/35 t/s.": "31-35",
+    "I get 31/35 t/s at Q5/Q4.": "31, 35",
+    "It generates from 15 to 40 tokens per second.": "15-40",
+    "It hardly slows down (52 to 47 t/s).": "52, 47",
+    "I get 25 t/s now. It was previously 110.": "25, 110",
+    "It does 22 t/s, a step up from the 9-12 I get with Gemma 3 27B.": "22, 9-12",
+    "It does 900 t/s prefill at 2k, then holds above 750 through 32k.": "prefill 900, prefill 750",
+    "It does 30 t/s, and generates 8+ draft answers, or about 40 tasks/hr.": "30",
     "Prefill is quicker on CUDA, at 940 t/s, whereas SYCL is near 700 t/s.": "prefill 940, prefill 700",
     "Prefill reached 260 t/s. At 20k tokens, throughput was 215 t/s.": "prefill 260, prefill 215",
     "Prefill is 60 t/s. Generation is 20 t/s.": "prefill 60, 20",

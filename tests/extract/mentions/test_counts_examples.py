@@ -16,7 +16,14 @@ COUNTS = {
         *("on a 16k prompt", "on a 16,000-token prompt", "on a 16.000 token prompt", "with 16 000 tokens of input"),
         *("after feeding it 16k", "having processed 16,000 tokens", "Input token count: 16000", "prompt_tokens: 16000"),
         *("16000 in / 500 out", "ISL 16000, OSL 500", "at long context (16k tokens)", "Prompt\n- Tokens: 16000"),
-        *("on a 16k-token system prompt", "16k tokens into the chat", "p16000/g128", "prompt: 16000 tokens"),
+        "PP-16000",
+        *(
+            "on a 16k-token system prompt",
+            "16k tokens into the chat",
+            "p16000/g128",
+           
+            "prompt: 16000 tokens",
+        ),
     ],
     "context 16000": ["a 16k context window", "context length: 16000", "max context of 16k", "context set to 16000"],
     "tokens 16000": ["with 16k context", "at 16k", "ctx 16k", "mit 16k Kontext"],
@@ -25,14 +32,28 @@ COUNTS = {
     "concurrency 8": [
         *("with 8 concurrent requests", "with eight parallel agents", "at concurrency 8", "at c=8", "at c8", "at bs=8"),
         *("8 requests in flight", "with 8-way concurrency", "across 8 streams", "on 8 slots", "at batch 8", "Users: 8"),
-        *("8 prompts at once", "8 simultaneous coding sessions", "at batch size 8", "with 8x parallel requests"),
+        *(
+            "8 prompts at once",
+            "8 simultaneous coding sessions",
+            "at batch size 8",
+            "with 8x parallel requests",
+            "with 8x requests",
+        ),
     ],
     "concurrency 1": ["single-stream", "for one user", "unbatched"],
     "concurrency 1, concurrency 4, concurrency 16": ["with 1, 4 and 16 concurrent users", "at c=1/4/16"],
     "": [
         *("over 25 prompts", "after two prompts", "in the x16 slot", "on a board with 4 slots", "in pure C99"),
         *("at 38 req/min", "with a 16k budget", "with a reasoning budget of 16k", "on my Intel 265K", "for $2k"),
-        *("and it generated 800 tokens", "for 800 output tokens", "with MTP depth 3", "with micro batch 16"),
+        *(
+            "and it generated 800 tokens",
+            "for 800 output tokens",
+            "with MTP depth 3",
+            "with micro batch 16",
+            "in both M.2 slots",
+            "with DDR4 C18 sticks",
+            "as it drafts 15 tokens",
+        ),
         "or 31.4 tok/sec, 820 tokens, 0.45s to first token",
     ],
 }

@@ -3,6 +3,7 @@
 import pytest
 
 RESULTS = [
+    "On Linux I will usually get about 21 t/s.",
     "Same here, about 14 t/s with the Q4.",
     "Around 14 t/s on a 3060.",
     "14 t/s on my M2 Max, which is fine for me.",
@@ -45,6 +46,9 @@ RESULTS = [
     "I finally hit my goal and got 41 t/s.",
 ]
 NO_RESULTS = [
+    "> I am only getting 2 t/s out of it\n\nWhich build is that?",
+    "So the predicted speed is about 7.2 t/s.",
+    "It ran at 90k t/s during training.",
     "You're looking at 3-4 t/s with that much offloading.",
     "Expect about 3 t/s.",
     "Probably 5 t/s at most.",

@@ -41,3 +41,13 @@ def test_equal_numbers_of_other_measurements_stay_apart(results, text):
     values, ids = zip(*results(text, "value id"), strict=True)
     assert values == (35, 35)
     assert len(set(ids)) == 2
+
+
+def test_a_summary_table_retells_the_full_one(results):
+    full = "| Model | pp t/s | tg t/s |\n|---|---|---|\n| Qwen3-32B | 912.44 | 36.42 |"
+    summary = "| Card | pp t/s | tg t/s |\n|---|---|---|\n| RTX 3090 | 912 | 36.4 |"
+    assert results(f"My run\n\n{full}\n\nIn short:\n\n{summary}") == [912.44, 36.42]
+
+
+def test_the_stated_rate_is_kept_beside_its_time(results):
+    assert results("I get 0.08 t/s (thirteen seconds per token).") == [0.08]

@@ -69,15 +69,19 @@ class Likeness:
     def _setups(self, telling: Telling, other: Telling) -> Iterator[str]:
         """A setup that was linked from afar is often wrong, so a difference in it says little."""
         if telling.metric != other.metric:
-            is_firm = all(each.figure.metric or _is_beside(each, "metric") for each in (telling, other))
+            is_firm = names_its_metric(telling) and names_its_metric(other)
             yield "each names another metric" if is_firm else "another metric, loosely"
         for field in COMPARED:
             ours, theirs = telling.value(field), other.value(field)
             if ours and theirs and not self._fields.named(field).agree(ours, theirs):
                 if _is_beside(telling, field) and _is_beside(other, field):
-                    yield from ("each has its own setup", f"each has its own {field}")
+                    yield f"each has its own {field}"
                 else:
                     yield f"another {field}, loosely"
+
+
+def names_its_metric(telling: Telling) -> bool:
+    return bool(telling.figure.metric) or _is_beside(telling, "metric")
 
 
 def _is_beside(telling: Telling, field: str) -> bool:

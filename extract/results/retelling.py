@@ -9,7 +9,7 @@ from benchsift.extract.linking.fields.catalog import Fields
 from benchsift.extract.linking.ranking import Alternative, choose
 from benchsift.extract.linking.telling import BASIS, RETELLING, Telling
 from benchsift.extract.linking.weights import Weights
-from benchsift.extract.results.likeness import ROUGHLY, TIME_A_TOKEN, Likeness, gap_of
+from benchsift.extract.results.likeness import ROUGHLY, TIME_A_TOKEN, Likeness, gap_of, names_its_metric
 
 NEAREST = 4
 WINDOW = 40
@@ -31,11 +31,18 @@ def group_retellings(tellings: list[Telling], fields: Fields, weights: Weights) 
         choice = telling.choices[RETELLING] = choose(alternatives, weights.of((RETELLING,)))
         if choice.value:
             groups[choice.value].append(telling)
+            _lend_metric(telling, choice.value)
         else:
             groups[telling] = [telling]
             for end in {figure.value, figure.value_max or figure.value}:
                 insort(seen, (end, telling.start, telling), key=VALUE_AND_START)
     return sorted(groups.values(), key=lambda group: group[0].start)
+
+
+def _lend_metric(telling: Telling, fuller: Telling) -> None:
+    """The row has the fullest telling's metric, which another telling may be the only one to name."""
+    if "metric" in telling.choices and names_its_metric(telling) and not names_its_metric(fuller):
+        fuller.metric, fuller.choices["metric"] = telling.metric, telling.choices["metric"]
 
 
 def _fullness(telling: Telling) -> tuple[bool, bool, bool, float, bool, bool, int]:

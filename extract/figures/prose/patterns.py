@@ -146,7 +146,9 @@ OTHER_RATE = (
 PIECES_OF_TEXT = rf"(?:(?:{PHASE} )?tokens?|toks?|words|lines|sentences|paragraphs|pages|context|ctx|prompts)"
 PIECES_OF_A_RIG = r"(?:threads?|cores?|channels?|cards?|gpus?|cpus?|sticks?|slots|lanes|nodes)"
 PIECES_OF_A_MODEL = r"(?:layers?|experts?|params|billion|million)"
-COUNTED = rf"(?:{PIECES_OF_TEXT}|{PIECES_OF_A_RIG}|{PIECES_OF_A_MODEL}|times|models?|runs?|users|requests|of|[bswmgcv])"
+COUNTED = (
+    rf"(?:{PIECES_OF_TEXT}|{PIECES_OF_A_RIG}|{PIECES_OF_A_MODEL}|times|steps|models?|runs?|users|requests|of|[bswmgcv])"
+)
 GLUED_WORD = rf"(?!ish\b|(?:pp|tg|eval)\d*\b|{UNSPACED})[\p{{L}}%°×$€£_=*]"
 OTHER_UNIT = regex.compile(
     rf"{GLUED_WORD}|[-:/]\d|-(?!ish)\p{{L}}|\+? ?(?:{MEASURE}|{OTHER_RATE}|{COUNTED})\b(?!=)| ?[%×*=$€]|"

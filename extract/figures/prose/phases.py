@@ -16,6 +16,7 @@ from benchsift.extract.text.spans import Taken
 
 RULE = "phase and number"
 SIBLING_REACH = 60
+FAR_SLOWER = 3
 # "Pp 512" and "tg 128" name tests.
 LEAST_TEST_SIZE = 128
 # Alone, a smaller "pp" is a count of pipeline stages, or percentage points.
@@ -78,15 +79,15 @@ def find_labelled(amounts: list[Amount], with_unit: list[Figure], names: Taken) 
         if figure and _is_speed(each, figure, siblings, beside):
             _give(figure, each.label, each.metric)
             figures.append(figure)
-            _keep_label_from_next(each, beside)
+            _keep_label_from_next(each, figure, beside)
     return figures
 
 
-def _keep_label_from_next(each: Labelled, beside: list[Figure]) -> None:
+def _keep_label_from_next(each: Labelled, figure: Figure, beside: list[Figure]) -> None:
     """The "pp" of "480 pp - 31 t/s" is not that of 31."""
     for other in beside:
-        follows = each.amount.start() < each.label.start() and 0 < other.start - each.label.end() <= len(" - ")
-        if follows and each.metric == "prefill" and not other.given and not other.metric:
+        follows = each.amount.start() < each.label.start() and 0 < other.start - each.label.end() <= len(" and ~")
+        if follows and other.value * FAR_SLOWER < figure.value and each.metric == "prefill" and not other.given:
             other.metric = "decode"
 
 

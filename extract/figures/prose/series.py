@@ -82,12 +82,9 @@ def _are_ends(low: Figure, high: Figure, lower: str) -> bool:
 
 def _are_neighbours(low: Figure, high: Figure, lower: str) -> bool:
     """A slash between two near whole numbers means "or": "25/28 t/s". It parts others, and those of a series."""
-    return (
-        (low.rule, high.rule) == ("shared unit", "number and unit")
-        and low.precision == high.precision == 1
-        and 0 < high.value - low.value <= max(1, low.value / 2)
-        and "/" not in lower[high.stop : high.stop + PAIR_REACH]
-        and "/" not in lower[max(low.start - PAIR_REACH, 0) : low.start]
-        and high.start == low.end + 1
-        and lower[low.end] == "/"
-    )
+    if (low.rule, high.rule) != ("shared unit", "number and unit") or lower[low.end : high.start] != "/":
+        return False
+    if not low.precision == high.precision == 1 or lower.endswith("/", 0, low.start):
+        return False
+    around = lower[max(low.start - PAIR_REACH, 0) : low.start] + lower[high.stop : high.stop + PAIR_REACH]
+    return high.value - low.value == 1 or (0 < high.value - low.value <= low.value / 2 and "/" not in around)

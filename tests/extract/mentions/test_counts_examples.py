@@ -21,7 +21,6 @@ COUNTS = {
             "on a 16k-token system prompt",
             "16k tokens into the chat",
             "p16000/g128",
-           
             "prompt: 16000 tokens",
         ),
     ],

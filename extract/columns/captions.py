@@ -11,13 +11,12 @@ from benchsift.extract.columns.patterns import ASKING
 from benchsift.extract.layout.lines import Line
 from benchsift.extract.layout.page import Page
 from benchsift.extract.layout.tables import Table
+from benchsift.extract.text.values import SPEED
 from benchsift.gazetteers.columns import Holds
-from benchsift.normalize.quantities import patterns as units
 
 LINES_ABOVE, LINES_BELOW, SENTENCES_A_LINE = 4, 2, 3
 LONGEST_TITLE, LONGEST_SENTENCE = 90, 200
 SENTENCE = regex.compile(r"\S(?:[^.!?]|[.!?](?! ))*+[.!?]?")
-RATE_OF_A_NUMBER = regex.compile(rf"(?<![\p{{L}}\d@])\d[\d.,]*k?\+? ?{units.RATE_UNIT}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,8 +40,12 @@ class Caption:
 def caption_of(table: Table, page: Page) -> Caption:
     measures: list[Placed] = []
     titles = []
+    # The sentence that leads to the table needs no unit to say what its speeds are of.
+    leads: list[Placed | None] = []
     for line, start, text, is_title in _sentences(table, page):
-        if ASKING.search(text) or RATE_OF_A_NUMBER.search(text.lower()):
+        if line.index == table.rows[0].line.index - 1 and not leads:
+            leads.append(None if SPEED.search(text) else Placed(read_label(text), start))
+        if ASKING.search(text) or SPEED.search(text):
             continue
         placed = Placed(read_label(text), start, is_title)
         if is_title and line.index < table.rows[0].line.index:
@@ -51,7 +54,7 @@ def caption_of(table: Table, page: Page) -> Caption:
             # A unit right under the table outweighs a title such as "Runs".
             is_nearest = line.index == table.rows[-1].line.index + 1 and placed.label.is_stated
             measures.insert(0 if is_nearest and not any(m.label.is_stated for m in measures) else len(measures), placed)
-    metrics = (placed for placed in measures if _tells_the_metric(placed))
+    metrics = (placed for placed in (*measures, *filter(None, leads)) if _tells_the_metric(placed))
     return Caption(next(iter(measures), Placed()), next(metrics, Placed()), tuple(titles))
 
 

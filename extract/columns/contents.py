@@ -48,7 +48,7 @@ def content_of(written: str) -> Content:
 def _content_of_more(written: str) -> Content:
     text = written[:LONGEST_CELL].lower()
     lead = patterns.CELL_LEAD.match(text)
-    amount = lead and units.AMOUNT.match(text, lead.end())
+    amount = patterns.IN_THOUSANDS.fullmatch(text) or (lead and units.AMOUNT.match(text, lead.end()))
     number = read_number(amount["low"]) if amount else None
     if not amount or number is None:
         has_rate = any(map(str.isdigit, text)) and len(text) <= LONGEST_BARE and units.RATE_UNIT_ANYWHERE.search(text)

@@ -1,5 +1,6 @@
 """The fields that a table settles for the speeds in a cell: what they are of, their depth and their load."""
 
+import math
 from functools import cached_property
 
 from benchsift.extract.columns.captions import Placed
@@ -27,24 +28,28 @@ class CellFields:
         placed = next(sure, None) or next(hints, None) or meanings.caption.metric
         if len(placed.label.metrics) != 1 and self._is_between_phases(cell, strip):
             return [Mention("metric", head.start, head.end, "end_to_end", RULE) for head in cell.headers[:1]]
+        if not placed.label.metrics and self._lists_tests and self._loads.count(cell, Holds.PROMPT):
+            return [Mention("metric", head.start, head.end, "prefill", RULE) for head in meanings.table.headers[0][:1]]
         return [_mention("metric", said, placed) for said in placed.label.metrics] or self._of_a_total(cell, strip)
 
+    @cached_property
+    def _lists_tests(self) -> bool:
+        """Where one row under "Prompt size" is "tg128", the others are tests of prompts."""
+        meanings = self._meanings
+        is_of_prompts = meanings.columns[0].holds is Holds.PROMPT
+        return is_of_prompts and any(row.label.is_stated and row.label.metrics for row in meanings.rows.values())
+
     def _is_between_phases(self, cell: Cell, strip: Strip) -> bool:
-        """A third speed between the prefill's and the generation's is that of both together."""
-        label = strip.label
-        if (
-            label.metrics
-            or label.scope
-            or label.is_variant
-            or not label.is_plain
-            or strip not in self._meanings.columns
-        ):
+        """A third speed between the prefill's and the generation's, or their sum, is that of both together."""
+        label, phases = strip.label, self._phases
+        if label.metrics or label.is_variant or not label.is_plain or strip is not self._meanings.columns[cell.column]:
             return False
-        cells = (
-            cell.row.cell(self._phases[metric]) if metric in self._phases else None for metric in ("decode", "prefill")
-        )
-        low, high = (content_of(each.text).number if each else None for each in cells)
-        return bool(low and high and low < (content_of(cell.text).number or 0) < high and not self.requests(cell))
+        cells = (cell.row.cell(phases[metric]) if metric in phases else None for metric in ("decode", "prefill"))
+        decode, prefill, speed = ((each and content_of(each.text).number) or 0 for each in (*cells, cell))
+        if not decode or not prefill:
+            return False
+        is_between = decode < speed < prefill and not label.scope and not self.requests(cell)
+        return is_between or math.isclose(speed, decode + prefill, rel_tol=0.01)
 
     @cached_property
     def _phases(self) -> dict[str, int]:
@@ -88,6 +93,9 @@ class CellFields:
         depth = loads.count(cell, Holds.DEPTH)
         if not depth and loads.tokens_are is Holds.DEPTH:
             depth = loads.count(cell, Holds.TOKENS)
+        if not depth and (cached := loads.count(cell, Holds.CACHED)) and cached.number:
+            prompt = loads.count(cell, Holds.PROMPT)
+            depth = cached._replace(number=cached.number + (prompt.number if prompt else 0))
         # In an empty context, a prefill is as deep as its prompt.
         if not depth or (not depth.number and metric == "prefill"):
             depth = loads.count(cell, Holds.PROMPT) or depth or self._from_caption(metric)

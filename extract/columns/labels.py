@@ -19,11 +19,12 @@ LONGEST_LABEL = 200
 PRECEDENCE = (
     Holds.OTHER_MEDIA, Holds.VRAM, Holds.RAM, Holds.POWER, Holds.SIZE, Holds.OTHER, Holds.SPEED, Holds.DEPTH,
     Holds.CONTEXT, Holds.PROMPT, Holds.TOKENS, Holds.LENGTH, Holds.CONCURRENCY, Holds.BATCH, Holds.KV_K, Holds.KV_V,
-    Holds.KV, Holds.BPW, Holds.BITS, Holds.REMARK, Holds.TEST, Holds.MODEL, Holds.DEVICES, Holds.DEVICE,
+    Holds.KV, Holds.BPW, Holds.BITS, Holds.CACHED, Holds.REQUESTS, Holds.REMARK,
+    Holds.VERDICT, Holds.TEST, Holds.MODEL, Holds.DEVICES, Holds.DEVICE,
 )  # fmt: skip
 LENGTHS = frozenset({Holds.DEPTH, Holds.CONTEXT, Holds.PROMPT, Holds.TOKENS})
 NO_SPEEDS = frozenset({Holds.OTHER_MEDIA, Holds.VRAM, Holds.RAM, Holds.POWER, Holds.SIZE, Holds.OTHER, Holds.BATCH})
-COUNTS = LENGTHS | {Holds.CONCURRENCY, Holds.BATCH}
+COUNTS = LENGTHS | {Holds.CACHED, Holds.CONCURRENCY, Holds.BATCH}
 
 
 class Said(NamedTuple):
@@ -76,6 +77,9 @@ def read_label(written: str) -> Label:
     lower = lowered(text)
     found = [cue for cue in patterns.METRICS.find(text) if not _tells_a_length(cue[1])]
     cues = [cue for cue in patterns.HOLDS.find(text) if _is_heading(*cue)]
+    if found and found[-1][0][1] and found[-1][1].end() == len(text):
+        # The last word says what it is: "MB TG" is a speed, and "TG MB" is not.
+        cues = [(holds, cue) for holds, cue in cues if holds not in (Holds.OTHER, Holds.REMARK)]
     metrics = _metrics(found, lower) or tuple(Said("prefill", *way.span()) for way in patterns.INWARDS.finditer(lower))
     has_sure_metric = any(is_sure for (_, is_sure), _ in found)
     variants = list(patterns.VARIANT.finditer(text))
@@ -115,8 +119,10 @@ def _is_aggregate(scope: tuple[str, regex.Match[str]]) -> bool:
 
 
 def _tells_a_length(cue: regex.Match[str]) -> bool:
-    """As in "t/s, 8k prompt", but not in "8k prompt t/s"."""
+    """As in "t/s, 8k prompt" and "tg64@pp512", but not in "8k prompt t/s"."""
     text = cue.string
+    if text[: cue.start()].rstrip().endswith("@"):
+        return True
     is_counted = patterns.AFTER_A_LENGTH.match(text, 0, cue.start()) and cue[0].lower() in ("prompt", "input", "output")
     return bool(is_counted and not units.RATE_UNIT_ANYWHERE.match(text.lower(), cue.end() + 1))
 

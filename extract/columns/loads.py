@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from benchsift.extract.columns import patterns
 from benchsift.extract.columns.captions import Placed
-from benchsift.extract.columns.contents import Shape, content_of
+from benchsift.extract.columns.contents import Contents, Shape, content_of
 from benchsift.extract.columns.labels import COUNTS, LENGTHS, Count, count_of, read_label
 from benchsift.extract.columns.meanings import MEASURED, Strip, TableMeanings
 from benchsift.extract.layout.tables import Cell, Row
@@ -68,7 +68,7 @@ class Loads:
                 if (holds in LENGTHS and is_long) or (holds is Holds.CONCURRENCY and all(c.is_whole for c in contents)):
                     return Holds.TOKENS if holds is Holds.PROMPT else holds
         is_scaled = any(cell.text[-1] in "kK" for cell in cells) or contents[-1].shape is Shape.TOKENS
-        are_lengths = is_long and cells[0].row.table.style == "list" and all(each.is_round for each in contents)
+        are_lengths = is_long and (cells[0].row.is_header or not cells[0].header) and Contents(cells).are_lengths
         return Holds.TOKENS if is_scaled or are_lengths else None
 
     def _read_cells(self) -> None:
@@ -191,6 +191,8 @@ def _with(load: Load, count: Count, *, is_bare: bool) -> Load:
 def _counts(cells: Iterable[Cell], holds: Holds) -> Iterator[tuple[Cell, Count]]:
     for cell in cells if holds in COUNTS else ():
         text = cell.text.lower()
+        if holds is not Holds.PROMPT and patterns.SEVERAL_COUNTS.match(text):
+            continue
         count = count_of(holds, patterns.LEADING_COUNT.match(text))
         if not count and holds in (Holds.DEPTH, Holds.TOKENS) and (empty := patterns.NO_TOKENS.match(text)):
             count = Count(holds, 0, *empty.span())

@@ -17,7 +17,7 @@ from benchsift.normalize.flags import FlagNames
 
 MEASURED = (Holds.SPEED, Holds.TTFT)
 # These head names. Over numbers, they are part of a run's name: "XL model", "CPU", "Cache on".
-NAMES = (Holds.MODEL, Holds.DEVICE, Holds.TEST)
+NAMES = (Holds.MODEL, Holds.DEVICE, Holds.TEST, Holds.VERDICT)
 CACHES = (Holds.KV, Holds.KV_K, Holds.KV_V)
 LONGEST_ROW_LABEL = 80
 # Under "Batch", smaller numbers count requests, and larger ones tokens.
@@ -26,6 +26,7 @@ LIKE_ITS_NEIGHBOUR = 3
 WIDEST_UNLABELLED = 4
 LEAST_MILLISECONDS, MOST_SECONDS = 100, 10
 MOST_COMPARED = 20
+MOST_AT_FIRST = 1
 
 
 @dataclass(eq=False)
@@ -167,7 +168,7 @@ class TableMeanings:
             elif not contents.are(Shape.BARE):
                 return Holds.UNKNOWN
             elif contents.are_ratings and (not label.metrics or min(contents.numbers) == 1):
-                return Holds.OTHER
+                return label.holds if self.caption.measure.label.is_stated and not label.metrics else Holds.OTHER
         elif label.holds in NAMES or (label.is_variant and (label.holds in CACHES or strip.flag)):
             is_run = self.are_results(strip) and not strip.contents.are_ratings
             return Holds.UNKNOWN if is_run else Holds.FLAG if strip.flag else label.holds
@@ -193,7 +194,10 @@ class TableMeanings:
             are_numbers = column.contents.are(Shape.BARE, Shape.RATE, Shape.TIME) and 2 * len(
                 column.contents.cells
             ) > len(column.cells)
-            if column.holds in MEASURED or (are_numbers and column.holds is not Holds.TEST):
+            has_tests = column.holds is Holds.TEST or (
+                column.holds is Holds.PROMPT and column.contents.have(Shape.TEXT)
+            )
+            if column.holds in MEASURED or (are_numbers and not has_tests):
                 continue
             if index == 0 or column.holds is Holds.TEST:
                 yield index
@@ -216,7 +220,12 @@ class TableMeanings:
         stated = [strip for strip in strips if strip.holds is Holds.SPEED and strip.warrant is Warrant.STATED]
         metrics = {metric for strip in stated for metric in _metric(strip) or [""]}
         for strip in strips if stated else ():
-            if strip.holds is Holds.SPEED and strip.warrant is not Warrant.STATED and strip.contents.are_whole:
+            if strip.holds is not Holds.SPEED or strip.warrant is Warrant.STATED:
+                continue
+            if not strip.label.metrics and not strip.label.is_plain and not strip.label.is_variant:
+                # "Perf per core" is worked out from the speed.
+                strip.holds = Holds.UNKNOWN
+            elif strip.contents.are_whole:
                 label, is_named_again = strip.label, not metrics.isdisjoint(_metric(strip))
                 if label.is_hinted:
                     is_length = is_named_again or "" in metrics or label.otherwise in LENGTHS
@@ -228,7 +237,13 @@ class TableMeanings:
         strips = (*self.columns, *self.rows.values())
         is_counted = any(strip.holds is Holds.CONCURRENCY for strip in strips)
         for strip in strips:
-            if strip.holds is Holds.BATCH:
+            if strip.holds is Holds.REQUESTS:
+                numbers = strip.contents.numbers
+                rise = (
+                    len(set(numbers)) > 1 and numbers[0] == min(numbers) <= MOST_AT_FIRST and strip.contents.are_whole
+                )
+                strip.holds = Holds.CONCURRENCY if rise and not is_counted else Holds.REMARK
+            elif strip.holds is Holds.BATCH:
                 numbers = strip.contents.numbers or [0]
                 is_flag = strip.flag and min(numbers) >= LEAST_BATCH and max(numbers) >= MOST_BATCHED
                 strip.holds = Holds.CONCURRENCY if not is_flag and not is_counted else Holds.FLAG
@@ -268,9 +283,10 @@ class TableMeanings:
                     column.measures(Holds.TTFT, measure.unit, Warrant.CAPTIONED)
             return
         unknown = [column for column in unknown if self.are_results(column)]
-        if not unknown or self._has_named_rows:
+        has_speeds = any(column.holds is Holds.SPEED for column in self.columns)
+        if not unknown or (not has_speeds and self._has_named_rows):
             return
-        if any(column.holds is Holds.SPEED for column in self.columns):
+        if has_speeds:
             self._follow_neighbours(self.columns[1:])
             self._follow_neighbours(self.columns[:0:-1])
         elif measure.holds is Holds.SPEED:
@@ -286,13 +302,25 @@ class TableMeanings:
     def _follow_neighbours(self, strips: list[Strip]) -> None:
         """After "t/s", both "With MTP" and "at 32k" hold speeds too, if their numbers are of that size."""
         for known, strip in pairwise(strips):
-            if known.holds is Holds.SPEED and strip.holds is Holds.UNKNOWN and self.are_results(strip):
-                label = strip.label
-                is_run = (label.is_variant and label.is_plain) or label.size or label.requests or label.is_estimate
-                is_run = is_run or any(self._names.overlaps(each.start, each.start + 1) for each in strip.labels)
-                if is_run and strip.contents.are_near(known.contents, LIKE_ITS_NEIGHBOUR):
-                    strip.measures(Holds.SPEED, known.unit, Warrant.GUESSED)
-                    strip.labels += [_only_metric(placed) for placed in known.labels if placed.label.metrics][:1]
+            if known.holds is Holds.SPEED and strip.holds is Holds.UNKNOWN and self._is_another_run(strip, known):
+                strip.measures(Holds.SPEED, known.unit, Warrant.GUESSED)
+                strip.labels += [_only_metric(placed) for placed in known.labels if placed.label.metrics][:1]
+
+    def _is_another_run(self, strip: Strip, known: Strip) -> bool:
+        label = strip.label
+        if label.scope and label.is_plain and known.label.scope:
+            return self.are_results(strip)
+        if not self.are_results(strip) or not strip.contents.are_near(known.contents, LIKE_ITS_NEIGHBOUR):
+            return False
+        if (label.is_variant and label.is_plain) or label.size or label.requests or label.is_estimate:
+            return True
+        have_spreads = all("±" in each.contents.cells[0].text for each in (strip, known))
+        is_compared = any(before is strip and after.holds is Holds.CHANGE for before, after in pairwise(self.columns))
+        return (
+            have_spreads
+            or is_compared
+            or any(self._names.overlaps(each.start, each.start + 1) for each in strip.labels)
+        )
 
 
 def _columns(table: Table) -> list[list[Cell]]:

@@ -7,7 +7,7 @@ import regex
 
 from benchsift.gazetteers.columns import ColumnWords, Holds
 from benchsift.gazetteers.loader import read_data
-from benchsift.normalize.quantities.numbers import GROUPED
+from benchsift.normalize.quantities.numbers import GROUPED, SPACED
 from benchsift.normalize.quantities.patterns import RATE_UNIT
 from benchsift.normalize.quantities.spellings import one_of
 
@@ -61,9 +61,9 @@ OTHER_RATE = regex.compile(r"(?:\p{L}\d?/| per )(?:s|sec|second|min|h)\b")
 VALUE_BEFORE = regex.compile(r"(?r)(?:(?<![\w.-])\d+\.\d+|[~(]\d{1,3}) ?")
 NUMBER_BEFORE = regex.compile(r"(?r)(?<![\p{L}\d])\d[\d.,]*[kK]?[ -]?(?:(?i:gb|w) )?")
 # "Min" is more often the least than a minute, and the "s" of "Q4_K_S" no second.
-NO_TIME = regex.compile(r"(?<![(\[]|time )\b(?:min|second)\b|(?<=_k_|\d_|-)s\b")
+NO_TIME = regex.compile(r"(?<![(\[]|time )\b(?:min|second)\b|(?<=_k_|\d_|-|^)s\b(?!$)|(?<=_k_|\d_|-)s$")
 NUMBER_AFTER = regex.compile(r" ?[=:#]? ?\d")
-BENCH_TEST = regex.compile(r"(?<![a-z])(?:pp|tg) ?[(@]?\d\d|(?<![a-z])(?:pp|tg)\dk")
+BENCH_TEST = regex.compile(r"(?<![a-z])(?:pp|tg)(?:[ -]?[(@]?\d\d|-?\dk)")
 
 COUNT = rf"(?P<count>(?:{GROUPED}|\d{{1,7}}(?:\.\d\d?(?= ?k))?)(?: ?k(?![a-z]{{1,2}}\b)|m\b)?)(?![\d%]|[.,]\d)"
 NO_OTHER_UNIT = r"(?! ?(?:[gm]i?b|[gm]hz|w|b|m?s|x|t/s|tok/s|bits?|bpw)\b)"
@@ -83,11 +83,11 @@ def _counted(holds: Holds) -> tuple[str, str]:
 SIZES = tuple(
     (holds, regex.compile(pattern))
     for holds, patterns in (
-        (Holds.DEPTH, (rf"(?<![a-z\d])d=?{LONG}{COUNT}", *_counted(Holds.DEPTH))),
+        (Holds.DEPTH, (rf"(?:(?<![a-z\d])d=?|@ ?pp-?){LONG}{COUNT}", *_counted(Holds.DEPTH))),
         (Holds.DEPTH, (rf"(?:@|\bat\b) ?~?{LONG}{COUNT}(?={TOKENS} ?(?:$|[(),]|ctx|context|t/s|tok/s))",)),
         (
             Holds.PROMPT,
-            (rf"(?<![a-z\d])(?:pp ?\(?|p=?(?=\d+k?[/,] ?[gn]))(?=\d\d|\dk){COUNT}", *_counted(Holds.PROMPT)),
+            (rf"(?<![a-z\d])(?:pp[ -]?\(?|p=?(?=\d+k?[/,] ?[gn]))(?=\d\d|\dk){COUNT}", *_counted(Holds.PROMPT)),
         ),
         (Holds.PROMPT, (rf"(?:prefill|prompt|pp)[^()]{{0,24}}\({LONG}{COUNT}{TOKENS}\)",)),
         (Holds.CONTEXT, _counted(Holds.CONTEXT)),
@@ -104,20 +104,23 @@ REQUESTS = tuple(
     for pattern in (
         *_counted(Holds.CONCURRENCY),
         rf"{ALONE}{COUNT}[ -](?:user|stream|client|agents?|slots?|sessions?)\b",
+        rf"{ALONE}(?=(?:1|2|4|8|16|32|64) ){COUNT} req(?:uest)?s?\b",
         rf"(?<![\w-])(?:c ?=? ?|b ?= ?|(?:bs|np|batch(?:ed| size)?) ?[=:(]? ?)(?=\d\d?\b|1\d\d\b){COUNT}",
     )
 )
 SINGLE = regex.compile(r"\bsingle[ -](?:stream|user|request)\b")
 LEADING_COUNT = regex.compile(rf"(?:[~≈@]|(?:[cdbx]|pp|bs)=?)? ?{COUNT}(?:x\b)?{NO_OTHER_UNIT}")
+SEVERAL_COUNTS = regex.compile(r"\W?[\d.,]+k? ?(?:[-–→]|->|to) ?~?\d")
 CORNER_MARK = regex.compile(r" ?[\\↓×] ?| / ")
 NO_TOKENS = regex.compile(r"(?:empty|none|zero|fresh)\b")
 
-CELL_LEAD = regex.compile(r"(?:[^\p{L}\d+(.$€£#−-]|about |up to |approx\.? |ca\.? ){0,6}")
+CELL_LEAD = regex.compile(r"(?:[^\p{L}\d+(.$€£#−-]|(?:about|up to|approx|ca|avg|max|min|peak)\.?:? ){0,6}")
 NOT_BARE = r"(?:x|[kmg]?i?b|ms?|s|w|tok(?:en)?s?|sec\w*|min\w*|req\w*|[gm]hz|bits?)\b"
 AFTER_BARE = regex.compile(
     rf"\+?\*?(?:$| ?[(/→,]| ?->| ?<br ?/?>| ?[^\p{{L}}\d\s%×°]| (?!{NOT_BARE})\p{{L}}|(?:t|tk)/?s\b)"
 )
 TOKENS_AFTER = regex.compile(r"[ -]?tok(?:en)?s?\b")
+IN_THOUSANDS = regex.compile(rf"(?P<low>{SPACED})")
 PLAIN_NUMBER = regex.compile(r"\d{1,7}(?:\.\d{1,6})?")
 HAS_A_RESULT = regex.compile(r"[:=] ?~?\d+\.\d")
 OUT_OF = regex.compile(r"\d{1,2}(?:\.\d)? ?/ ?(?:5|10)$")

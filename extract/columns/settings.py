@@ -24,7 +24,7 @@ SETTINGS = frozenset({Holds.BITS, Holds.BPW, Holds.SIZE, Holds.DEVICES, *CACHES}
 
 
 def count_mention(count: Count, holds: Holds, way: str = "column") -> Mention:
-    kind = "depth" if holds is Holds.PROMPT else holds.value
+    kind = "depth" if holds in (Holds.PROMPT, Holds.CACHED) else holds.value
     return Mention(kind, count.start, count.end, count.number, RULE, traits=frozenset({f"{holds} {way}"}))
 
 

@@ -8,7 +8,7 @@ import regex
 from benchsift.extract.columns.contents import LONGEST_BARE
 from benchsift.extract.columns.labels import RATE
 from benchsift.extract.columns.meanings import Strip
-from benchsift.extract.columns.patterns import AFTER_BARE, CELL_LEAD
+from benchsift.extract.columns.patterns import AFTER_BARE, CELL_LEAD, IN_THOUSANDS
 from benchsift.extract.figure import Figure, Warrant, make_figure
 from benchsift.extract.figures.resources import ResourceReader
 from benchsift.extract.layout.tables import Cell
@@ -17,6 +17,7 @@ from benchsift.normalize.quantities import patterns
 
 NEXT_IN_CELL = regex.compile(r"\*? ?(?:/|→|➔|->|=>|vs\.?|,|;|<br ?/?>) ?~?")
 NEXT_OF_A_PAIR = regex.compile(rf"{NEXT_IN_CELL.pattern}| ?\(~?")
+KEY = regex.compile(r"\p{L}[\p{L}\d .]{0,15}: ?~?")
 USAGE = regex.compile(r"use|usage|peak|draw|max")
 THREE_AFTER_A_COMMA = regex.compile(r"\d{1,3},\d{3}")
 RESOURCES = (Holds.VRAM, Holds.RAM, Holds.POWER)
@@ -34,16 +35,23 @@ SAME_SPEED = 0.02
 def cell_figures(cell: Cell, strip: Strip, lower: str, resources: ResourceReader) -> Iterator[Figure]:
     if strip.warrant is not Warrant.STATED and len(cell.text) > LONGEST_BARE:
         return
-    for amount in _amounts(cell, lower, NEXT_OF_A_PAIR if len(strip.label.metrics) > 1 else NEXT_IN_CELL):
+    for amount in _amounts(cell, strip, lower):
         is_resource = strip.holds in RESOURCES
         if figure := _resource(amount, cell, strip, resources) if is_resource else _speed(amount, cell, strip):
             yield figure
 
 
-def _amounts(cell: Cell, lower: str, joint: regex.Pattern[str]) -> Iterator[regex.Match[str]]:
-    """The cell's number, or each of "981/692"."""
+def _amounts(cell: Cell, strip: Strip, lower: str) -> Iterator[regex.Match[str]]:
+    """The cell's number, or each of "981/692" and of "Vulkan: 41, ROCm: 39"."""
+    if spaced := IN_THOUSANDS.fullmatch(lower, cell.start, cell.end):
+        yield spaced
+        return
+    joint = NEXT_OF_A_PAIR if len(strip.label.metrics) > 1 else NEXT_IN_CELL
     gap = CELL_LEAD.match(lower, cell.start, cell.end)
-    while gap and (amount := patterns.AMOUNT.match(lower, gap.end(), cell.end)):
+    while gap:
+        key = KEY.match(lower, gap.end(), cell.end) if strip.label.is_stated else None
+        if not (amount := patterns.AMOUNT.match(lower, (key or gap).end(), cell.end)):
+            return
         yield amount
         gap = joint.match(lower, amount.end(), cell.end)
 

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, product
 
 from benchsift.extract.columns.captions import caption_of
+from benchsift.extract.columns.contents import Shape
 from benchsift.extract.columns.fields import CellFields
 from benchsift.extract.columns.labels import LONGEST_LABEL, NO_LABEL, RATE, read_label
 from benchsift.extract.columns.loads import Loads
@@ -58,6 +59,7 @@ class TableReader:
             settings += (count for count in count_mentions(loads) if not self._taken.overlaps(count.start, count.end))
             settings += SettingReader(self._known, self._mentions).mentions(meanings)
             self._overruled += self._false_cues(meanings)
+            self._overruled += self._winners(meanings)
             self._take_outputs(meanings)
         self._mark(settings, found)
         return [figure for figure in (*figures, *found) if figure not in self._false]
@@ -69,7 +71,7 @@ class TableReader:
             return []
         for index, column in enumerate(meanings.columns):
             # In "3090 t/s" over speeds, the number is a name.
-            if column.holds is Holds.SPEED and column.label.is_stated and column.contents.numbers:
+            if column.holds is Holds.SPEED and column.label.is_stated and column.contents.are(Shape.BARE):
                 self._false.update(f for head in table.headers.get(index, ()) for f in self._written.get(head, ()))
         found: dict[Strip, list[Figure]] = defaultdict(list)
         runs: dict[object, list[tuple[Figure, Strip]]] = defaultdict(list)
@@ -114,6 +116,12 @@ class TableReader:
             scope = fields.scope(cell, strip, metric, requests) if figure in rates and "scope" not in cues else None
             given = {"depth": depth, "concurrency": requests, "scope": scope}
             figure.given = {field: mention for field, mention in given.items() if mention} | figure.given
+
+    def _winners(self, meanings: TableMeanings) -> Iterator[Mention]:
+        if any(strip.holds is Holds.SPEED for strip in (*meanings.columns, *meanings.rows.values())):
+            cells = (cell for column in meanings.columns[1:] if column.holds is Holds.VERDICT for cell in column.cells)
+            for cell, kind in product(cells, ("model", "hardware", "quant", "engine", "backend")):
+                yield from self._mentions.within(kind, cell.start, cell.end)
 
     def _take_outputs(self, meanings: TableMeanings) -> None:
         """No later rule may read an answer's length as a depth."""

@@ -7,7 +7,7 @@ from itertools import pairwise
 import regex
 
 from benchsift.extract.layout.lines import Line
-from benchsift.extract.text.values import RUN, SPEED_HEAD, TEXT_HEAD, VALUES, headings
+from benchsift.extract.text.values import RUN, SPEED, SPEED_HEAD, TEXT_HEAD, VALUES, headings
 
 Span = tuple[int, int]
 
@@ -38,6 +38,9 @@ def style_of(line: Line, content: str) -> str:
         return ""
     if "|" in content and (content[0] == "|" or (line.kind not in ("command", "log", "title") and " | " in content)):
         return "pipes"
+    # A log may stamp each line of a table.
+    if content[-1] == "|" and content.count("|") > 4:
+        return "pipes"
     if "\t" in content and line.kind not in ("command", "log"):
         return "tabs"
     if "  " not in content or line.kind == "log":
@@ -55,7 +58,13 @@ def delimiter_of(header: str, below: str) -> str:
     for style, mark in DELIMITERS.items():
         heads = SEPARATORS[style].split(header) if mark in header and mark in below else [header]
         is_typed = len(heads) == 2 and (f"{mark} " in header or header[-1] == ":")
-        if len(heads) < 2 or is_typed or max(map(len, heads)) > LONGEST_HEADING or RUN.search(header):
+        if (
+            len(heads) < 2
+            or is_typed
+            or max(map(len, heads)) > LONGEST_HEADING
+            or RUN.search(header)
+            or SPEED.search(header)
+        ):
             continue
         if len(heads) == len(cells := SEPARATORS[style].split(below)) and any(
             SPEED_HEAD.search(head) and VALUES.match(cell.strip(' "')) for head, cell in zip(heads, cells, strict=True)
@@ -149,6 +158,15 @@ def cut_squeezed(header: Line, body: list[tuple[Line, list[Span]]], text: str) -
     heads = [(header.start + start, header.start + end) for start, end in heads]
     while len(heads) > width and TEXT_HEAD.fullmatch(text, *heads[-1]):
         heads.pop()
+    # What has too many words is the last heading, if the speeds' would otherwise stand over nothing.
+    first_speed = next((index for index, head in enumerate(heads) if SPEED_HEAD.search(text, *head)), len(heads))
+    last = first_speed + width - 1 if is_named else width - 1
+    if (
+        first_speed < len(heads) - width
+        and first_speed <= last
+        and not SPEED_HEAD.search(text, heads[last][1], header.end)
+    ):
+        heads[last:] = [(heads[last][0], heads[-1][1])]
     if is_named and len(heads) == width and not SPEED_HEAD.search(text, *heads[0]):
         # The names end in numbers.
         width -= 1

@@ -5,7 +5,7 @@ from itertools import pairwise, takewhile
 import regex
 
 from benchsift.extract.layout.tables import Cell, Row, Table
-from benchsift.extract.text.values import SPEED_HEAD, VALUE
+from benchsift.extract.text.values import SPEED, SPEED_HEAD, VALUE
 
 NUMERIC = regex.compile(VALUE)
 ROUND_COUNT = regex.compile(r"\d+ ?[kK]?")
@@ -18,6 +18,9 @@ def header_height(rows: list[Row], ruled: int) -> int:
     if len(rows) < 2:
         return ruled
     first = rows[0]
+    if any(SPEED.fullmatch(cell.text) for cell in first.cells) and any(SPEED.fullmatch(c.text) for c in rows[1].cells):
+        # Markdown makes a header of any first row.
+        return 0
     if "±" in first.cells[-1].text and _numbers(first):
         return 0
     is_scale = len(first.cells) > 2 and all(ROUND_COUNT.fullmatch(cell.text) for cell in first.cells[1:])

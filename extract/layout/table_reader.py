@@ -13,7 +13,7 @@ from benchsift.extract.layout.lines import Line
 from benchsift.extract.layout.lists import list_tables
 from benchsift.extract.layout.tables import Cell, Row, Table
 
-RULE_ROW = regex.compile(r"[-:|+= \t─-╿]++")
+RULE_ROW = regex.compile(r"(?:\[[^\]]{1,30}\] (?=\|))?[-:|+= \t─-╿]++")
 LEAST_CELLS_ALONE = 5
 
 

@@ -87,7 +87,8 @@ class BasisFeatures:
             topics += self._above_table(place.cell.row.table)
             labels = [cell for cell in (place.cell.header, place.cell.row.cells[0]) if cell]
             cues = (cue for cell in labels for cue in reading.mentions.within("stance", cell.start, cell.end))
-            return [*signs[:3], *topics, *dict.fromkeys(f"{cue.value} in the table's labels" for cue in cues)]
+            is_other_media = any(cue.value == "other_media" for cue in cues)
+            return [*signs[:3], *topics, *["other_media in the table's labels"] * is_other_media]
         signs += topics
         signs += self._cues(telling)
         signs += self._wording(telling)

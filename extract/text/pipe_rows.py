@@ -10,6 +10,7 @@ import regex
 from benchsift.extract.text.values import NO_RESULT, VALUE, headings
 
 WIDEST = 64
+LEAST_WIDTH_AFTER_A_LOG = 5
 DASHES = r" ?:?[-=]++:? ?"
 RULE = regex.compile(rf"\|(?:{DASHES}[|+]){{2,{WIDEST}}}+")
 OPEN_DASHES = r":?[-─]{2,}+:?"
@@ -62,13 +63,18 @@ def _ruled(line: str, pipes: list[int], rules: list[regex.Match[str]]) -> Iterat
 
 def _header_start(line: str, pipes: list[int], rule: regex.Match[str], width: int) -> int:
     first_of_rule = bisect_left(pipes, rule.start())
-    return max(first_of_rule - width, 0) if line.endswith("| ", 0, rule.start()) else first_of_rule
+    return max(first_of_rule - width, 0) if line.endswith(("| ", "|"), 0, rule.start()) else first_of_rule
 
 
 def _rows(line: str, pipes: list[int], end: int, width: int) -> Iterator[int]:
     """The end of each row after `end`. One with a cell too many or too few ends where the next plainly begins."""
     first = 0
-    while first < len(pipes) - 1 and pipes[first] - end <= 1:
+    while first < len(pipes) - 1:
+        if pipes[first] - end > 1:
+            # A program may log between its rows.
+            if width < LEAST_WIDTH_AFTER_A_LOG or (len(pipes) - first) % width:
+                return
+            yield pipes[first] - 1
         last = min(first + width - 1, len(pipes) - 1)
         if last < len(pipes) - 1 and not _is_joint(line, pipes, last):
             near = (last + step for step in (-1, 1, -2, 2) if first < last + step < len(pipes) - 1)

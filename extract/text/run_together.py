@@ -1,4 +1,4 @@
-"""Gives back the line breaks that a feed or a paste took out. Only spaces change, so every offset holds."""
+"""Gives back the line breaks that a feed or a paste took out. No length changes, so every offset holds."""
 
 from collections.abc import Iterator
 
@@ -6,23 +6,28 @@ import regex
 
 from benchsift.extract.text import line_starts
 from benchsift.extract.text.pipe_rows import pipe_row_breaks
-from benchsift.extract.text.spaced_rows import spaced_row_breaks
+from benchsift.extract.text.spaced_rows import csv_row_breaks, spaced_row_breaks
 
 FENCE = "```"
 RULE_MARKS = "|-:+= ─┼"
 SHORTEST = 40
 LONGEST_TYPED = 160
-ROW_JOINT = regex.compile(r"\| \||[-─][|+┼][-─]|-- ?\| ?:?--")
+ROW_JOINT = regex.compile(r"\| \||\|\|:?-+:?\||[-─][|+┼][-─]|-- ?\| ?:?--")
 
 
 def with_lines_restored(text: str, bold: set[int]) -> str:
-    breaks = [offset for offset in _breaks(text, bold) if text[offset : offset + 1] == " "]
+    breaks = [offset for offset in _breaks(text, bold) if _is_spare(text, offset)]
     if not breaks:
         return text
     chars = list(text)
     for offset in breaks:
         chars[offset] = "\n"
     return "".join(chars)
+
+
+def _is_spare(text: str, offset: int) -> bool:
+    """Where rows were joined with no space, one of their two pipes gives way."""
+    return text[offset : offset + 1] == " " or "||" in (text[offset : offset + 2], text[offset - 1 : offset + 1])
 
 
 def _breaks(text: str, bold: set[int]) -> Iterator[int]:
@@ -56,7 +61,7 @@ def _line_breaks(line: str, start: int, bold: set[int], *, is_block: bool) -> It
             continue
         yield from (first + offset for offset in line_starts.in_markdown(piece, is_block=is_output))
         if is_block and "|" not in piece:
-            yield from (first + offset for offset in spaced_row_breaks(piece))
+            yield from (first + offset for offset in list(csv_row_breaks(piece)) or spaced_row_breaks(piece))
         if is_output or line_starts.is_output(piece):
             yield from (first + offset for offset in line_starts.in_output(piece))
             yield from (first + key - 1 for key in line_starts.keys(piece) if start + first + key in bold)

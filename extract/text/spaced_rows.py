@@ -1,4 +1,4 @@
-"""Finds where the rows of a table with no separators end, on a line that holds them all."""
+"""Finds where the rows of a table with no pipes end, on a line that holds them all."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -13,6 +13,7 @@ LONGEST_NAME = 70
 LONGEST_HEADER = 160
 MOST_RUNS_IN_A_ROW = 5
 WORD = regex.compile(r"\S+")
+CSV_HEADER = regex.compile(r"(?<!\S)\p{L}[^\s,]*+(?:,\p{L}[^\s,]*+){2,63}+(?= )")
 SMALL_COUNTS = regex.compile(r"\d\d?(?: \d\d?)*")
 SIZE_AFTER = regex.compile(r" \d+(?:\.\d)?[bB]\b")
 RULE = regex.compile(r"(?<!\S)[-=─━]{2,}+(?: [-=─━]++)*+ ")
@@ -21,6 +22,17 @@ LAST_HEADING = regex.compile(
 )
 UNIT_LAST = regex.compile(r"(?i)/s\w*(?: \([^()]*\))?$|tps$")
 ENDS_A_NAME = regex.compile(r"[.!?,;] |\|| (?:and|to|vs|at|with|for|on) ")
+
+
+def csv_row_breaks(line: str) -> Iterator[int]:
+    """A row ends at the first space after as many commas as the header has."""
+    header = CSV_HEADER.search(line) if "," in line else None
+    if not header or not SPEED_HEAD.search(header[0]):
+        return
+    yield from (header.start() - 1, header.end())
+    row, end = regex.compile(rf"(?:[^,]*+,){{{header[0].count(',')}}}\S*+"), header.end()
+    while found := row.match(line, end):
+        yield (end := found.end())
 
 
 def spaced_row_breaks(line: str) -> Iterator[int]:

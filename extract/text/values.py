@@ -20,6 +20,8 @@ SPEED_HEAD = regex.compile(rf"(?i)(?<!\p{{L}}|(?<![\p{{L}}\d@])[\d.]+ ?){RATE_UN
 
 DIGITS = regex.compile(r"[-+~≈<>–\d ]|,(?=\d{3})|(?<=\d)k$")
 
+SPEED = regex.compile(rf"(?i)(?<![\p{{L}}\d@])\d[\d.,]{{0,12}}k?\+? ?{RATE_UNIT}")
+
 UNIT = rf"(?:{RATE_UNIT}|m?s|sec|[gm]i?b|%)"
 QUALIFIER = r"(?:s_pp|s_tg|s|pp\d*|tg\d*|prompt|prefill|gen\w*|decode|output|input|eval|speed|total|agg\w*)"
 STATISTIC = r"(?:avg|average|mean|median|peak|min|max|p\d\d)"

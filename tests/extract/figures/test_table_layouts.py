@@ -125,8 +125,35 @@ LAYOUTS = {
         "41.5d 47.3d",
     ),
     "sizes under a caption": ("In tok/s:\n\n" + md("Card | VRAM | Cards | Phi-4", "L4 | 24 | 2 | 41.5"), "41.5d"),
+    "a test in the sentence above": (
+        "Here is PP-512 on two builds\n\n" + md("Quant | t/s", "Q4_0 | 83.5"),
+        "83.5p@512",
+    ),
+    "a metric in the sentence above": (
+        "This is what it does for prefill\n\n" + md("Quant | t/s", "Q4_0 | 83.5"),
+        "83.5p",
+    ),
+    "a neighbour with a spread": (
+        md("test | old t/s | =32", "pp64 | 7.81 ± 0.40 | 10.61 ± 0.34"),
+        "7.81p@64 10.61p@64",
+    ),
+    "a name before the metric": (md("Setup | MB TG | S PP", "A | 25.5 | 178"), "25.5d 178p"),
+    "a tensor split": (md("ts | test | t/s", "36.00/64.00 | tg128 | 33.4"), "33.4d"),
+    "keys in a cell": (md("Model | tok/s", "Phi-4 | Vulkan: 41, ROCm: 39", "Qwen3-32B | avg 17.5"), "41d 39d 17.5d"),
+    "thousands with a space": (md("Card | Prefill | Decode", "L4 | 1 250 | 41"), "1250p 41d"),
+    "a footnote": (md("Card | t/s", "L4 | 41.2<sup>1</sup>"), "41.2d"),
+    "results for a header": (md("Phi-4 | 41 t/s", "Qwen3-32B | 17 t/s"), "41d 17d"),
+    "training": (md("Card | Training tok/s | Inference tok/s", "L4 | 1200 | 41"), "41d"),
+    "a speed for each core": (md("Chip | tok/s | Perf / core", "M4 | 33.4 | 3.34"), "33.4d"),
+    "a task that is no sum": (md("Task | tok/s", "Math | 33.4"), "33.4d"),
     # Depths
+    "a generation after a prompt": (md("test | t/s (old)", "tg64@pp512 | 31.8"), "31.8d@512"),
+    "prompts and one generation": (
+        md("Prompt size | t/s", "256 | 72.5", "512 | 70.5", "tg128 | 9.5"),
+        "72.5p@256 70.5p@512 9.5d",
+    ),
     "an answer's length": (md("Task | Output | Median", "Code | ~1K tok | 37.2 tok/s"), "37.2d"),
+    "cached tokens": (md("Cached | Prompt | Gen speed", "43,473 | 95 | 48.5 t/s"), "48.5d@43568"),
     "a sweep": (md("Context | Decode t/s", "4k | 41.5", "64k | 28.5"), "41.5d@4000 28.5d@64000"),
     "windows": (md("Context | Decode t/s", "4k | 41.5", "64k | 41.3"), "41.5d 41.3d"),
     "an empty context": (
@@ -156,6 +183,11 @@ LAYOUTS = {
         "People\t64Knew\t64Kalready read\n1\t48.5tok/s each\t47.5tok/s each",
         "48.5d@64000 47.5d@64000",
     ),
+    "requests that were sent": (
+        md("Total throughput | Input tok/s | Output tok/s | Requests", "3400.2 | 2900.1 | 500.1 | 1000"),
+        "3400.2e 2900.1p 500.1d",
+    ),
+    "a stream with no unit": (md("Conc | Agg tok/s | Per-req", "8 | 250.1 | 31.3"), "250.1dx8+ 31.3dx8"),
     "two axes": (
         "Decode tok/s:\n\n" + md("Users \\ Depth | 0 | 4096", "1 | 41.5 | 36.5", "4 | 33.5 | 25.5"),
         "41.5d@0 36.5d@4096 33.5d@0x4 25.5d@4096x4",
@@ -172,6 +204,25 @@ LAYOUTS = {
         "410.5p@512 17.5d 905.5p@512 31.5d",
     ),
     "numbers joined": (joined("users tok/s ttft_ms", "1 41.5 120", "8 250.5 480"), "41.5d 0.12t 250.5dx8+ 0.48tx8"),
+    "a long last heading": (
+        "Depth Prefill Decode Least free VRAM\n\n4096 99.5 10.4 611\n\n8192 91.5 9.5 590",
+        "99.5p@4096 10.4d@4096 91.5p@8192 9.5d@8192",
+    ),
+    "CSV joined": (joined("gpu,prompt_tokens,decode_tps", "Tesla P4,512,17.3", "L4,512,41.3"), "17.3d@512 41.3d@512"),
+    "rows joined with no space": (
+        "|Card|Prefill (t/s)|Decode (t/s)||:-|:-|:-||L4|810|41||A2|410|17|",
+        "810p 41d 410p 17d",
+    ),
+    "a log between rows": (
+        joined(md("model | size | ngl | test | t/s"), "Device 0: 44 MiB", "| phi | 2 GiB | 99 | tg128 | 23.5 ± 1.2 |"),
+        "23.5d",
+    ),
+    "stamped lines": (
+        "\n".join(
+            f"[1700000000] {line}" for line in md("card | a | pp t/s | tg t/s", "L4 | b | 324.5 | 8.5").split("\n")
+        ),
+        "324.5p 8.5d",
+    ),
     "a line for each cell": (
         "Card\n\nPrefill t/s\n\nDecode t/s\n\nTesla P4\n\n410.5\n\n17.5\n\nRTX A2000\n\n905.5\n\n31.5",
         "410.5p 17.5d 905.5p 31.5d",
@@ -203,7 +254,6 @@ def test_layouts(results, text, speeds):
     assert " ".join(spelt(*each) for each in found) == speeds
 
 
-@pytest.mark.xfail(reason="where a squeezed row ends in words, nothing shows where the next begins")
 def test_squeezed_rows_that_end_in_remarks(results):
     text = joined("Model tok/s Notes", "gpt-oss-20b 142.3 fits fully", "Qwen3-32B 31.5 slow but smart")
     assert results(f"My runs\n\n{text}") == [142.3, 31.5]
@@ -239,3 +289,8 @@ def test_a_title_makes_formats_the_caches(results):
 def test_a_column_counts_the_cards(results):
     text = "Qwen3-32B on my box of RTX 3090s\n\n" + md("GPUs | tok/s", "2 | 41.5", "4 | 60.5")
     assert results(text, "hardware") == ["2x RTX 3090", "4x RTX 3090"]
+
+
+def test_the_winner_is_not_what_a_row_ran_on(results):
+    text = "Two boxes\n\n" + md("Metric | RTX 4090 | M2 Max | Winner", "Decode | 71.5 t/s | 30.5 t/s | RTX 4090")
+    assert results(text, "hardware") == ["RTX 4090", "M2 Max"]

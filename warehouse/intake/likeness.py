@@ -29,6 +29,10 @@ def are_alike(text: str, other: str) -> bool:
     return shorter > 0 and LCSseq.similarity(words, others) >= SHARED_WORDS * shorter
 
 
+def is_commonplace(text: str) -> bool:
+    return len(_WORD.findall(text)) < TELLING_WORDS
+
+
 def keeps_numbers(text: str, other: str) -> bool:
     """Whether one has all the other's numbers, so that neither reports a run that the other lacks."""
     return _lost_numbers(text, other)[0] == 0

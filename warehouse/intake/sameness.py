@@ -7,6 +7,7 @@ from benchsift.warehouse.intake.copies import Copy, Parent, Sighting
 from benchsift.warehouse.intake.likeness import (
     are_alike,
     changes_with_text,
+    is_commonplace,
     is_one_minute,
     is_one_second,
     is_telling,
@@ -41,6 +42,8 @@ def is_repeat(copy: Copy, earlier: Sighting) -> bool:
         return not _differ_in_parent(copy.parent, post.parent) or is_one_second(copy.created, post.created)
     if _differ_in_parent(copy.parent, post.parent):
         return False
+    if is_commonplace(copy.text) and _are_under_two_posts(copy.parent, post.parent):
+        return is_one_minute(copy.created, post.created)
     if _differ(copy.thread, other.thread) and not (copy.author and post.author):
         return False
     # Anyone may have written an unsigned text, so it is someone's only on further grounds.
@@ -103,6 +106,8 @@ def _is_edit_by_origin(copy: Copy, earlier: Sighting, files: Relation) -> bool:
     has_its_address = bool(copy.url) and copy.url == other.url
     if not (is_signed or has_its_address) or not are_alike(copy.text, other.text):
         return False
+    if is_commonplace(copy.text) or is_commonplace(other.text):
+        return is_one_minute(copy.created, post.created)
     is_of_its_day = bool(copy.created and post.created) and (
         files.numbering.restarts or changes_with_text(copy.given_id) or is_one_minute(copy.created, post.created)
     )
@@ -128,3 +133,8 @@ def _differ_in_parent(one: Parent | None, other: Parent | None) -> bool:
         return False
     # Two parents with the same words cannot be told apart, and one that is missing may be any that is there.
     return _differ(one.words, other.words) or not (one.words or other.words)
+
+
+def _are_under_two_posts(one: Parent | None, other: Parent | None) -> bool:
+    """Both parents are there, though one may be a stub."""
+    return bool(one and other and one.id != other.id and "" not in (one.words, other.words))

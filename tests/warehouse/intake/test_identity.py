@@ -169,3 +169,10 @@ def test_in_a_file_that_dates_edits_a_copy_with_no_date_is_the_first_text(shelf)
     shelf.add({"id": "t1_a", "text": EDITED, "edited": "2025-06-02"})
     shelf.add({"id": "t1_a", "text": RUN}, {"id": "t1_b", "text": OTHER_RUN, "edited": "2025-06-01"})
     assert shelf.texts() == sorted([EDITED, OTHER_RUN])
+
+
+@pytest.mark.parametrize("later", ["Thanks", "Thanks, that was it"])
+def test_a_few_words_under_a_removed_post_are_not_taken_for_an_earlier_reply(shelf, later):
+    shelf.add({"id": 1, "text": RUN, **BOB}, {"id": 2, "parent_id": 1, "text": "Thanks", **ANN})
+    shelf.add({"id": 3, "text": "[deleted]"}, {"id": 4, "parent_id": 3, "text": later, **ANN})
+    assert shelf.sql("SELECT count(*) FROM posts WHERE author = 'ann'") == [(2,)]

@@ -15,30 +15,33 @@ K_PARTS = rf"[_-]?k(?:[_-]?(?:{SIZE}|ss|t|p)|_x_[sl]|_(?!kv)[a-z]{{1,3}}|_1| {SI
 SIZE_PARTS = rf"[_-]?{SIZE}| (?:xxs|xs|xl|nl)|_?(?:x?ss|nx)|(?:_x){{1,2}}_s"
 # distributed-llama writes Q4_0 as "Q40".
 BLOCK_PARTS = r"_[01](?:_[48]_[48]|_[sml])?|[-.]0|(?<=q[48])0|_[14]s"
-OTHER_PARTS = rf"{SIZE_PARTS}|{BLOCK_PARTS}|_(?:bn|kv|[a-z])"
+OTHER_PARTS = rf"{SIZE_PARTS}|{BLOCK_PARTS}|_(?:[bt]n|kv|[a-z])"
 REPACKED = r"(?:_r\d\d?)?"
 # llama.cpp logs "Q4_K - Medium", "IQ4_XS - 4.25 bpw" and, for IQ3_M, "IQ3_S mix - 3.66 bpw".
-LOGGED_SIZE = r"(?:(?<=_k) - (?P<size>small|medium|large)| (?P<mix>mix)(?= - ))?(?: - \d(?:\.\d{1,4})? bpw)?"
+LOGGED_WIDTH = r"(?: - \d(?:\.\d{1,4})? bpw(?: ternary)?)?"
+LOGGED_SIZE = rf"(?:(?<=_k) - (?P<size>small|medium|large|[sml](?![\w./]))| (?P<mix>mix)(?= - ))?{LOGGED_WIDTH}"
+PLURAL = r"(?<=\bq\d)s\b"
 # Unsloth's "UD" belongs in front, but people also put it in the middle or at the end. They drop the Q of "4_K_M", too.
 WITHOUT_Q = r"(?=[2-8]_?k_?(?:xl|[sml])\b|[2-8]_k_(?:xl|[sml])|[458]_[01](?![\w.]))|(?<=ud[-_]?)"
 GGUF = (
     rf"(?P<dynamic>ud[-_ ]?)?(?:(?P<family>(?:[itpdm]|af)?q)[_-]?|{WITHOUT_Q})(?P<width>[1-8])"
-    rf"(?P<dynamic>[-_ ]ud(?=[-_ ](?:k[_ ])?xl))?(?P<parts>(?:{K_PARTS}|{OTHER_PARTS}){REPACKED})?{END}{LOGGED_SIZE}"
+    rf"(?P<dynamic>[-_ ]ud(?=[-_ ](?:k[_ ])?xl))?"
+    rf"(?:{PLURAL}|(?P<parts>(?:{K_PARTS}|{OTHER_PARTS}){REPACKED}))?{END}{LOGGED_SIZE}"
     rf"(?P<dynamic>[-_ ]ud{END}(?![-_ ]?[it]?q\d))?"
 )
 FLOAT = (
     r"(?P<typed>(?:[a-z]{0,5}fp|bf|nf|int)[-_ ]?(?:16|32|[2-8])(?:[-_ ]e\dm\d|_moe)?)(?:a16|mix(?:ed)?)?"
     r"|(?P<typed>w(?:[1-8]|16)a(?:4|8|16|fp8))"
 )
-# The formats of single engines: MLC's q4f16_1, oMLX's oQ4e and JANG_2L.
-BRANDED = r"(?P<typed>q[0348]f(?:16|32)(?:_[012])?|oq[2-8](?:\.5)?e?|jang_[1-8][a-z]|jangtq[1-8]?)"
+# The formats of single engines: MLC's q4f16_1, oMLX's oQ4e and JANG_2L, bitnet.cpp's I2_S.
+BRANDED = r"(?P<typed>q[0348]f(?:16|32)(?:_[012])?|oq[2-8](?:\.5)?e?|jang_[1-8][a-z]|jangtq[1-8]?|i2_s|qx[3-8][2-8]x?)"
 WIDTH_WORDS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "eight": 8}
 AMOUNT = rf"(?P<amount>[1-8](?:[.,]\d{{1,4}}|_\d\d?(?=bpw))?|16|32|(?:{'|'.join(WIDTH_WORDS)})(?=[- ]bit\b))"
 WIDTH = rf"{AMOUNT}[-_ ]?(?:(?P<average>bpw|bits? per (?:weight|param(?:eter)?))|bits?|(?<=\.\d\d )quants?)"
 # ExLlama's files are named by their average width: "EXL3 4.0".
 EXLLAMA_WIDTH = r"(?P<average>exl[23])[-_ ](?P<amount>[1-8]\.\d\d?)(?![\d.]| ?(?:b|t/|tok|tps|g|x|%))"
 LOOSE_GGUF = r"(?P<width>[2-8])q|quant(?:ization)?(?: of| level)? (?P<width>[2-8])(?![.,]?\d|[- ]?(?:b|_|k|g|t/|tok|x))"
-QUANT = rf"(?:(?:{BRANDED}){END}|{GGUF}|(?:{FLOAT}|{WIDTH}|{EXLLAMA_WIDTH}|{LOOSE_GGUF}){END})"
+QUANT = rf"(?:(?:{BRANDED}){END}{LOGGED_WIDTH}|{GGUF}|(?:{FLOAT}|{WIDTH}|{EXLLAMA_WIDTH}|{LOOSE_GGUF}){END})"
 # Types that only caches have.
 CACHE_ONLY = rf"(?:turbo(?:quant)?|tbq)[-_]?[1-8](?:[-_ ]?bit)?(?:_[a-z\d]{{1,4}})?{END}"
 

@@ -49,10 +49,11 @@ class _Patterns:
             rf"(?:{NUMBER_START}|(?<=[a-z],))(?P<times>[1-9]\d{{0,2}}) ?{TIMES}(?:[ -]?| \(| {unit}(?::| -| \()? ?)"
             rf"|{NUMBER_START}(?:(?P<times>[2468])|(?P<times>[1-9]\d?)-(?=gpu))"
             rf"|(?<![\w.]){TIMES}(?P<times_first>[1-9]\d?) "
-            rf"|\((?P<times>[1-9]\d?)x?\) ?"
+            rf"|[(\[](?P<times>[1-9]\d?)x?[)\]] ?|(?<=gpus? ?)\((?P<times>[1-9]\d?)x?\): ?"
+            rf"|{NUMBER_START}(?P<times>[24])p "
             rf"|(?:{NUMBER_START}(?P<times>[1-9]\d?)|\b(?P<word>{count_word}))[ -]{unit}(?:{partitive} | \(|: )"
             rf"|(?:(?<!\d)(?P<times>[1-9]\d?) ?{chinese_unit}|(?P<word>[{''.join(chinese['words'])}]){chinese_unit}?) ?"
-            rf"|\b(?P<word>{count_word})(?:(?:{partitive}| x)[ -])?"
+            rf"|\b(?<!half an? |half[ -])(?P<word>{count_word})(?:(?:{partitive}| x)[ -])?"
             rf"|{NUMBER_START}(?P<bare>[1-9]\d?)(?:{partitive}|-) "
         )
         maker = rf"(?P<maker>(?:(?<=\dx)|(?<![a-z]))(?:{'|'.join(cue('around', 'makers'))})){MARK}[ _-]{{0,2}}"
@@ -77,7 +78,9 @@ class _Patterns:
         number, remark = r"(?P<times>[1-9]\d?)", r"(?: cluster| rig| setup| \([^()\n]{1,40}\))?"
         amount = rf"(?:{number}|(?P<word>{count_word}))"
         self.count_after = regex.compile(
-            rf"(?: ?{TIMES} ?{number}|{remark} ?\((?:{TIMES} ?{number}|{number}(?: ?{TIMES}| {unit}| of them))\)"
+            rf"(?: ?{TIMES} ?{number}|{remark} ?[(\[](?:{TIMES} ?{number}|{number}(?: ?{TIMES}| {unit}| of them))[)\]]"
+            rf"|(?: [-–]|,) (?:{TIMES}{number}|{number}{TIMES})(?= *(?:\n|$))| \((?P<word>two|three|four|dual|quad)\)"
+            rf"| (?P<word>dual|quad)(?= (?:setup|rig|build|gpus?)\b)"
             rf"|,? {number} ?pcs|[ ,(-]{{1,3}}(?:qty|quantity)[.:]? ?{number}\)?"
             rf"|[ ,(-]{{1,3}}(?:(?:i (?:have|got|run) )?{amount} of (?:them|these|those)"
             rf"|(?<=\()i have {amount}(?=\)))\)?"
@@ -85,7 +88,8 @@ class _Patterns:
             rf"|(?: in)? (?:sli|crossfire)\b| (?:pair|duo)\b(?! (?:well|with)))"
             rf"(?![\w%]|[.,]\d| ?{GIGABYTES}| {any_of('counts', 'ratio_after')})"
         )
-        self.joining = regex.compile(rf"(?:[ ,(-]|{any_of('around', 'joining')}){{0,12}}")
+        self.joining = regex.compile(rf"(?:[ ,(\[-]|{any_of('around', 'joining')}){{0,12}}")
+        self.system = regex.compile("|".join(cue("counts", "systems")))
         self.lanes = regex.compile(any_of("counts", "lanes"))
         self.owning = regex.compile(rf"(?r)(?:{any_of('counts', 'owning')}|^|[\n:(,|]) ?")
         self.no_count = regex.compile(r"(?r)(?:pci-?e?|gen ?\d|[345]\.0|[\d.]+x?/) ?")
@@ -115,7 +119,7 @@ def read_amounts(lower: str, name: Name, floor: int = 0) -> Counted:
     start = before.start() if count else min([name.start, *before.starts("maker")])
     if not memory and before["size"] and (memory := _each(name.entry, int(before["size"]), count, loose=False)):
         start = min(start, before.start("size"))
-    count = count or count_after
+    count = count or count_after or _in_system(lower[start : name.end], name.entry)
     device = Device(name.entry.name, count or (None if plural else 1), memory)
     own_size = size["size"] if size and _is_own(size) and size["host"] is None else before["size"]
     odd_size = int(own_size) if own_size and not memory else None
@@ -130,6 +134,11 @@ def join_names(lower: str, first: Counted, second: Counted, name: Name) -> Count
     device = Device(name.entry.name, count, first.device.memory_gb or second.device.memory_gb)
     closes = "(" in lower[first.end : second.start] and lower.startswith(")", second.end)
     return Counted(first.start, second.end + closes, name, device, first.counted or second.counted, branded=True)
+
+
+def _in_system(spelling: str, entry: DeviceEntry) -> int | None:
+    system = _patterns().system.search(spelling) if entry.kind == "gpu" else None
+    return int(cue("counts", "systems")[system[0]]) if system else None
 
 
 def _counted_further(lower: str, start: int, floor: int, plural: bool) -> regex.Match[str] | None:

@@ -14,7 +14,7 @@ ANY_NUMBER = "#"
 GAP = r"(?:(?:\((?:r|tm)\)|[®™])?[ _-]{0,2})"
 CARD = r"[1-5]0[5-9]0(?!\d)"
 # A name may run into a plural, a count, an edition or a size, but into no other letters or digits.
-NAME_END = r"(?:(?![^\W_]|\.\d)|(?=s\b|x\d\d?\b|fe\b)|(?<=[a-z])(?=\d+gb?\b))"
+NAME_END = r"(?:(?![^\W_]|\.\d)|(?=s\b|x\d\d?\b|fe\b)|(?<=[a-z])(?=\d+gb?\b)|(?<=ti)(?=16\b))"
 
 
 class Form:

@@ -35,6 +35,7 @@ class NameIndex:
 
     def __init__(self, devices: Sequence[DeviceEntry]) -> None:
         self._series = {words_of(series) for series in cue("names", "series")}
+        self._ending_in_s = tuple(cue("names", "ending_in_s"))
         self._forms = forms_by_first_word()
         meanings: dict[tuple[str, ...], list[DeviceEntry]] = defaultdict(list)
         for entry in devices:
@@ -91,7 +92,7 @@ class NameIndex:
 
     def singular(self, name: Name, text: str) -> Name:
         """The name without a small final s: "V100s" is the plural of one card, and "V100S" the name of another."""
-        if text[name.end - 1] != "s" or text[name.end - 2] == " " or name.entry.name in cue("names", "ending_in_s"):
+        if text[name.end - 1] != "s" or text[name.end - 2] == " " or name.entry.name.endswith(self._ending_in_s):
             return name
         entry = self._entries.get(spelling_key(text[name.start : name.end - 1]))
         return Name(name.start, name.end - 1, entry) if entry else name

@@ -11,6 +11,8 @@ from benchsift.normalize.models.parts import Parts, Piece, billions, merged, pie
 # How far a size that people quote may lie from the count, for a model whose name gives none.
 SIZE_TOLERANCE = 0.05
 ACTIVE_TOLERANCE = 0.15
+# "Gemma 3 27.4B" quotes a count. Smaller sizes with a decimal are names of their own.
+LEAST_QUOTED_COUNT = 3
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -36,9 +38,10 @@ class Listed:
         )
 
     def _has_size(self, size: str) -> bool:
-        if self.parts.size:
-            return size in (self.parts.size, self.parts.size.removeprefix("e"))
         total = self.entry.total_params_b
+        if self.parts.size:
+            is_count = total and total >= LEAST_QUOTED_COUNT and size == f"{total:.1f}b"
+            return bool(is_count) or size in (self.parts.size, self.parts.size.removeprefix("e"))
         if total is None or size[0] == "e":
             return False
         return abs(billions(size) - total) <= SIZE_TOLERANCE * total or size == f"{total:.0f}b"

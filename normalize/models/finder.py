@@ -5,7 +5,7 @@ from typing import NamedTuple
 import regex
 
 from benchsift.normalize.models.catalog import ModelCatalog
-from benchsift.normalize.models.parts import Parts, Piece
+from benchsift.normalize.models.parts import Parts, Piece, billions
 from benchsift.normalize.models.spelling import QUANT, SIZE_AHEAD, Spelling, SpellingReader, capitalized
 from benchsift.normalize.models.words import Head, ModelWords
 
@@ -17,6 +17,7 @@ SIZE_AFTER_CODE = regex.compile(rf"\d(?:\.\d)?{SIZE_AHEAD.pattern}")
 QUANT_WORD = regex.compile(rf"(?i){QUANT}")
 # A misspelt family needs no version or size to vouch for it when it is this long: "Deepsek".
 SHORTEST_MENDED_ALONE = 8
+FAR_LARGER = 2
 
 
 class Found(NamedTuple):
@@ -58,17 +59,21 @@ class NameFinder:
         version = next((piece.text for piece in rest if piece.kind == "version"), None)
         if is_listed:
             return bool(parts.size or parts.variants or (version and (is_bound or not version.isdigit())))
+        if head.rule == "nickname" and version and version[0] not in "V0123456789":  # "MS-S1 Max"
+            return False
         is_graded = any(word in self._words.grades or word in self._words.variants for word in parts.variants)
         return bool((parts.size and head.rule == "name") or (is_graded and (version or is_bound)))
 
     def architecture(self, text: str, start: int, *, in_table: bool = False) -> Found | None:
         """What llama.cpp prints in place of a name: "qwen3moe 30B.A3B"."""
         word = ARCHITECTURE.match(text, start)
-        if not word or not (head := self._words.architectures.get(word[0])):
+        if not word or not (heads := self._words.architectures.get(word[0])):
             return None
         if not in_table and word[0] in self._words.architectures_like_names:
             return None
-        pieces, end = self.after(head, text, word.end())
+        shared, *lines = (self.after(head, text, word.end()) for head in heads)
+        sized = [line for line in lines if (parts := Parts.of(line.pieces)).size and self._catalog.fitting(parts)]
+        pieces, end = sized[0] if len(sized) == 1 else shared
         return Found(pieces, start, end, "architecture")
 
     def misspelt(self, text: str, start: int, *, whole: bool = False) -> Found | None:
@@ -138,5 +143,10 @@ class NameFinder:
             return Found(pieces, start, end, head.rule)
         if end > head_end and sizeless[0].text.lower() == text[start:head_end].lower():
             return Found(pieces, start, end, "name")
-        is_longer_name = end > head_end and text[head_end] != " "
+        size, total = Parts.of(pieces).size, self._total(head.pieces)
+        is_other_size = size and total and billions(size) > FAR_LARGER * total  # "Nemo 30B"
+        is_longer_name = end > head_end and (text[head_end] != " " or is_other_size)
         return None if is_longer_name else Found(head.pieces, start, head_end, head.rule)
+
+    def _total(self, pieces: tuple[Piece, ...]) -> float:
+        return max((each.entry.total_params_b or 0 for each in self._catalog.fitting(Parts.of(pieces))), default=0)

@@ -11,7 +11,7 @@ Kind = Literal["family", "version", "variant", "size", "active", "tag"]
 
 NUMBER = r"\d{1,4}(?:\.\d{1,2})?"
 SIZE = rf"(?:\d{{1,3}}x|e)?{NUMBER}b|\d{{2,3}}m|\d(?:\.\d{{1,2}})?t"
-ACTIVE = rf"a{NUMBER}b"
+ACTIVE = rf"a{NUMBER}b|a\d00m"
 # A month and day, or a year and month: 0528, 2507.
 DATE_TAG = r"(?:0[1-9]|1[0-2])[0-3]\d|2[3-9](?:0[1-9]|1[0-2])"
 VERSION = r"\p{L}?\d{1,2}(?:\.\d{1,2}){0,2}\p{L}?"

@@ -5,11 +5,12 @@ from typing import NamedTuple
 import regex
 
 from benchsift.normalize.models.parts import DATE_TAG, NUMBER, SIZE, VERSION, Kind, Piece, billions, key_of
-from benchsift.normalize.models.words import FamilyWords, ModelWords
+from benchsift.normalize.models.words import CAMEL_JOINT, FamilyWords, ModelWords
 
 MOST_WORDS = 14
 # Below this, a bare number after a family is a version.
 LEAST_BARE_SIZE = 12
+SMALL_SIZES = ("0.5", "0.6", "0.8", "1.7")
 WORD_END = r"(?![\p{L}\d]|\.\d)"
 QUANT = (
     r"(?:[ito]?q|b?f|(?:mx|nv)?fp|int|nf|exl)\d|rocmfp|i1\b|w\d+a\d|\d(?:\.\d+)?(?:[- ]?(?:bits?|bpw)|q)(?![\p{L}\d])"
@@ -17,14 +18,16 @@ QUANT = (
 # What shows that a number is a quantity and no part of a name: "Gemma 3 t/s", "Qwen 2-3 times".
 UNIT = r"t/|t\b|tok|tk|tps|tg\b|pp\b|[gmt]i?b\b|gigs|k\b|x\b|×|%|ms\b|sec|min(?:s|utes?)?\b|times|hours?|days?|layers"
 QUANTITY = regex.compile(rf"(?i)(?: ?(?:[-–~]|to) ?[\d.]{{1,6}})?\+? ?(?:{UNIT})|,\d")
+# Sizes as people type them: ".6B", "0,6B", "8*7B".
+LOOSE_SIZE = r"(?<=[ ])\.\db|(?<=[ -])[01],\db|\d[*×]\d\d?b"
 TOKEN = regex.compile(
-    rf"""(?ix)(?P<joint>[ ][-–—][ ]|[ ]\(|:[ ]|-[ ]|'s[ ]|[ ]{{2}}|[-–_:. ]?)(?:
+    rf"""(?ix)(?P<joint>[ ][-–—][ ]|[ ]\(|:[ ]|-[ ]|'s[ ]|[ ]{{2}}|[ ]?/[ ]?(?=a\d)|[-–_:. ]?)(?:
         (?P<quant>{QUANT})
       | (?P<experts>(?P<each>\d+)b[-_x ]\d+e){WORD_END}                          # 17B-16E
       | (?P<both>(?P<total>\d{{2,3}}|\d(?=b))                                    # 30a3, 30BA3B, 235B 22A
             (?:b?[-_ ]?a(?P<part>{NUMBER})b?|b[-_ ]?(?P<part>\d+)(?:a|ab|ba))){WORD_END}
-      | (?P<size>{SIZE}|{NUMBER}[ ](?:b(?![-/'])|billion))(?:{WORD_END}|(?=i?q\d|\dt\b))(?!/s)
-      | (?P<active>a(?P<part>{NUMBER})b|(?P<part>\d+)ab){WORD_END}
+      | (?P<size>{SIZE}|{LOOSE_SIZE}|{NUMBER}[ ](?:b(?![-/'])|billion))(?:{WORD_END}|(?=i?q\d|\dt\b))(?!/s)
+      | (?P<active>a\d00m|a(?P<part>{NUMBER})b|(?P<part>\d+)ab){WORD_END}
       | (?P<aside>\d{{2,4}}k|1m|\d\d-20\d\d){WORD_END}                             # 128K, 08-2024
       | (?P<tag>{DATE_TAG}){WORD_END}
       | (?P<version>{VERSION}){WORD_END}
@@ -43,6 +46,9 @@ SIZE_NEXT = regex.compile(rf"(?i)(?:[-_ ]v?\d(?:\.\d)?)?[-_: ](?:{SIZE})(?![\p{{
 MORE_OF_A_NAME = regex.compile(rf"[ -](?:Flash|Coder|Instruct|Lite|Thinking|Preview)\b| \(?(?i:(?!\d){QUANT}|ud-)")
 NEXT_WORD = regex.compile(r"\)?[- ](?:(?:of )?(?:param(?:eter)?s?|dense|moe|sized?)[- ])?(\p{L}+)")
 HYPHENATED_NAME = regex.compile(r"-\p{Lu}\p{Ll}")
+# A converter's count of experts, which is no size that the model goes by: "DeepSeek-R1-256x21B".
+MANY_EXPERTS = regex.compile(r"(?:16|32|64|\d{3})x.*")
+PLAIN_SIZE = str.maketrans(",*×", ".xx", " ")
 TIGHT = ("", "-", "_", ":")
 NO_FAMILY = FamilyWords()
 
@@ -111,6 +117,8 @@ class SpellingReader:
     def _sizes(self, sizes: list[Piece], joint: str) -> list[Piece] | None:
         first = sizes[0]
         listed = self._family.sizes.get(first.text.lower())
+        if self._kinds & {"version", "variant"} and MANY_EXPERTS.fullmatch(first.text):
+            return []
         if joint == "." and first.kind != "active":
             return None
         # "Scout (10M context)" and "Air 12B active" count other things.
@@ -128,8 +136,12 @@ class SpellingReader:
                 text, self._position = f"{text}.{minor[1]}", minor.end()
             return [Piece("tag", text.lower())]
         size = family.sizes.get(f"{key}b")
-        if size and "size" not in self._kinds and billions(size.text) >= LEAST_BARE_SIZE:
-            return [size]  # "qwen 235"
+        is_run_together = not joint and "version" not in self._kinds and ".".join(key) in family.versions  # "qwen35"
+        if size and "size" not in self._kinds and not is_run_together:
+            follows_variant = self._pieces[-1].kind == "variant" and key not in family.versions
+            is_small = "version" in self._kinds and (key in SMALL_SIZES or follows_variant)
+            if is_small or billions(size.text) >= LEAST_BARE_SIZE:
+                return [size]  # "qwen 235", "Qwen3 0.6"
         if "version" not in self._kinds and (version := self._version(text, joint, tight)):
             return [version]
         if key in family.variants and self._pieces[-1].kind == "variant":
@@ -176,6 +188,9 @@ class SpellingReader:
         listed = self._family.variants.get(key) or words.variants.get(key)
         if listed and (tight or self._binds_across_a_space(text, key)):
             return [listed]
+        glued = [self._family.variants.get(word.lower()) for word in CAMEL_JOINT.split(text)] if tight else []
+        if len(glued) > 1 and all(glued):  # "Qwen3CoderNext"
+            return list(filter(None, glued))
         if key in words.grades and self._takes_grade(text, tight):
             return [words.grades[key]]
         if key in words.passing:
@@ -224,10 +239,11 @@ def _sizes_in(token: regex.Match[str]) -> list[Piece] | None:
     if token["experts"]:
         return [_size("active", f"A{token['each']}B")]
     if token["size"]:
-        return [_size("size", token["size"].lower().replace("billion", "b").replace(" ", ""))]
+        size = token["size"].lower().replace("billion", "b").translate(PLAIN_SIZE)
+        return [_size("size", f"0{size}" if size[0] == "." else size)]
     if token["both"]:
         return [_size("size", f"{token['total']}B"), _size("active", f"A{token['part']}B")]
-    return [_size("active", f"A{token['part']}B")] if token["active"] else None
+    return [_size("active", f"A{token['part']}B" if token["part"] else token["active"])] if token["active"] else None
 
 
 def _size(kind: Kind, text: str) -> Piece:

@@ -14,6 +14,8 @@ from benchsift.normalize.words import WORD, words_of
 
 CAMEL_JOINT = regex.compile(r"(?<=\p{Ll}{2})(?=\p{Lu})")
 SHORTEST_MENDED = 4
+# Large models go by their parameters even where the name has none: "DeepSeek 671".
+LEAST_COUNT_AS_SIZE = 200
 
 
 class Head(NamedTuple):
@@ -50,6 +52,8 @@ class FamilyWords:
                 self.variants.setdefault(key, piece)
             elif piece.kind == "size":
                 self.sizes.setdefault(key, piece)
+        if not listed.parts.size and (total := listed.entry.total_params_b or 0) >= LEAST_COUNT_AS_SIZE:
+            self.sizes.setdefault(f"{total:.0f}b", Piece("size", f"{total:.0f}B"))
 
 
 class ModelWords:
@@ -84,7 +88,7 @@ class ModelWords:
                 self.families[family].learn(listed)
         self.heads: dict[str, Head] = {}
         self._add_heads(catalog, cues["nicknames"])
-        self.architectures = {name: self._pieces(meaning) for name, meaning in cues["architectures"].items()}
+        self.architectures = {name: [*map(self._pieces, lines)] for name, lines in cues["architectures"].items()}
         self.architectures_like_names = frozenset[str](cues["architectures_like_names"])
         self._beginnings = {_key(words[:n]) for words in map(words_of, self.spellings()) for n in range(len(words))}
         self._mendable = sorted(f for f in self.families if len(f) >= SHORTEST_MENDED and f in self.heads)

@@ -10,7 +10,7 @@ from benchsift.normalize.hardware.cues import any_of, cue, ending_at, starting_a
 from benchsift.normalize.hardware.index import spelling_key
 
 RIVAL = "hardware.rival"
-TERSE = regex.compile(r"[a-z]?\d+[a-z+]?")
+TERSE = regex.compile(r"[a-z]?\d+[a-z+]?|xtx")
 APPLE_CHIP = regex.compile(r"m\d")
 PROPER_NOUN = regex.compile(r"(?<=\b(?i:the|an?) )[A-Z][a-z]")
 SIZE_BEFORE = regex.compile(rf"(?r)\d ?{GIGABYTES} ")

@@ -18,11 +18,12 @@ GPU = "hardware.gpu"
 IGPU = "hardware.igpu"
 IN_USE = "hardware.gpu_in_use"
 MACHINES = "hardware.machines"
+GROUP = "hardware.group"
 VRAM = "hardware.vram"
 CPU_ONLY = "hardware.cpu_only"
 MOST_GPUS = 16
 CLAUSE_REACH = 40
-PRONOUN_REACH = 80
+PRONOUN_REACH = 300
 
 
 class UnnamedDevices:
@@ -38,12 +39,15 @@ class UnnamedDevices:
         adjectives = rf"(?:(?:{any_of('around', 'makers', 'adjectives')}|graphics?|video|laptop) ){{0,3}}"
         self._before_gpu = regex.compile(rf"(?r)(?:{count})?{adjectives}(?:{size}(?: of)?(?: vram)? )?{adjectives}")
         self._before_machines = regex.compile(rf"(?r)(?<!numa )(?:{count})")
+        self._after_group = regex.compile(rf" (?:(?P<number>[2-9]|1[0-6])|(?P<word>{words}))(?![\w-]|[.,]\d)")
+        self._discrete = regex.compile(rf"[ ,(]{{1,2}}(?:radv )?{any_of('unnamed', 'discrete_chips')}")
         self._ordinal = regex.compile(rf"(?r)(?<![\w/])(?<!per )(?P<word>{'|'.join(cue('unnamed', 'ordinals'))}) ")
         self._gpu_part = regex.compile(rf"[ -]{any_of('unnamed', 'parts')}")
         self._before_vram = regex.compile(rf"(?r)(?:(?P<number>[1-9]\d?) ?{TIMES} ?)?{size}(?: of)?(?: total| gpu)? ?")
         self._after_vram = regex.compile(rf" ?[:=|] ?{SIZE}")
         self._part_before = regex.compile(rf"(?r){any_of('cpu_only', 'part_before')}[^.,;!?\n]{{0,{CLAUSE_REACH}}}")
         self._part_after = regex.compile(rf"[ -]?{any_of('cpu_only', 'part_after')}")
+        self._not_denied = regex.compile(rf"(?<=gpu)[ -]{any_of('cpu_only', 'not_denied')}")
         self._figure = regex.compile(rf" *+~?\d[\d.]*+(?![ -]?{any_of('cpu_only', 'spec_units')})")
 
     def phrases(self) -> Iterator[Phrase]:
@@ -52,6 +56,7 @@ class UnnamedDevices:
         yield from (Phrase(IN_USE, phrase) for phrase in cue("unnamed", "in_use"))
         yield from (Phrase(MACHINES, noun, True) for noun in cue("unnamed", "machines"))
         yield from (Phrase(MACHINES, words, False) for words in cue("unnamed", "pronouns"))
+        yield from (Phrase(GROUP, words) for words in cue("unnamed", "groups"))
         yield Phrase(VRAM, "vram")
         for strength in ("sure", "weak"):
             yield from (Phrase(CPU_ONLY, phrase, strength == "sure") for phrase in cue("cpu_only", strength))
@@ -63,9 +68,10 @@ class UnnamedDevices:
             self._cpu_runs(passage),
             self._gpus(passage),
             self._machines(passage, named),
+            self._groups(passage),
             self._ordinals(passage, named),
             self._video_memory(passage),
-            _plain_gpus(passage),
+            self._plain_gpus(passage),
         ):
             place = bisect_right(taken, (mention.end, 0))
             if not place or taken[place - 1][1] <= mention.start:
@@ -76,6 +82,8 @@ class UnnamedDevices:
         lower = passage.lower
         for hit in sorted(passage.hits(CPU_ONLY), key=lambda hit: not hit.value):
             denies_gpu = "gpu" in lower[hit.start : hit.end]
+            if denies_gpu and starting_at(self._not_denied, lower, hit.end):
+                continue
             if not denies_gpu and (
                 ending_at(self._part_before, lower, hit.start) or starting_at(self._part_after, lower, hit.end)
             ):
@@ -111,6 +119,12 @@ class UnnamedDevices:
                 if 1 < count <= MOST_GPUS:
                     yield _counted(before.start(), hit.end, count, "machines" if hit.value else "pronoun")
 
+    def _groups(self, passage: Passage) -> Iterator[Mention]:
+        for hit in passage.hits(GROUP):
+            if after := starting_at(self._after_group, passage.lower, hit.end):
+                count = int(after["number"] or cue("counts", "words")[after["word"]])
+                yield _counted(hit.start, after.end(), count, "machines")
+
     def _ordinals(self, passage: Passage, named: Sequence[Mention]) -> Iterator[Mention]:
         single = [mention.start for mention in named if not mention.traits & {"cpu", "counted"}]
         for start in chain(single, (hit.start for hit in passage.hits(GPU) if passage.lower[hit.end - 1] != "s")):
@@ -128,10 +142,10 @@ class UnnamedDevices:
             if not is_usage(passage.lower, start, end):
                 yield _gpu(start, end, count, size["size"], "amount of VRAM", open_count=True)
 
-
-def _plain_gpus(passage: Passage) -> Iterator[Mention]:
-    for label, rule, trait in ((IGPU, "integrated GPU", "igpu"), (IN_USE, "GPU in use", "just a GPU")):
-        for hit in passage.hits(label):
+    def _plain_gpus(self, passage: Passage) -> Iterator[Mention]:
+        hits = [(hit, not starting_at(self._discrete, passage.lower, hit.end)) for hit in passage.hits(IGPU)]
+        for hit, is_integrated in (*hits, *((hit, False) for hit in passage.hits(IN_USE))):
+            rule, trait = ("integrated GPU", "igpu") if is_integrated else ("GPU in use", "just a GPU")
             yield Mention("unnamed_gpu", hit.start, hit.end, Device("GPU"), rule, traits=frozenset({"gpu", trait}))
 
 

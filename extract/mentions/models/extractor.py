@@ -5,7 +5,7 @@ A mention's traits say what its form and its neighbours show:
     size_only, family_only, variant_only   shorthand, for the thread to complete: "70b", "Qwen", "Air"
     path          part of a file name or a hub path
     architecture  llama.cpp's word for it, which other families share: Mistral is "llama 7B" too
-    list          its head comes from the name before it: the "14B" of "Qwen3 8B and 14B"
+    list          its head comes from the name before it: the "14B" of "Qwen3 8B and 14B", the "4.6" of "GLM 4.5/4.6"
     plural, range a class of models: "70b models", "7-14B"
     coined        an unlisted name with no size, known only by its form or the words around it: "Foobar-2-Flash"
     echo          the first word of an unlisted name that the post gives in full elsewhere
@@ -20,6 +20,7 @@ import regex
 
 from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.models.coined import CoinedNames, Reader, words_among
+from benchsift.extract.mentions.models.joining import Joiner
 from benchsift.extract.mentions.models.lookalikes import Lookalikes
 from benchsift.extract.mentions.models.unlisted import ANNOUNCING_WORDS, REACH, WORD_BEFORE, UnlistedNames
 from benchsift.extract.mentions.unspaced import with_names_apart
@@ -27,13 +28,13 @@ from benchsift.extract.text.passage import Hit, Passage, Phrase
 from benchsift.gazetteers.loader import Gazetteers, read_data
 from benchsift.normalize.models.finder import Found
 from benchsift.normalize.models.names import ModelNames
-from benchsift.normalize.models.parts import SIZE, ModelName, Parts, Piece
-from benchsift.normalize.models.spelling import word_after
+from benchsift.normalize.models.parts import SIZE, Parts, Piece
+from benchsift.normalize.models.spelling import MANY_EXPERTS, word_after
 from benchsift.normalize.words import RareWords, words_of
 
 # The number before a size's "B". Two decimals make a parameter count, as in llama-bench's "30.53 B".
 SIZE_START = regex.compile(
-    r"(?ir)(?<![\p{L}\d$€£]|\d[.,])(?:[1-8]\d{1,2}[ -]a|\d{1,3}x|[ea]|\d{1,3}b?a)?\d{1,4}(?:\.\d)? ?"
+    r"(?ir)(?<![\p{L}\d$€£]|\d[.,])(?:[1-8]\d{1,2}[ -]a|\d{1,3}x|[ea]|\d{1,3}b?a)?(?:0|[1-9]\d{0,3})(?:\.\d)? ?"
 )
 # "1T" and "270M" are sizes only before a word for a model, or at the end of a coined word.
 WORD_FOR_MODEL = regex.compile(r"(?i)[- ](?:model|moe|param)")
@@ -41,10 +42,9 @@ COINED_BEFORE = regex.compile(
     r"(?r)(?:\p{L}{2}(?:-?[\d.]{1,4})?-|\p{Ll}\p{Lu}\p{L}+ )\d{2,3}[Mm]|\p{L}{2}(?:-[\d.]{1,4})?-\d(?:\.\d)?T"
 )
 RANGE_BEFORE = regex.compile(r"(?r)(?<![\w.-])\d[\d.]*b?(?: ?[-–~] ?| to )|(?:[<>]|under|over|above|below|up to) ?")
-PATH_AFTER = regex.compile(r"[\w.-]{0,80}?(?:[-.]gguf|\.safetensors|/[\w-]{1,40}?[-_.]\w)")
+PATH_AFTER = regex.compile(r"[\w.-]{0,80}?(?:[-.]gguf|\.safetensors|/(?![\d.]{1,5}[b ,.\n])[\w-]{1,40}?[-_.]\w)")
 PATH_BEFORE = regex.compile(r"(?<=[\p{L}.][/\\](?:[\w-]{1,30}_)?)")
 OWNER_OF_NEXT = regex.compile(r"(?:(?:-ai|-org)?[/_]|-ai-)(?=\p{L}[\p{L}.]{0,30}[-\d])")
-LIST_JOINT = regex.compile(r",? (?:and|or|&|vs\.?|to) (?:the )?|, ?| ?/ ?")
 # The first cell of a llama-bench row: "| llama 7B Q4_0 |".
 BENCH_CELL = regex.compile(rf"(?<=\| ?)[a-z][a-z\d_-]{{2,20}} (?:(?i:{SIZE})|\?B)\S{{0,9}} (?:\(\w+\) )?[A-Z]+\d")
 RULE_TRAITS = {"architecture": "architecture", "coined name": "coined", "echo of a name": "echo"}
@@ -60,6 +60,7 @@ class ModelExtractor:
         self._unlisted = UnlistedNames(self.names)
         self._coined = CoinedNames(self.names, self._unlisted)
         self._lookalikes = Lookalikes()
+        self._joiner = Joiner(self.names)
         self._rare = RareWords(
             lambda word: word.isalpha() and (self._words.mended(word) or self._coined.may_be_compound(word))
         )
@@ -83,11 +84,9 @@ class ModelExtractor:
 
     def find(self, passage: Passage) -> Iterable[Mention]:
         passage = with_names_apart(passage)
-        mentions: list[Mention] = []
-        for found in sorted(self._names_in(passage), key=lambda found: found.start):
-            if not self._lookalikes.is_no_model(passage, found):
-                self._append(mentions, self._mention(passage, found), passage.text)
-        return mentions
+        names = sorted(self._names_in(passage), key=lambda found: found.start)
+        mentions = [self._mention(passage, each) for each in names if not self._lookalikes.is_no_model(passage, each)]
+        return self._joiner.joined(mentions, passage.text)
 
     def _names_in(self, passage: Passage) -> list[Found]:
         """The surest clues come first, and no later name may overlap what they found."""
@@ -116,7 +115,7 @@ class ModelExtractor:
         follow(passage.hits("model shorthand"), self._shorthand)
         units = [hit for hit in passage.hits("model size") if not taken[hit.start] and _ends_a_size(passage, hit)]
         sizes = [size for unit in units if (size := self._size(passage, unit))]
-        for read_size in (self._unlisted.before_size, self._bare_size):
+        for read_size in (self._unlisted.before_size, self._unlisted.after_size, self._bare_size):
             for size in sizes:
                 if not taken[size.end - 1]:
                     take(read_size(text, size))
@@ -162,10 +161,11 @@ class ModelExtractor:
 
     def _shorthand(self, passage: Passage, hit: Hit) -> Found | None:
         text = passage.text
-        found = self._finder.shorthand(text, hit.start) if text[hit.start - 1 : hit.start] in ' \n("' else None
+        joint = text[hit.start - 1 : hit.start]
+        found = self._finder.shorthand(text, hit.start) if joint in ' \n("-' else None
         if not found or word_after(text, hit.end) in self._not_shorthand_before:
             return None
-        if versioned := self._unlisted.with_version(text, found):
+        if (versioned := self._unlisted.with_version(text, found)) or joint == "-":
             return versioned
         word_before = WORD_BEFORE.match(passage.lower, max(hit.start - REACH, 0), hit.start)
         before = word_before[1] if word_before else ""
@@ -181,6 +181,8 @@ class ModelExtractor:
 
     def _bare_size(self, text: str, size: Found) -> Found | None:
         if text.endswith((" b=", " B="), 0, size.end + 1):  # "fa=1 b=256"
+            return None
+        if MANY_EXPERTS.fullmatch(size.pieces[0].text):
             return None
         if size.pieces[0].text[-1] != "B" and not WORD_FOR_MODEL.match(text, size.end):
             return None
@@ -224,29 +226,6 @@ class ModelExtractor:
             yield "plural"
         if found.rule == "size" and RANGE_BEFORE.match(lower, max(found.start - 12, 0), found.start):
             yield "range"
-
-    def _append(self, mentions: list[Mention], mention: Mention, text: str) -> None:
-        """Joins "14B Qwen3" into one name, and carries the head of "Qwen3 8B and 14B" along the list."""
-        last = mentions[-1] if mentions else None
-        if last and last.value.parts.size and mention.start - last.end < 10:
-            between = text[last.end : mention.start]
-            if "size_only" in last.traits and between in (" ", "-") and "size_only" not in mention.traits:
-                if whole := self.names.complete(last.value, mention.value):
-                    mentions.pop()
-                    mention.start, mention.value, mention.rule = last.start, whole, "size before name"
-                    mention.traits -= {"family_only", "variant_only"}
-            elif LIST_JOINT.fullmatch(between) and (whole := self._next_in_list(last, mention.value)):
-                mention.value, mention.rule, mention.known = whole, "list", self.names.is_known(whole)
-                mention.traits = mention.traits - {"size_only", "range"} | {"list"}
-        mentions.append(mention)
-
-    def _next_in_list(self, last: Mention, size: ModelName) -> ModelName | None:
-        if not (last.value.parts.family and size.parts.is_bare_size):
-            return None
-        if last.known:
-            return self.names.complete(size, last.value)
-        head = tuple(piece for piece in last.value.pieces if piece.kind in ("family", "version", "variant"))
-        return self.names.named(head + size.pieces)
 
 
 def _ends_a_size(passage: Passage, unit: Hit) -> bool:

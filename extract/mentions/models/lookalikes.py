@@ -25,6 +25,7 @@ class Lookalikes:
         cues = read_data("cues/models")
         self._other_before = Before(rf"(?<![a-z]){any_of(cues['not_model_after'])}[ _-]")
         self._program_after = regex.compile(rf"{PROGRAM_FOLLOWS}|[-. ]{any_of(cues['llama_programs'])}\b")
+        self._product = regex.compile(rf"{any_of(cues['products'])}(?![a-z])")
         self._format_before = Before(rf"[-\"_]{any_of(cues['format_options'])}[\"']?[ =:]{{1,2}}[\"']?")
         self._helper_words = [*cues["helpers"], *cues["helper_options"], "assistant"]
         helper, option = any_of(cues["helpers"]), any_of(cues["helper_options"])
@@ -43,6 +44,8 @@ class Lookalikes:
     def is_no_model(self, passage: Passage, found: Found) -> bool:
         """As in "--reasoning-parser qwen3", "ik_llama" and "Pi 4B"."""
         lower = passage.lower
+        if lower[found.end : found.end + 1] != " " and self._product.match(lower, found.start, found.start + REACH):
+            return True
         if len(found.pieces) == 1 and found.rule != "architecture":
             is_llama = found.pieces[0].text == "Llama"
             if is_llama and self._is_the_engine(passage, found):

@@ -15,7 +15,10 @@ WORDS_BEFORE = regex.compile(r"(?r)(?<![\p{L}\d'])(?:(\p{Lu}[\p{L}\d.-]*(?<![.-]
 ASIDE_BEFORE = regex.compile(
     r"(?r)(?<![\p{L}\d'-])(?P<name>\p{Lu}[\p{L}\d.-]{2,40})(?: \(|(?:,| is| [-–—]|:) an? (?:new )?)"
 )
+# A name between a size and a word for a model: "the 4B FooLM model".
+NAME_AFTER = regex.compile(r"(?:[- ]param(?:eter)?s?)? (?=\p{Lu}\p{L}{2,20}[\d.]{0,4} (?:model|LLM)\b)")
 A_MODEL = regex.compile(r"(?i)[- ](?:[\w-]{1,20} ){0,2}?(?:model|moe|llm|param)")
+INNER_CAPITAL = regex.compile(r"\d|\p{Ll}\p{Lu}")
 WORD_BEFORE = regex.compile(r"(?r)(\p{L}+)\d? ")
 ADVERB_OR_ADJECTIVE = regex.compile(r"\p{Lu}\p{Ll}{3,}(?:ly|ful|ed|ous|est|able|ive|ish)")
 # A version, perhaps with its family's initial: "3.3", "Q3.6", "G4". A plain "Q4" is a quant.
@@ -54,12 +57,19 @@ class UnlistedNames:
                         return found
         return self._set_off(text, size)
 
+    def after_size(self, text: str, size: Found) -> Found | None:
+        joint = NAME_AFTER.match(text, size.end, size.end + REACH)
+        found = self._finder.unlisted(text, joint.end()) if joint and len(size.pieces) == 1 else None
+        if not found or not INNER_CAPITAL.search(text, found.start, found.end):
+            return None
+        return Found(merged(found.pieces, size.pieces), size.start, found.end, found.rule)
+
     def _set_off(self, text: str, size: Found) -> Found | None:
         aside = ASIDE_BEFORE.match(text, max(size.start - REACH, 0), size.start)
         if not aside or not (found := self._finder.unlisted(text, aside.start())) or found.end < aside.end("name"):
             return None
         is_described = size.pieces[-1].kind == "active" or A_MODEL.match(text, size.end)
-        if not is_described and not regex.search(r"\d|\p{Ll}\p{Lu}", aside["name"]):
+        if not is_described and not INNER_CAPITAL.search(aside["name"]):
             return None
         return Found(merged(found.pieces, size.pieces), found.start, size.end, found.rule)
 

@@ -80,7 +80,10 @@ class QuantExtractor:
     def _more_telling(self, first: Mention, second: Mention, *, is_one_word: bool) -> Mention | None:
         if is_one_word and (FULL_PRECISIONS & {first.value, second.value}):  # "AWQ-BF16-INT4", "oQ4-fp16"
             return second if first.value in FULL_PRECISIONS else first
-        if is_one_word and first.value == "MXFP4":  # "MXFP4-Q8": only the experts are MXFP4, and they are most of it
+        if is_one_word and first.value in (
+            "MXFP4",
+            "NVFP4",
+        ):  # "MXFP4-Q8": the experts, which are most of it, are MXFP4
             return first
         if is_one_word and {first.value, second.value} in ({"INT4", "W4A16"}, {"INT8", "W8A16"}, {"INT8", "W8A8"}):
             return first

@@ -13,9 +13,10 @@ YEAR_FOLLOWS = regex.compile(rf"(?:[/-]q[1-4])?(?: of |[ /-]){YEAR}")
 VERSION_FOLLOWS = regex.compile(r"\.[1-9](?![\d.]| ?(?:b(?:it|pw)|t/|tok))")
 QUESTION = regex.compile(r"(?<=^|\n|[-*] )q\d[:.)] \p{L}[^\n?]{0,70}\?")
 # A backend's list of what it can do, or an option of a build: "fp16: 1", "GGML_CUDA_F16=ON".
-SWITCH_FOLLOWS = regex.compile(r"(?:: | ?= ?)(?:[01](?![.,]?\d| ?(?:t/|tok|tps))|on|off)\b")
-# Lines of a loader's log that name the types of single tensors and buffers.
-LOGGED_TENSOR = Before(r"(?:- type +|\bkv +\d+:.*|\bconverting to |\.weight[ =]+)")
+SWITCH_FOLLOWS = regex.compile(r"(?:_[a-z]{2,8}(?= ?=))?(?:: | ?= ?)(?:[01](?![.,]?\d| ?(?:t/|tok|tps))|on|off)\b")
+# Lines of a loader's log or of a quantizer's recipe that name the types of single tensors and buffers.
+TENSOR_RULE = r"--(?:output-tensor|token-embedding|(?:attn|ffn)-[a-z-]{1,12})-type[ =]|(?:blk|ffn_|attn_|_exps)\S*="
+LOGGED_TENSOR = Before(rf"(?:{TENSOR_RULE}|- type +|\bkv +\d+:.*|\bconverting to |\.weight[ =]+)")
 
 
 class Lookalikes:
@@ -30,7 +31,7 @@ class Lookalikes:
         self._part_before = Before(
             rf"(?<![a-z]|flash[ _-]?){part}(?:(?: {any_of(cues['part_to_type'])}){{0,3}} |[=:] ?)"
         )
-        self._part_after = regex.compile(rf"(?: quant)?[ _-](?:(?:for|on) (?:the )?)?{part}\b")
+        self._part_after = regex.compile(rf"(?: quant(?:s|i[sz]ation)?)?[ _-](?:(?:for|on) (?:the )?)?{part}\b")
 
     def is_no_format(self, lower: str, start: int, end: int) -> bool:
         """As in "80 FP16 TFLOPS" and "Q4 2025"."""

@@ -277,3 +277,38 @@ def test_mentions_are_in_order_and_never_overlap(pieces):
     found = mentions(text, None)
     assert all(0 <= mention.start < mention.end <= len(text) for mention in found)
     assert all(first.end <= second.start for first, second in pairwise(found))
+
+
+COUNTED = {
+    (2, "RTX 3090"): ["RTX 3090 - 2x", "RTX 3090 [x2]", "3090 (two)", "GPUs (2): RTX 3090", "3090 dual setup"],
+    (2, "EPYC 73F3"): ["2P EPYC 73F3", "2 sockets EPYC 73F3"],
+    (8, "H200"): ["HGX H200", "DGX-H200", "8x HGX H200"],
+    (72, "GB200"): ["GB200 NVL72"],
+    (12, "Tesla P40"): ["a dozen P40s"],
+    (1, "Ryzen 7 8845HS"): ["8845hs", "Ryzen 7 [8845HS]"],
+    (1, "Ryzen AI 9 HX 370"): ["Ryzen 9 AI HX370"],
+    (1, "Ryzen AI Max+ 395"): ["Radeon 8060S Graphics (RADV GFX1151)"],
+    (1, "Xeon E5-2680 v4"): ["2680v4"],
+    (1, "RTX 4060 Ti"): ["4060ti16"],
+    (1, "XuanTie C930"): ["a XuanTie C930"],
+}
+
+
+@pytest.mark.parametrize(("device", "texts"), COUNTED.items())
+def test_spellings_of_parts_lists_and_logs(device, texts):
+    found = {text: [(each.value.count, each.value.name) for each in mentions(text)] for text in texts}
+    assert found == {text: [device] for text in texts}
+
+
+@pytest.mark.parametrize("text", ["a UM780 XTX", "GPU: 2080-2100 MHz", "no GPU overclock", "attention runs on the CPU"])
+def test_words_beside_a_name_can_rule_it_out(text):
+    assert not mentions(text)
+
+
+def test_a_cluster_is_counted():
+    assert [each.value.count for each in mentions("it rose on a cluster of four", "unnamed_gpu")] == [4]
+
+
+def test_a_discrete_card_that_its_driver_does_not_name_is_no_integrated_gpu():
+    [card] = mentions("0 = AMD Radeon Graphics (RADV VEGA20)", "unnamed_gpu")
+    assert "igpu" not in card.traits

@@ -190,3 +190,49 @@ def test_mentions_are_in_order_and_never_overlap(text):
     found = mentions(text)
     assert all(0 <= mention.start < mention.end <= len(text) for mention in found)
     assert all(first.end <= second.start for first, second in pairwise(found))
+
+
+SHORT_AND_SCATTERED = {
+    "Qwen3-0.6B": ["Qwen3 0.6", "Qwen3 .6B", "qwen 0,6b"],
+    "Qwen3-32B": ["Qwen3 Q4_K_M 32B", "Qwen3, 32B", "Qwen3 GGUF 32B", "32b q4 qwen3", "Qwen3 in the 32B size"],
+    "Qwen3.5-27B": ["qwen35-27b", "Qwn3.5 27B"],
+    "Qwen3.6-35B-A3B": ["Qwen 3.6 MoE", "Qwen3.6 (MoE, 35B)", "Qwen3.6 35B/A3B"],
+    "Qwen2.5-Coder-7B": ["qwen2.5 coder 7", "coder 2.5 7b"],
+    "Qwen3-Coder-Next": ["Qwen3CoderNext"],
+    "Gemma-3-27B": ["the 27B version of Gemma 3", "Gemma 3, the 27B one", "Gemma 3 27.4B"],
+    "GLM-4.5-Air": ["4.5-Air"],
+    "GLM-4.7-Flash": ["Flash GLM 4.7", "| deepseek2 30B.A3B Q4_0 |"],
+    "DeepSeek-R1": ["DeepSeek-R1-256x21B-Q4_K.gguf"],
+    "DeepSeek-V3.2": ["DeepseekV32ForCausalLM"],
+    "DeepSeek-R1-Distill-Qwen-32B": ["Qwen 32B R1 distill", "Distill-Qwen-32B"],
+    "Mixtral-8x7B": ["mixtral 8*7b", "| llama 8x7B Q4_0 |"],
+    "Qwen2.5-14B": ["| qwen2 14B Q8_0 |"],
+    "Granite-3.1-3B-A800M": ["granite-3.1-3b-a800m-instruct"],
+    "BitNet-b1.58-3B": ["Bitnet-1.58b-3.3B", "a 3.3B BitNet"],
+    "FooLM-4B": ["our 4B FooLM model", "a 4B parameter FooLM model"],
+    "Nemo-30B": ["Nemo 30B"],
+}
+
+
+@pytest.mark.parametrize(("name", "texts"), SHORT_AND_SCATTERED.items())
+def test_short_and_scattered_spellings_are_one_name(name, texts):
+    assert {text: [each.value.name for each in mentions(text)] for text in texts} == {text: [name] for text in texts}
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Gemma 3 4/12/27b", ["Gemma-3-4B", "Gemma-3-12B", "Gemma-3-27B"]),
+        ("Qwen3 (8, 14 and 32B)", ["Qwen3-8B", "Qwen3-14B", "Qwen3-32B"]),
+        ("GLM 4.5 vs 4.6", ["GLM-4.5", "GLM-4.6"]),
+        ("GLM 4.5, 4.6 t/s", ["GLM-4.5"]),
+        ("Qwen 3.5/3.6 27B", ["Qwen3.5-27B", "Qwen3.6-27B"]),
+        ("Mistral, 8B Llama", ["Mistral", "Llama-8B"]),
+        ("Gemma 3, 70B", ["Gemma-3", "70B"]),
+        ("GPT4All and llama2.c", []),
+        ("my MS-S1 Max", []),
+        ("On Zen4 Q4_0 wins", []),
+    ],
+)
+def test_neighbours_share_only_what_a_listed_model_has(text, names):
+    assert [each.value.name for each in mentions(text)] == names

@@ -408,3 +408,21 @@ def test_spans_lie_in_the_text_and_no_format_is_both_weights_and_cache(text):
     assert all(0 <= mention.start < mention.end <= len(text) for mention in find(text))
     caches = {mention.end for mention in find(text, "kv")}
     assert caches.isdisjoint(mention.end for mention in find(text, "quant"))
+
+
+@pytest.mark.parametrize(
+    ("text", "quants"),
+    [
+        ("TQ2_0 - 2.06 bpw ternary", ["TQ2_0"]),
+        ("I2_S - 2 bpw ternary", ["I2_S"]),
+        ("(Q5_K - M)", ["Q5_K_M"]),
+        ("IQ2_TN", ["IQ2_TN"]),
+        ("the Q8s are slow", ["Q8"]),
+        ("NVFP4-Q8_0", ["NVFP4"]),
+        ("NEON = 0 | FP16_VA = 0 |", []),
+        ("--output-tensor-type q6_K", []),
+        ("ffn_down_exps=iq3_k", []),
+    ],
+)
+def test_quants_in_logs_and_recipes(text, quants):
+    assert values(text, "quant") == quants

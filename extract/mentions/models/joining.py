@@ -50,7 +50,7 @@ class Joiner:
         """As in "14B Qwen3", "the 27B version of Gemma 3" and "Qwen3 Q4 32B"."""
         if between == " " and first.rule == "shorthand" and first.value.parts.variants and second.known:
             whole = self._names.complete(first.value, second.value)  # "Flash GLM 4.7"
-            return whole and replace(second, start=first.start, value=whole, traits=_full(second))
+            return replace(second, start=first.start, value=whole, traits=_full(second)) if whole else None
         if "size_only" in first.traits and "size_only" not in second.traits:
             size, name, joint, rule = first, second, self._size_to_name, "size before name"
         elif "size_only" in second.traits and first.value.parts.family and not second.traits & {"plural", "range"}:

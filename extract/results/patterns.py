@@ -4,13 +4,13 @@ import regex
 
 from benchsift.extract.figures.prose.patterns import ARROW, HEDGE, MEASURE, OTHER_RATE
 from benchsift.normalize.quantities.numbers import NUMBER
-from benchsift.normalize.quantities.patterns import NUMBER_TAIL, RATE_UNIT
+from benchsift.normalize.quantities.patterns import NUMBER_TAIL
 
 # Measured or guessed
 
 HEDGES = rf"(?:{HEDGE}|closer to |more than |say,? |e\.g\.,? ){{0,3}}"
 GOOD_ENOUGH = r"(?<!most |very )(?:decent|reasonable|acceptabl[ey]|usable|useable|readable|tolerable|comfortable|good)"
-OF_SPEED = rf"(?:speeds?|rates?|performance|throughput|pace|fast|{RATE_UNIT})"
+OF_SPEED = r"(?:speeds?|rates?|performance|throughput|pace|fast|tps|t\p{L}*/s(?:ec)?)"
 ANY_SUCH_THING = r"(?:an? (?:model|card|gpu|system|machine|setup)|one|something)"
 AT_LEAST = r"(?:at ?least|min\.|(?:min|minimum) of|no less than|anything(?: \p{L}+){1,3}|floor)"
 ANOTHERS = r"(?:his|her|their|op's|someone(?: else)?'s)"
@@ -20,7 +20,7 @@ FORESEEN = rf"(?:predicted|estimated|expected|projected|calculated|target) (?:\p
 LIMIT = r"(?:roofline|sla|slo|rate.limit(?:ed)?)"
 CEILING = rf"(?:{FORESEEN}|ceiling|upper (?:bound|limit)|theoretical(?: \p{{L}}+){{0,2}}|{LIMIT})"
 HABITUALLY = r"(?:usually|generally|typically|normally|often|consistently|always|regularly|routinely|sometimes)"
-UNREAL = r"(?:imagine|good luck|no way|no chance|(?:wake|hit) me(?: up)? when|one day|some ?day|if only|next step)"
+UNREAL = r"(?:imagine|good luck|no way|no chance|(?:wake|hit) me(?: up)? when|one day|some ?day|if only|next \w* ?step)"
 OPERATOR = r"(?:[*÷×/]| x | over |divided by) ?"
 OPERAND = r"[\d.]+ ?[\p{L}/ ]{0,24}"
 BEFORE = {
@@ -67,7 +67,7 @@ GUESSING = (
 LEADS_TO_GUESSES = regex.compile(
     rf"(?r)(?<!\b(?:as|than|not|vs\.?|and) )\b{GUESSING}(?: (?:{OF_SPEED}|numbers|figures|results|behaviou?r|are))* ?:"
 )
-ASIDE = r"\((?=(?:i|it|mind|note|currently|now|today)\b)"
+ASIDE = r"\((?=\[?(?:i|it|mind|note|currently|now|today)\b)"
 TURN = regex.compile(rf"(?r)\b(?:but|however|whereas|although|though|in practice|in reality|turns out)\b|;|{ASIDE}")
 
 # A number with no unit
@@ -95,9 +95,9 @@ AT_A_DEPTH = regex.compile(
 SPEED_VERB = (
     r"(?:holds?|held|stays?|stayed|hovers?|hovered|sits?|sat|(?:runs?|ran|lands?|landed|stuck)(?= at)|hits?|hitting|"
     r"gets?|got|getting|expect|averag(?:es?|ed|ing)|manage[sd]?|pulls?|"
-    r"(?:drops?|dropped|falls?|fell|tanks?)(?= to| down))"
+    r"(?:takes?|took|brings?|brought) (?:it|me)(?= to)|(?:drops?|dropped|falls?|fell|tanks?)(?= to| down))"
 )
-AFTER_A_VERB = regex.compile(rf"(?r)\b{SPEED_VERB}(?: down)?(?: at| to)? {HEDGE}{{1,2}}")
+AFTER_A_VERB = regex.compile(rf"(?r)\b{SPEED_VERB}(?: down)?(?:(?: at)? {HEDGE}{{1,2}}| to {HEDGE}?)")
 AS_EARLIER = regex.compile(
     rf"(?r)\b(?:was previously|previously was|used to (?:be|get)|before it was|(?:up|down) from(?: the)?) {HEDGE}?"
 )

@@ -12,6 +12,8 @@ from benchsift.gazetteers.loader import read_data
 
 Mood = Literal["past", "present", "ongoing", "is", "can", "modal", "wish", "aim", "purpose", "denied", "order"]
 MOST_WORDS = 40
+# So few words from the number, a verb in -ing needs no subject: "currently getting about 33 t/s".
+NEXT = 2
 
 
 class VerbWords(BaseModel):
@@ -27,6 +29,7 @@ class VerbWords(BaseModel):
     be_past: frozenset[str]
     denials: frozenset[str]
     conditions: frozenset[str]
+    prepositions: frozenset[str]
     skipped: frozenset[str]
     subjects: dict[str, frozenset[str]]
 
@@ -65,12 +68,12 @@ def verb_before(passage: Passage, sentence_start: int, offset: int) -> Verb | No
     first = max(bisect_left(passage.starts, sentence_start), stop - MOST_WORDS)
     words = passage.words[first:stop][::-1]
     for index, word in enumerate(words):
-        if word in FORMS and (verb := _parse(FORMS[word], words[index + 1 :])):
+        if word in FORMS and (verb := _parse(FORMS[word], words[index + 1 :], is_next=index <= NEXT)):
             return verb
     return None
 
 
-def _parse(form: str, earlier: list[str]) -> Verb | None:
+def _parse(form: str, earlier: list[str], *, is_next: bool) -> Verb | None:
     """`earlier` has the words before the verb, the nearest first."""
     words = [word for word in earlier if word not in WORDS.skipped and not word.endswith("ly")]
     moods: list[Mood] = []
@@ -82,7 +85,9 @@ def _parse(form: str, earlier: list[str]) -> Verb | None:
     if has_pronoun and words[1:2] and (words[1] in WORDS.modals or words[1] == "can"):
         moods.append("modal")
     if not moods and not has_pronoun and form in ("plain", "ongoing") and words:
-        return None
+        if form == "plain" or not is_next or words[0] in WORDS.prepositions:
+            return None
+        subject = "nobody"
     is_conditional = not WORDS.conditions.isdisjoint(words[: 2 if has_pronoun else 4])
     return Verb(_strongest(form, moods, subject), subject, is_conditional)
 

@@ -15,6 +15,7 @@ from benchsift.extract.results.unitless import UnitlessFeatures, digits_of
 from benchsift.extract.results.verbs import verb_before
 
 REACH = 200
+LONGEST_LIST = 20
 QUOTED_LENGTH = 40
 MOST_COMPARED = 200
 POST_WIDE = ("calculation", "result", "bandwidth", "you", "modal", "other_media")
@@ -134,14 +135,24 @@ class BasisFeatures:
     def _lead_in(self, telling: Telling) -> list[str]:
         """The words that introduce a list hold for all its items."""
         line, reading = telling.place.line, self._reading
-        if line.label in (-1, line.index) or line.kind == "prose":
+        label = self._introduction(line)
+        if not label:
             return []
-        label = reading.layout.lines[line.label]
-        cues = reading.mentions.within("stance", label.start, min(label.end, label.start + REACH))
+        cues = reading.mentions.within("stance", max(label.start, label.end - REACH // 2), label.end)
         signs = list(dict.fromkeys(f"{cue.value} in the label above" for cue in cues))
         is_guessed = before(patterns.LEADS_TO_GUESSES, reading.passage.lower, label.end)
         has_turned = patterns.TURN.search(reading.passage.lower, self._sentence(telling)[0], telling.start)
         return [] if has_turned else [*signs, "a list of guesses"] if is_guessed else signs
+
+    def _introduction(self, line: Line) -> Line | None:
+        """A title or a long sentence introduces a list too, if it ends in a colon."""
+        lines = self._reading.layout.lines
+        if line.kind in ("item", "pair"):
+            above = (lines[index] for index in range(line.index - 1, max(line.index - LONGEST_LIST, -1), -1))
+            first = next((each for each in above if each.kind not in ("item", "pair")), None)
+            if first and self._reading.passage.text[first.end - 1] == ":":
+                return first
+        return None if line.label in (-1, line.index) or line.kind == "prose" else lines[line.label]
 
     def _circumstances(self, telling: Telling) -> Iterator[tuple[str, bool]]:
         figure, place, reading = telling.figure, telling.place, self._reading

@@ -61,11 +61,14 @@ AFTER = {
     }.items()
 }
 GUESSING = (
-    r"(?:estimat(?:es?|ed|ions?)|predict(?:s|ed|ions?)|project(?:ed|ions?)|expect(?:ed|ations?)?|theoretical(?:ly)?|"
-    r"calculat(?:es|ed|or says)|extrapolated|targets?|goals?|requirements|wishlist)"
+    r"(?:estimat(?:es?|ed|ions?)|predict(?:s|ed|ions?)|projec(?:ted|tions?)|theoretical(?:ly)?|extrapolated|"
+    r"calculator (?:says|gives|shows)|(?:should|would|can) expect)"
 )
+AIMING = r"(?:expect(?:ed|ations?)?|calculated|targets?|goals?|requirements|wishlist)"
+NO_RESULT_NAMED = r"(?:(?!(?<!not )measur|actual|\breal\b|\bvs\b|\bgot\b)[^.,;:\n]){0,50}"
 LEADS_TO_GUESSES = regex.compile(
-    rf"(?r)(?<!\b(?:as|than|not|vs\.?|and) )\b{GUESSING}(?: (?:{OF_SPEED}|numbers|figures|results|behaviou?r|are))* ?:"
+    rf"(?r)(?<!\b(?:as|than|not|vs\.?|and|n|tokens?) )\b"
+    rf"(?:{GUESSING}\b{NO_RESULT_NAMED}|{AIMING}(?: (?:{OF_SPEED}|numbers|figures|results|behaviou?r|are))* ?):"
 )
 ASIDE = r"\((?=\[?(?:i|it|mind|note|currently|now|today)\b)"
 TURN = regex.compile(rf"(?r)\b(?:but|however|whereas|although|though|in practice|in reality|turns out)\b|;|{ASIDE}")

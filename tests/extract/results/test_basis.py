@@ -61,9 +61,22 @@ def test_bases(rows, basis, text):
         "| Model | t/s |\n|---|---|\n| Qwen3-32B | 37 |\n| Gemma 3 12B | 83 |",
     ],
 )
-@pytest.mark.parametrize(("lead_in", "values"), [("My estimates:", []), ("Faster than expected:", [37, 83])])
+@pytest.mark.parametrize(
+    ("lead_in", "values"),
+    [
+        ("My estimates:", []),
+        ("Projected speeds for this card (not measured):", []),
+        ("I typed my card and both models into a site that says what fits. " * 2 + "It predicts:", []),
+        ("Faster than expected:", [37, 83]),
+        ("Estimated vs measured, and these are the measured ones:", [37, 83]),
+    ],
+)
 def test_the_words_above_a_list_hold_for_it(results, lead_in, lines, values):
     assert results(f"A new card\n\n{lead_in}\n\n{lines}") == values
+
+
+def test_a_title_may_introduce_guesses(results):
+    assert results("For my card, the planner predicts:\n\n- Qwen3-32B: ~37 tok/s\n- Gemma 3 12B: ~83 tok/s") == []
 
 
 def test_a_guess_beside_a_result(rows):

@@ -162,7 +162,7 @@ class BasisFeatures:
         # What is quoted may be a reply beside this one, which is not among its ancestors.
         if place.line.quoted and reading.post.parent_id:
             voices = {cue.value for cue in reading.mentions.within("stance", *self._sentence(telling))}
-            yield "quoted in a reply", place.line.kind not in ("table", "log") and not place.line.code
+            yield "quoted in a reply", place.line.kind not in ("table", "log", "pair") and not place.line.code
             yield "quoted in a reply, in the first person", not voices.isdisjoint(("me", "result"))
         yield "a range", figure.value_max is not None
         yield f"hedged: {figure.bound}", figure.bound is not None

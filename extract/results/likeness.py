@@ -53,7 +53,7 @@ class Likeness:
 
     def _neighbours_agree(self, telling: Telling, other: Telling) -> bool:
         """A summary retells pairs: "206 -> 150" beside a row with 206.8 and 150.9."""
-        return any(
+        return not _are_of_one_list(telling.place.line, other.place.line) and any(
             ours is not theirs
             and ours.figure.value != telling.figure.value
             and _match(ours.figure, theirs.figure) in AGREEING
@@ -75,20 +75,21 @@ class Likeness:
             ours, theirs = telling.value(field), other.value(field)
             if ours and theirs and not self._fields.named(field).agree(ours, theirs):
                 if _is_beside(telling, field) and _is_beside(other, field):
-                    yield f"each has its own {field}"
+                    has_log = "log" in other.figure.traits and field in ("depth", "context")
+                    yield f"a log has another {field}" if has_log else f"each has its own {field}"
                 else:
                     yield f"another {field}, loosely"
 
 
 def names_its_metric(telling: Telling) -> bool:
-    return bool(telling.figure.metric) or _is_beside(telling, "metric")
+    return bool(telling.figure.metric) or _is_beside(telling, "metric", Relation.SAME_CLAUSE)
 
 
-def _is_beside(telling: Telling, field: str) -> bool:
+def _is_beside(telling: Telling, field: str, furthest: Relation = Relation.LABEL_ABOVE) -> bool:
     choice = telling.choices.get(field)
     if not choice or choice.value is None:
         return False
-    return field in telling.figure.given or bool(choice.relation and choice.relation.rank <= Relation.LABEL_ABOVE.rank)
+    return field in telling.figure.given or bool(choice.relation and choice.relation.rank <= furthest.rank)
 
 
 def _kind(line: Line) -> str:

@@ -94,7 +94,7 @@ SIZES = tuple(
         (Holds.TOKENS, _counted(Holds.TOKENS)),
         (
             Holds.TOKENS,
-            (rf"{OPENS_A_SIZE}(?=[\d.]+ ?k){COUNT}{TOKENS}(?= *$|\)| t| (?:new|already|cold|warm)\b|(?<=k)\p{{L}})",),
+            (rf"{OPENS_A_SIZE}(?=[\d.]+ ?k){COUNT}{TOKENS}(?= *$|\)| t|(?<=k)\p{{L}})",),
         ),
     )
     for pattern in patterns

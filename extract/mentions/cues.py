@@ -7,6 +7,8 @@ from benchsift.extract.text.passage import Passage, Phrase
 from benchsift.gazetteers.loader import read_data
 
 CUE_FILES = ("cues/measures", "cues/stance", "cues/cells")
+# A saved page glues these to the count above them: "64Kalready read".
+UNDER_A_COUNT = frozenset({"prompt_cache"})
 
 
 class CueExtractor:
@@ -18,6 +20,8 @@ class CueExtractor:
         for kind, table in self._tables.items():
             for value, phrases in table.items():
                 yield from (Phrase(f"cue:{kind}", phrase, value) for phrase in phrases)
+                if kind in UNDER_A_COUNT:
+                    yield from (Phrase(f"cue:{kind}", f"k{phrase}", value) for phrase in phrases)
 
     def of_kind(self, passage: Passage, kind: str) -> list[Mention]:
         rule, hits = f"{kind} cue", passage.longest_hits(f"cue:{kind}")

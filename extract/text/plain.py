@@ -18,13 +18,13 @@ ENTITY = r"(?P<entity>&(?:amp|lt|gt|nbsp|quot|#x?[0-9a-fA-F]{2,5});)"
 LINK_TARGET = r"\]\((?:https?://|/|\.|#)[^\s)]{0,2000}+\)"
 # A hub path names a model; any other address only holds digits that look like names.
 ADDRESS = r"https?://(?!(?:huggingface\.co|hf\.co|ollama\.com)/)[^\s)\]|\x22]++"
-# Copying a web page runs a unit into the caption under it: "tok/sper user", "64Kcached".
-GLUED = r"(?P<glued>/s(?=per |each\b)|(?<=\b\d+)K(?=[a-z]{3}))"
+# Copying a web page runs a unit into the caption under it: "tok/sper user".
+GLUED = r"(?P<glued>/s)(?=per |each\b)"
 STYLE_TAG = r"</?(?:b|i|em|strong|code|sub|sup|span|font)(?: [^<>]{0,300}+)?>"
 FOOTNOTE = r"<sup>[^<>]{1,3}</sup>"
 HTML = rf"(?P<table>{TAG})|{FOOTNOTE}|{STYLE_TAG}"
 TERMINAL_COLOUR = r"\x1b\[[\d;]{0,20}[mK]"
-OPENING = r"(?=[~\x1b\\*_`&\]h/K<\u200b\u200c\ufeff])"
+OPENING = r"(?=[~\x1b\\*_`&\]h/<\u200b\u200c\ufeff])"
 MARKDOWN = rf"{STRUCK_OUT}|{ESCAPE}|{EMPHASIS}|{UNDERSCORES}|{ENTITY}|{LINK_TARGET}"
 MARKUP = regex.compile(rf"{OPENING}(?:{MARKDOWN}|{ADDRESS}|{GLUED}|{HTML}|{TERMINAL_COLOUR})")
 LOOKALIKES = str.maketrans("\u00a0\u202f\u2009\u2011\u2010\u2212’‘“”│┃║：，（）", "   ---''\"\"|||:,()")
@@ -70,7 +70,7 @@ class PlainText:
 
 def _stand_in(markup: regex.Match[str]) -> str:
     if markup["glued"]:
-        return f"{markup[0]} "
+        return "/s "
     if markup["entity"]:
         return html.unescape(markup[0]).replace("\u200b", "")
     return "]" if markup[0].startswith("]") else ""

@@ -160,6 +160,7 @@ def test_metrics(results, words, metrics):
         ("a peak of 35 t/s", "statistic", "max"),
         ("35 t/s", "statistic", None),
         ("35 t/s with a cached prompt", "prompt_cache", "warm"),
+        ("35 t/s at 16Kwarm", "prompt_cache", "warm"),
         ("35 t/s once cached", "prompt_cache", "warm"),
         ("35 t/s with caching disabled", "prompt_cache", "cold"),
         ("35 t/s after a cold boot", "prompt_cache", None),

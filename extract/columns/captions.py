@@ -7,11 +7,11 @@ from itertools import takewhile
 import regex
 
 from benchsift.extract.columns.labels import NO_LABEL, NO_SPEEDS, Label, read_label
-from benchsift.extract.columns.patterns import ASKING
+from benchsift.extract.columns.patterns import ASKING, METRICS
 from benchsift.extract.layout.lines import Line
 from benchsift.extract.layout.page import Page
 from benchsift.extract.layout.tables import Table
-from benchsift.extract.text.values import SPEED
+from benchsift.extract.text.values import SPEED, SPEED_HEAD
 from benchsift.gazetteers.columns import Holds
 
 LINES_ABOVE, LINES_BELOW, SENTENCES_A_LINE = 4, 2, 3
@@ -37,7 +37,17 @@ class Caption:
     titles: tuple[Placed, ...]
 
 
-def caption_of(table: Table, page: Page) -> Caption:
+def subject_of(page: Page) -> Placed:
+    """The post's title, if it speaks of prompts and nothing in the post of generating."""
+    title = page.layout.lines[0]
+    label = read_label(page.text[title.start : title.end]) if title.kind == "title" else NO_LABEL
+    if not label.has_sure_metric or [said.value for said in label.metrics] != ["prefill"]:
+        return Placed()
+    is_alone = all(metric != "decode" for (metric, _), _ in METRICS.find(page.text))
+    return Placed(label, title.start) if is_alone and not SPEED.search(page.text, title.start, title.end) else Placed()
+
+
+def caption_of(table: Table, page: Page, subject: Placed) -> Caption:
     measures: list[Placed] = []
     titles = []
     # The sentence that leads to the table needs no unit to say what its speeds are of.
@@ -45,7 +55,7 @@ def caption_of(table: Table, page: Page) -> Caption:
     for line, start, text, is_title in _sentences(table, page):
         if line.index == table.rows[0].line.index - 1 and not leads:
             leads.append(None if SPEED.search(text) else Placed(read_label(text), start))
-        if ASKING.search(text) or SPEED.search(text):
+        if not (is_title or SPEED_HEAD.search(text)) or ASKING.search(text) or SPEED.search(text):
             continue
         placed = Placed(read_label(text), start, is_title)
         if is_title and line.index < table.rows[0].line.index:
@@ -55,7 +65,7 @@ def caption_of(table: Table, page: Page) -> Caption:
             is_nearest = line.index == table.rows[-1].line.index + 1 and placed.label.is_stated
             measures.insert(0 if is_nearest and not any(m.label.is_stated for m in measures) else len(measures), placed)
     metrics = (placed for placed in (*measures, *filter(None, leads)) if _tells_the_metric(placed))
-    return Caption(next(iter(measures), Placed()), next(metrics, Placed()), tuple(titles))
+    return Caption(next(iter(measures), Placed()), next(metrics, subject), tuple(titles))
 
 
 def _tells_the_metric(placed: Placed) -> bool:

@@ -7,8 +7,9 @@ from benchsift.extract.columns.captions import Placed
 from benchsift.extract.columns.contents import content_of
 from benchsift.extract.columns.labels import RATE, Count, Said
 from benchsift.extract.columns.loads import SLOWED, SUMMED, Loads, counts_in
-from benchsift.extract.columns.meanings import Strip, TableMeanings
+from benchsift.extract.columns.meanings import TableMeanings
 from benchsift.extract.columns.settings import RULE, count_mention
+from benchsift.extract.columns.strips import Strip
 from benchsift.extract.layout.tables import Cell
 from benchsift.extract.mention import Mention
 from benchsift.gazetteers.columns import Holds
@@ -71,13 +72,11 @@ class CellFields:
 
     @cached_property
     def _has_summed_output(self) -> bool:
-        strips = (*self._meanings.columns, *self._meanings.rows.values())
+        strips = self._meanings.columns_and_rows()
         outputs = (
             strip
             for strip in strips
-            if strip.holds is Holds.SPEED
-            and strip.unit == RATE
-            and [said.value for said in strip.label.metrics] == ["decode"]
+            if strip.holds is Holds.SPEED and strip.unit == RATE and strip.metrics == ["decode"]
         )
         return any(self._slopes.get(strip, 0) > SUMMED for strip in outputs)
 
@@ -143,7 +142,7 @@ class CellFields:
 
     @cached_property
     def _scopes_named(self) -> set[str]:
-        strips = (*self._meanings.columns, *self._meanings.rows.values())
+        strips = self._meanings.columns_and_rows()
         return {strip.label.scope.value for strip in strips if strip.holds is Holds.SPEED and strip.label.scope}
 
 

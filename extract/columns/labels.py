@@ -97,6 +97,10 @@ def read_label(written: str) -> Label:
         is_hinted = bool(metrics) and not has_sure_metric and named is not Holds.SPEED
         is_speed = metrics and not is_length and (not is_hinted or is_plain) and named not in (*NO_SPEEDS, Holds.REMARK)
         holds, unit = (Holds.SPEED, RATE) if is_speed or named is Holds.SPEED else (named, None)
+    size, requests = _counts(lower)
+    if size and size.holds is Holds.TOKENS and holds in (Holds.SPEED, Holds.TTFT):
+        # "Decode (32k)" tells where it was measured.
+        size = size._replace(holds=Holds.DEPTH)
     return Label(
         holds,
         unit,
@@ -106,7 +110,8 @@ def read_label(written: str) -> Label:
         metrics,
         has_sure_metric,
         next((Said(scope, *match.span()) for scope, match in sorted(scopes, key=_is_aggregate)), None),
-        *_counts(lower),
+        size,
+        requests,
         is_estimate=bool(estimates),
         is_variant=bool(variants),
         is_plain=is_plain,

@@ -10,7 +10,8 @@ from benchsift.extract.columns import patterns
 from benchsift.extract.columns.captions import Placed
 from benchsift.extract.columns.contents import Contents, Shape, content_of
 from benchsift.extract.columns.labels import COUNTS, LENGTHS, Count, count_of, read_label
-from benchsift.extract.columns.meanings import MEASURED, Strip, TableMeanings
+from benchsift.extract.columns.meanings import TableMeanings
+from benchsift.extract.columns.strips import MEASURED, Strip
 from benchsift.extract.layout.tables import Cell, Row
 from benchsift.gazetteers.columns import Holds
 

@@ -7,7 +7,8 @@ import regex
 
 from benchsift.extract.columns.labels import Count, read_label
 from benchsift.extract.columns.loads import Loads
-from benchsift.extract.columns.meanings import CACHES, MEASURED, Strip, TableMeanings
+from benchsift.extract.columns.meanings import TableMeanings
+from benchsift.extract.columns.strips import CACHES, MEASURED, Strip
 from benchsift.extract.layout.tables import Cell
 from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.index import MentionIndex

@@ -7,8 +7,8 @@ import regex
 
 from benchsift.extract.columns.contents import LONGEST_BARE
 from benchsift.extract.columns.labels import RATE
-from benchsift.extract.columns.meanings import Strip
 from benchsift.extract.columns.patterns import AFTER_BARE, CELL_LEAD, IN_THOUSANDS
+from benchsift.extract.columns.strips import Strip
 from benchsift.extract.figure import Figure, Warrant, make_figure
 from benchsift.extract.figures.resources import ResourceReader
 from benchsift.extract.layout.tables import Cell

@@ -4,14 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, product
 
-from benchsift.extract.columns.captions import caption_of
+from benchsift.extract.columns.captions import caption_of, subject_of
 from benchsift.extract.columns.contents import Shape
 from benchsift.extract.columns.fields import CellFields
+from benchsift.extract.columns.guesses import guess_speeds
 from benchsift.extract.columns.labels import LONGEST_LABEL, NO_LABEL, RATE, read_label
 from benchsift.extract.columns.loads import Loads
-from benchsift.extract.columns.meanings import MEASURED, Strip, TableMeanings
+from benchsift.extract.columns.meanings import TableMeanings
 from benchsift.extract.columns.patterns import NO_CUE
 from benchsift.extract.columns.settings import SettingReader, count_mentions
+from benchsift.extract.columns.strips import MEASURED, Strip
 from benchsift.extract.figure import Column, Figure, Warrant
 from benchsift.extract.figures.cells import RESOURCES, cell_figures, echoes, settle_commas
 from benchsift.extract.figures.prose.separators import settle_separators
@@ -34,6 +36,7 @@ class TableReader:
         self._page, self._mentions, self._names, self._taken = page, mentions, names, taken
         self._known, self._resources = known, resources
         self._lower = _without_delimiters(page)
+        self._subject = subject_of(page)
         self._written: dict[Cell, list[Figure]] = defaultdict(list)
         self._false: set[Figure] = set()
         self._overruled: list[Mention] = []
@@ -51,9 +54,11 @@ class TableReader:
         earlier: dict[tuple[str, ...], TableMeanings] = {}
         for table in self._page.layout.tables:
             header = tuple(cell.text for cell in table.header.cells[1:]) if table.header else ()
-            like = earlier.get(header) if header else None
-            caption = caption_of(table, self._page)
-            meanings = earlier[header] = TableMeanings(table, caption, self._known.flags, self._names, told, like)
+            meanings = TableMeanings(
+                table, caption_of(table, self._page, self._subject), self._known.flags, self._names
+            )
+            guess_speeds(meanings, told, like=earlier.get(header) if header else None)
+            earlier[header] = meanings
             loads = Loads(meanings)
             found += self._figures(meanings, CellFields(meanings, loads))
             settings += (count for count in count_mentions(loads) if not self._taken.overlaps(count.start, count.end))
@@ -66,7 +71,7 @@ class TableReader:
 
     def _figures(self, meanings: TableMeanings, fields: CellFields) -> list[Figure]:
         table, lower = meanings.table, self._lower
-        if meanings.is_of_other_media:
+        if meanings.has(Holds.OTHER_MEDIA):
             self._false.update(f for row in table.body for cell in row.cells for f in self._written.get(cell, ()))
             return []
         for index, column in enumerate(meanings.columns):
@@ -99,7 +104,8 @@ class TableReader:
 
     def _settle(self, figures: list[Figure], cell: Cell, strip: Strip, fields: CellFields) -> None:
         """What the cell's own words say is left to the linker."""
-        is_worded = any(map(str.isalpha, cell.text))
+        lengths = (figure.stop - figure.start for figure in figures)
+        is_worded = len(cell.text) - sum(lengths) > 2 and any(map(str.isalpha, cell.text))
         own = read_label(cell.text[:LONGEST_LABEL]) if is_worded else NO_LABEL
         cues = [kind for kind in ("metric", "scope") if is_worded and self._mentions.within(kind, cell.start, cell.end)]
         rates = [figure for figure in figures if figure.unit == "tok/s" and not figure.metric]
@@ -113,22 +119,21 @@ class TableReader:
             figure.column = Column(Warrant.STATED if figure.stop > figure.end else strip.warrant, is_estimate)
             metric = figure.given["metric"].value if "metric" in figure.given else figure.metric
             depth = None if own.size else fields.depth(cell, metric)
-            scope = fields.scope(cell, strip, metric, requests) if figure in rates and "scope" not in cues else None
+            has_scope = figure.unit == "tok/s" and "scope" not in cues
+            scope = fields.scope(cell, strip, metric, requests) if has_scope else None
             given = {"depth": depth, "concurrency": requests, "scope": scope}
             figure.given = {field: mention for field, mention in given.items() if mention} | figure.given
 
     def _winners(self, meanings: TableMeanings) -> Iterator[Mention]:
-        if any(strip.holds is Holds.SPEED for strip in (*meanings.columns, *meanings.rows.values())):
+        if meanings.has(Holds.SPEED):
             cells = (cell for column in meanings.columns[1:] if column.holds is Holds.VERDICT for cell in column.cells)
             for cell, kind in product(cells, ("model", "hardware", "quant", "engine", "backend")):
                 yield from self._mentions.within(kind, cell.start, cell.end)
 
     def _take_outputs(self, meanings: TableMeanings) -> None:
         """No later rule may read an answer's length as a depth."""
-        for strip in (*meanings.columns, *meanings.rows.values()):
-            if strip.holds in (Holds.LENGTH, Holds.OTHER) and [said.value for said in strip.label.metrics] == [
-                "decode"
-            ]:
+        for strip in meanings.columns_and_rows():
+            if strip.holds in (Holds.LENGTH, Holds.OTHER) and strip.metrics == ["decode"]:
                 for cell in strip.cells:
                     self._taken.add(cell.start, cell.end)
 

@@ -13,7 +13,7 @@ VALUE = (
 )
 VALUES = regex.compile(rf"{VALUE}|(?<!\S){NO_RESULT}(?!\S)")
 RUN = regex.compile(rf"{VALUE}(?: ++(?:{VALUE}|{NO_RESULT}(?!\S)))*+")
-PHASE = r"(?:pp|tg)\d*|prefill|decode|gen(?:eration)?"
+PHASE = r"(?:pp|tg)\d*k?|prefill|decode|gen(?:eration)?"
 SPEED_WORD = rf"(?<![\p{{L}}\d])(?:{PHASE}|ttft|first token|speed|throughput|eval[ _]rate)(?![\p{{L}}\d])"
 # A unit after a number is that number's, and heads nothing.
 SPEED_HEAD = regex.compile(rf"(?i)(?<!\p{{L}}|(?<![\p{{L}}\d@])[\d.]+ ?){RATE_UNIT}|{SPEED_WORD}")

@@ -154,6 +154,7 @@ LAYOUTS = {
     ),
     "an answer's length": (md("Task | Output | Median", "Code | ~1K tok | 37.2 tok/s"), "37.2d"),
     "cached tokens": (md("Cached | Prompt | Gen speed", "43,473 | 95 | 48.5 t/s"), "48.5d@43568"),
+    "a depth in a remark": (md("Test | old", "Decode (200K) | 58 tok/s"), "58d@200000"),
     "a sweep": (md("Context | Decode t/s", "4k | 41.5", "64k | 28.5"), "41.5d@4000 28.5d@64000"),
     "windows": (md("Context | Decode t/s", "4k | 41.5", "64k | 41.3"), "41.5d 41.3d"),
     "an empty context": (
@@ -294,3 +295,8 @@ def test_a_column_counts_the_cards(results):
 def test_the_winner_is_not_what_a_row_ran_on(results):
     text = "Two boxes\n\n" + md("Metric | RTX 4090 | M2 Max | Winner", "Decode | 71.5 t/s | 30.5 t/s | RTX 4090")
     assert results(text, "hardware") == ["RTX 4090", "M2 Max"]
+
+
+def test_a_post_about_prompts_alone_gives_its_tables_their_metric(results):
+    text = "Faster prompt processing on CPUs\n\n# Numbers\n\n" + md("Quant | tok/s", "Q4_0 | 69.5")
+    assert results(text, "metric") == ["prefill"]

@@ -6,12 +6,12 @@ from benchsift.corpus.post import Post
 
 LABELS = [
     "", "Model", "t/s", "PP", "pp/tg", "Decode", "TTFT", "TPOT (ms)", "Context", "Depth", "Users", "Batch", "Requests",
-    "Prompt", "Output", "Cached", "KV", "ctk", "ngl", "GPUs", "Speedup", "Winner", "Test", "Total", "per user", "VRAM (GB)",
-    "Users \\ Depth", "tg128 @ d4096", "c=8", "32k", "Expected", "İ",
+    "Prompt", "Output", "Cached", "KV", "ctk", "ngl", "GPUs", "Speedup", "Winner", "Test", "Total", "per user",
+    "VRAM (GB)", "Users \\ Depth", "tg128 @ d4096", "c=8", "32k", "Expected", "İ",
 ]  # fmt: skip
 VALUES = [
-    "", "-", "0", "1", "8", "512", "32k", "41.5", "0.0", "1,250", "1 250", "981/69", "3–6k", "41.5 ± 0.2", "31 t/s", "1.2 s",
-    "+5%", "OOM", "q8_0", "Phi-4", "RTX 3090", "same", "²", "٤", "9" * 30,
+    "", "-", "0", "1", "8", "512", "32k", "41.5", "0.0", "1,250", "1 250", "981/69", "3–6k", "41.5 ± 0.2", "31 t/s",
+    "1.2 s", "+5%", "OOM", "q8_0", "Phi-4", "RTX 3090", "same", "²", "٤", "9" * 30,
 ]  # fmt: skip
 JOINTS = [" | ", "|", "\t", "   ", " ", ",", ";", " - ", " / ", ": ", "\n"]
 CAPTIONS = ["", "Decode in tok/s:", "## TTFT (ms)", "By depth (pp/tg):", "It does 41.5 t/s."]

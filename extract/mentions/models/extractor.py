@@ -36,8 +36,8 @@ from benchsift.normalize.words import RareWords, words_of
 SIZE_START = regex.compile(
     r"(?ir)(?<![\p{L}\d$€£]|\d[.,])(?:[1-8]\d{1,2}[ -]a|\d{1,3}x|[ea]|\d{1,3}b?a)?(?:0|[1-9]\d{0,3})(?:\.\d)? ?"
 )
-# "1T" and "270M" are sizes only before a word for a model, or at the end of a coined word.
-WORD_FOR_MODEL = regex.compile(r"(?i)[- ](?:model|moe|param)")
+# "1T" and "270M" are sizes only before a word for a model, as a row's first cell, or at the end of a coined word.
+SIGN_OF_A_SIZE = regex.compile(r"(?i)[- ](?:model|moe|param)|(?<=\n\| {0,8}\d{3}m) {0,8}\|")
 COINED_BEFORE = regex.compile(
     r"(?r)(?:\p{L}{2}(?:-?[\d.]{1,4})?-|\p{Ll}\p{Lu}\p{L}+ )\d{2,3}[Mm]|\p{L}{2}(?:-[\d.]{1,4})?-\d(?:\.\d)?T"
 )
@@ -184,7 +184,7 @@ class ModelExtractor:
             return None
         if MANY_EXPERTS.fullmatch(size.pieces[0].text):
             return None
-        if size.pieces[0].text[-1] != "B" and not WORD_FOR_MODEL.match(text, size.end):
+        if size.pieces[0].text[-1] != "B" and not SIGN_OF_A_SIZE.match(text, size.end):
             return None
         return size if word_after(text, size.end) not in self._words.not_size_before else None
 
@@ -231,6 +231,6 @@ class ModelExtractor:
 def _ends_a_size(passage: Passage, unit: Hit) -> bool:
     if not passage.words[unit.first - 1][0].isdigit():
         return False
-    if passage.words[unit.first][0] == "b" or WORD_FOR_MODEL.match(passage.lower, unit.end):
+    if passage.words[unit.first][0] == "b" or SIGN_OF_A_SIZE.match(passage.lower, unit.end):
         return True
     return bool(COINED_BEFORE.match(passage.text, max(unit.start - REACH, 0), unit.end))

@@ -16,7 +16,9 @@ ASIDE_BEFORE = regex.compile(
     r"(?r)(?<![\p{L}\d'-])(?P<name>\p{Lu}[\p{L}\d.-]{2,40})(?: \(|(?:,| is| [-–—]|:) an? (?:new )?)"
 )
 # A name between a size and a word for a model: "the 4B FooLM model".
-NAME_AFTER = regex.compile(r"(?:[- ]param(?:eter)?s?)? (?=\p{Lu}\p{L}{2,20}[\d.]{0,4} (?:model|LLM)\b)")
+NAME_AFTER = regex.compile(
+    r"(?:[- ]param(?:eter)?s?)? (?=\p{Lu}\p{L}{2,20}[\d.]{0,4} (?:[a-z]{3,12} )?(?:model|LLM)\b)"
+)
 A_MODEL = regex.compile(r"(?i)[- ](?:[\w-]{1,20} ){0,2}?(?:model|moe|llm|param)")
 INNER_CAPITAL = regex.compile(r"\d|\p{Ll}\p{Lu}")
 WORD_BEFORE = regex.compile(r"(?r)(\p{L}+)\d? ")

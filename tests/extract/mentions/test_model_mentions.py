@@ -209,7 +209,8 @@ SHORT_AND_SCATTERED = {
     "Qwen2.5-14B": ["| qwen2 14B Q8_0 |"],
     "Granite-3.1-3B-A800M": ["granite-3.1-3b-a800m-instruct"],
     "BitNet-b1.58-3B": ["Bitnet-1.58b-3.3B", "a 3.3B BitNet"],
-    "FooLM-4B": ["our 4B FooLM model", "a 4B parameter FooLM model"],
+    "FooLM-4B": ["our 4B FooLM model", "a 4B parameter FooLM ternary model"],
+    "350M": ["sizes\n| 350M | 41 | 256M |"],
     "Nemo-30B": ["Nemo 30B"],
 }
 

@@ -16,7 +16,7 @@ from benchsift.extract.figures.prose.amounts import amounts_in
 from benchsift.extract.figures.prose.bare import find_bare_numbers
 from benchsift.extract.figures.prose.speeds import find_speeds
 from benchsift.extract.figures.resources import ResourceReader
-from benchsift.extract.figures.tables import TableReader
+from benchsift.extract.figures.tables import TableReader, outside_bare_cells
 from benchsift.extract.gate import may_hold_speed
 from benchsift.extract.layout.page import Layout, Page, Place, lay_out
 from benchsift.extract.mention import Extractor, Mention
@@ -128,7 +128,8 @@ class PostReader:
         reading = draft.reading
         if may_hold_speed(reading.post.text):
             draft.amounts = list(amounts_in(reading.passage.lower, draft.taken, draft.names))
-        reading.figures = draft.logs.figures + _take(find_speeds(draft.amounts, draft.names), draft.taken)
+        written = outside_bare_cells(draft.amounts, reading.passage)
+        reading.figures = draft.logs.figures + _take(find_speeds(written, draft.names), draft.taken)
 
     def _read_other_numbers(self, draft: _Draft) -> None:
         reading, amounts, taken = draft.reading, draft.amounts, draft.taken

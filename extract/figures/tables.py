@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, product
 
+import regex
+
 from benchsift.extract.columns.captions import caption_of, subject_of
 from benchsift.extract.columns.contents import Shape
 from benchsift.extract.columns.fields import CellFields
@@ -162,6 +164,13 @@ class TableReader:
         mentions.add(settings)
         for mention in settings:
             self._taken.add(mention.start, mention.end)
+
+
+def outside_bare_cells(amounts: list[regex.Match[str]], page: Page) -> list[regex.Match[str]]:
+    """Only its column can say what a number is that stands alone between pipes, under a header."""
+    tables = (table for table in page.layout.tables if table.header and table.style == "pipes")
+    bare = {(cell.start, cell.end) for table in tables for row in table.body for cell in row.cells}
+    return [amount for amount in amounts if amount.span() not in bare] if bare else amounts
 
 
 def _are_misread(figures: list[Figure], cell: Cell, strip: Strip) -> bool:

@@ -71,11 +71,21 @@ def _alike(telling: Telling, seen: list[tuple[float, int, Telling]]) -> list[Tel
     return sorted(alike, key=lambda other: (gap_of(figure, other.figure), abs(other.start - telling.start)))[:NEAREST]
 
 
+def _are_two_cells(telling: Telling, other: Telling) -> bool:
+    """Whether one table gives them different metrics or loads."""
+    ours, theirs = telling.place.cell, other.place.cell
+    if not ours or not theirs or ours.row.table is not theirs.row.table:
+        return False
+    given, others = telling.figure.given, other.figure.given
+    shared = (field for field in ("metric", "depth", "concurrency") if field in given and field in others)
+    return any(given[field].value != others[field].value for field in shared)
+
+
 def _may_retell(telling: Telling, other: Telling) -> bool:
     figure, fuller = telling.figure, other.figure
     if figure.unit != fuller.unit or telling.place.line.card != other.place.line.card:
         return False
-    if are_two_runs(figure, fuller):
+    if are_two_runs(figure, fuller) or _are_two_cells(telling, other):
         return False
     if figure.value_max is None:
         return fuller.value_max is None or fuller.value <= figure.value <= fuller.value_max

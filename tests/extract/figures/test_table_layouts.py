@@ -155,6 +155,7 @@ LAYOUTS = {
     "an answer's length": (md("Task | Output | Median", "Code | ~1K tok | 37.2 tok/s"), "37.2d"),
     "cached tokens": (md("Cached | Prompt | Gen speed", "43,473 | 95 | 48.5 t/s"), "48.5d@43568"),
     "a depth in a remark": (md("Test | old", "Decode (200K) | 58 tok/s"), "58d@200000"),
+    "one speed at two depths": (md("Depth | tg t/s", "0 | 39.56", "5000 | 39.56"), "39.56d@0 39.56d@5000"),
     "a sweep": (md("Context | Decode t/s", "4k | 41.5", "64k | 28.5"), "41.5d@4000 28.5d@64000"),
     "windows": (md("Context | Decode t/s", "4k | 41.5", "64k | 41.3"), "41.5d 41.3d"),
     "an empty context": (

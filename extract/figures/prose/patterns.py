@@ -51,6 +51,11 @@ BEFORE_THE_UNIT = rf"(?:{NUMBER_TAIL}|(?<=\d0)s(?= )|(?<=\.\d+)\.(?= tok/)|{ASID
 RATE_AFTER = regex.compile(rf"{BEFORE_THE_UNIT}(?: {{0,3}}|{WRAP})(?:{RATE}|{SLOW_RATE})")
 TIME_A_TOKEN_AFTER = regex.compile(rf" ?{TIME}(?:{A_TOKEN}| {TOKEN_TIME}\b(?! ?[:=(]| ~?\d))")
 TOKENS_AFTER = regex.compile(rf"多? ?{TOKEN}{WORD_END}")
+# People leave out "a second" where the verb tells of a speed: "it runs at about 12 tokens on my Mac".
+AT_A_SPEED = regex.compile(
+    rf"(?r)\b(?:(?:runs?|running|ran|generates|generating|hovers?) at|speed (?:is|of|was)|gets?|getting) {HEDGE}{{0,2}}"
+)
+ONLY_TOKENS_AFTER = regex.compile(r" ?(?:toks?|tokens?)(?= (?:on|with|using|instead|generation speed)\b|[.!]?$)")
 EACH_SECOND_BEFORE = regex.compile(rf"(?r){spellings.EACH_SECOND}{UNSPACED}{{0,6}} ?")
 # In "rate=0.9 tok/s=73.1" and "load 48.7 tokens_per_sec 88.9", the unit is the next number's key.
 ASSIGNED_AFTER = regex.compile(r"(?P<tight>= {0,3}\d)| ?[:=] {0,3}~?\d|(?P<spaced> \d)")
@@ -70,9 +75,8 @@ TOKEN_TIME_KEY = rf"(?:{TOKEN_TIME}(?: ?\({TIME}\)|_{TIME})?(?:{IS}| )|{TIME}{A_
 TIME_A_TOKEN_BEFORE = regex.compile(
     rf"(?r)(?<!\p{{L}})(?P<unit>{TOKEN_TIME_KEY}|(?:an?|one|1) token (?:every|each|per) ){HEDGE}?"
 )
-BENCH_TEST_BEFORE = regex.compile(
-    rf"(?r)\b(?:pp|tg) ?\d{{2,6}}(?: ?(?P<colon>[:=]) {{0,8}}|(?<=\p{{L}}\d+) {{1,8}}){HEDGE}?"
-)
+TEST_NAME = r"(?:pp|tg)(?:[ -]?\d{2,6}(?:\([\w ,.]{1,16}\))?|\(\d{2,6}(?:, ?[\w.]{1,12})?\))"
+BENCH_TEST_BEFORE = regex.compile(rf"(?r)\b{TEST_NAME}(?: ?(?P<colon>[:=]) {{0,8}}|(?<=\p{{L}}\d+) {{1,8}}){HEDGE}?")
 
 # First-token times
 

@@ -9,7 +9,7 @@ from benchsift.normalize.quantities.spellings import PHASE, QUALIFIER, WORDS, on
 
 PREFILL = rf"(?P<prefill>{one_of(WORDS.prefill)}|(?P<loose>{one_of(WORDS.prefill_loosely)}))"
 DECODE = rf"(?P<decode>{one_of(WORDS.decode)}|(?P<loose>{one_of(WORDS.decode_loosely)}|token(?= speed| rate)))"
-NAME = rf"(?:{PREFILL}|{DECODE})(?P<test>(?<=pp|tg)\d{{2,6}})?"
+NAME = rf"(?:{PREFILL}|{DECODE})(?P<test>(?<=pp|tg)-?\d{{2,6}})?"
 SPEED = rf"(?P<speed>[ _]?(?:{one_of(WORDS.speed)}))"
 NAME_START = r"(?<![\p{Latin}\d_/-])"
 

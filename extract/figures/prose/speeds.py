@@ -53,6 +53,8 @@ def _unit_after(amount: Amount, names: Taken) -> Told | None:
         return Told(f"token / {unit.lastgroup or 's'}", "number and unit", unit.end())
     if unit := after(patterns.TIME_A_TOKEN_AFTER, lower, end):
         return None if _is_next_key(amount, unit) else Told(f"{unit.lastgroup} / token", "time a token", unit.end())
+    if (tokens := after(patterns.ONLY_TOKENS_AFTER, lower, end)) and len(amount["low"].partition(".")[0]) <= 2:
+        return Told(RATE, "number and unit", tokens.end()) if before(patterns.AT_A_SPEED, lower, start) else None
     if not lower.isascii() and (tokens := after(patterns.TOKENS_AFTER, lower, end)):
         return (
             Told(RATE, "number and unit", tokens.end()) if before(patterns.EACH_SECOND_BEFORE, lower, start) else None

@@ -48,6 +48,9 @@ LANGUAGES = {
     "초당 35토큰이 나옵니다": "35",
 }
 KEYS = {
+    "I get 30 t/s on the desktop, and it runs at about 12 tokens on my laptop.": "30, 12",
+    "I get 30 t/s, but I only get 12 tokens and then it stops.": "30",
+    "I get 30 t/s, and it generates 64 tokens with that flag.": "30",
     "generation: 64 (tok/s)": "64",
     "- Prefill speed (Token/s): 21.6\n- Decode speed (Token/s): 8.4": "prefill 21.6, 8.4",
     "Prompt eval rate [t/s] = 21.6\nEval rate [t/s] = 8.4": "prefill 21.6, 8.4",
@@ -69,6 +72,10 @@ KEYS = {
     "The tokens per second dropped to about 9 after that.": "9",
 }
 PHASES = {
+    "TG-128 = 38.5 and PP-512 = 1840": "38.5, prefill 1840",
+    "PP-512(bf16) = 4100.5 and PP(2048, Q4_0) = 6020.25": "prefill 4100.5, prefill 6020.25",
+    "TG-128 goes from 61.5 to 70.2 t/s.": "61.5, 70.2",
+    "PP-512 goes from 610 to 700 t/s.": "prefill 610, prefill 700",
     "480pp - 31t/s": "prefill 480, 31",
     "61 PP 19 TG Qwen3-8B\n17 PP 5 TG Qwen3-32B": "prefill 61, 19, prefill 17, 5",
     "I see 720 p/p and 28 t/s.": "prefill 720, 28",

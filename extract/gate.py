@@ -24,12 +24,15 @@ UNIT = f"{START}(?:{RATE}|{TIME_A_TOKEN}|{TOKEN_A_TIME}){END}"
 AFTER_A_NUMBER = rf"\d[k+]?{GAP}(?:{spellings.RATE_AFTER_A_NUMBER}|{spellings.PHASE_TOKEN}\d*){END}"
 BEFORE_A_NUMBER = rf"(?:^|[^a-z]){spellings.PHASE_TOKEN}(?:{GAP}[:=~]{GAP}~?|{SPACE})?\d\d"
 BOTH_PHASES = rf"{one_of(WORDS.prefill, SPACE)}[^a-z\n]{{0,12}}\d[^a-z\n]{{0,12}}{one_of(WORDS.decode, SPACE)}"
+PHASES = one_of((*WORDS.prefill, *WORDS.decode), SPACE)
+NEXT_CELL = r"[ *]*[|\t][ *]*"
+TWO_HEADINGS = f"(?:^|[^a-z]){PHASES}{NEXT_CELL}{PHASES}{END}"
 ANYWHERE = one_of((*WORDS.first_token, *WORDS.first_output, *WORDS.each_second), SPACE)
 KEYS = "|".join(key.replace("_", r"\\?_") for key in output_formats().telling_keys)
 SIGN = rf"(?:{one_of(WORDS.signs, SPACE)}|{KEYS})[^.?!]*\d"
 
 # DuckDB runs this over stored posts, and with RE2 as well, so both let the same posts through.
-GATE_PATTERN = f"(?i){UNIT}|{AFTER_A_NUMBER}|{BEFORE_A_NUMBER}|{BOTH_PHASES}|{ANYWHERE}|{SIGN}"
+GATE_PATTERN = f"(?i){UNIT}|{AFTER_A_NUMBER}|{BEFORE_A_NUMBER}|{BOTH_PHASES}|{TWO_HEADINGS}|{ANYWHERE}|{SIGN}"
 GATE = re2.compile(GATE_PATTERN)
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import regex
 
 from benchsift.extract.layout.lines import Line
-from benchsift.extract.text.values import RUN, SPEED, SPEED_HEAD, TEXT_HEAD, VALUES, headings
+from benchsift.extract.text.values import RUN, SPEED, SPEED_HEAD, TEXT_HEAD, VALUES, announces_speeds, headings
 
 Span = tuple[int, int]
 
@@ -129,11 +129,13 @@ def _under(columns: list[Span], row: list[Span], margin: int, text: str) -> list
     return cells
 
 
-def heads_squeezed(content: str, below: str) -> bool:
+def heads_squeezed(above: str, content: str, below: str) -> bool:
     """Whether a line may be the header of a table whose padding was squeezed to single spaces."""
     if len(content) > LONGEST_SQUEEZED or len(below) > LONGEST_SQUEEZED or not DIGIT.search(below):
         return False
-    return not PUNCTUATION.search(content) and bool(SPEED_HEAD.search(content) or SPEED_HEAD.search(below))
+    if PUNCTUATION.search(content):
+        return False
+    return bool(SPEED_HEAD.search(content) or SPEED_HEAD.search(below) or announces_speeds(above))
 
 
 def closing_values(line: Line, text: str) -> list[Span]:
@@ -150,7 +152,7 @@ def closing_values(line: Line, text: str) -> list[Span]:
     return runs[-1] if is_result and REMARK.fullmatch(text, runs[-1][-1][1], line.end) else []
 
 
-def cut_squeezed(header: Line, body: list[tuple[Line, list[Span]]], text: str) -> list[list[Span]]:
+def cut_squeezed(header: Line, body: list[tuple[Line, list[Span]]], text: str, above: str) -> list[list[Span]]:
     """The last headings stand over the closing values. All before them is one cell, and so is all after them."""
     width = min(len(values) for _, values in body)
     is_named = any(line.start < values[-width][0] for line, values in body)
@@ -175,7 +177,8 @@ def cut_squeezed(header: Line, body: list[tuple[Line, list[Span]]], text: str) -
     is_by_rows = len(heads) <= width + 1 and any(
         SPEED_HEAD.search(text, line.start, values[0][0]) for line, values in body
     )
-    if not is_by_rows and not SPEED_HEAD.search(text, heads[-width][0], heads[-1][1]):
+    is_announced = len(heads) == width + is_named > 1 and announces_speeds(above)
+    if not is_by_rows and not is_announced and not SPEED_HEAD.search(text, heads[-width][0], heads[-1][1]):
         return []
     has_remarks = any(values[-1][1] < line.end for line, values in body)
     rows = []

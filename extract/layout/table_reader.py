@@ -132,13 +132,13 @@ def _style_within(run: _Run, line: Line, content: str, below: str) -> str:
 
 def _squeezed(lines: list[Line], contents: list[str], text: str) -> Iterator[Table]:
     """A header that names a speed, over lines that end in values."""
-    for header, content, below in zip(lines[:-2], contents, contents[1:], strict=False):
-        if header.kind in ("table", "title", "command", "log") or not cuts.heads_squeezed(content, below):
+    for header, above, content, below in zip(lines[:-2], ["", *contents], contents, contents[1:], strict=False):
+        if header.kind in ("table", "title", "command", "log") or not cuts.heads_squeezed(above, content, below):
             continue
         if cuts.closing_values(header, text):
             continue
         body = _closed_by_values((lines[index] for index in range(header.index + 1, len(lines))), text)
-        if len(body) > 1 and (spans := cuts.cut_squeezed(header, body, text)):
+        if len(body) > 1 and (spans := cuts.cut_squeezed(header, body, text, above)):
             found: list[Table] = []
             _add(found, _table("squeezed", [header, *(line for line, _ in body)], spans, text), 1)
             yield from found

@@ -7,6 +7,7 @@ import regex
 from benchsift.extract.text import line_starts
 from benchsift.extract.text.pipe_rows import pipe_row_breaks
 from benchsift.extract.text.spaced_rows import csv_row_breaks, spaced_row_breaks
+from benchsift.extract.text.values import SPEED_HEAD, announces_speeds
 
 FENCE = "```"
 RULE_MARKS = "|-:+= ─┼"
@@ -40,8 +41,15 @@ def _breaks(text: str, bold: set[int]) -> Iterator[int]:
             if is_block or "|" in line or len(line) > LONGEST_TYPED or ": - " in line:
                 first = start + len(line) - len(line.lstrip())
                 yield from (first + offset for offset in _line_breaks(line.strip(), first, bold, is_block=is_block))
+                if is_block and "|" not in line and _is_announced(lines, index) and not SPEED_HEAD.search(line):
+                    yield from (first + offset for offset in spaced_row_breaks(line.strip(), is_announced=True))
         fenced ^= fences == 1
         start += len(line) + 1
+
+
+def _is_announced(lines: list[str], index: int) -> bool:
+    above = [line for line in lines[max(index - 3, 0) : index] if line.strip() and FENCE not in line]
+    return bool(above) and announces_speeds(above[-1])
 
 
 def _is_whole_block(lines: list[str], index: int) -> bool:

@@ -35,9 +35,9 @@ def csv_row_breaks(line: str) -> Iterator[int]:
         yield (end := found.end())
 
 
-def spaced_row_breaks(line: str) -> Iterator[int]:
-    """Each row ends in values, or is values alone."""
-    if not SPEED_HEAD.search(line) and "/s" not in line:
+def spaced_row_breaks(line: str, *, is_announced: bool = False) -> Iterator[int]:
+    """Each row ends in values, or is values alone. The caption of a block that `is_announced` names a speed."""
+    if not is_announced and not SPEED_HEAD.search(line) and "/s" not in line:
         return
     runs = [[value.span() for value in VALUES.finditer(line, *run.span())] for run in RUN.finditer(line)]
     # After a lone value, a dash is a list's bullet and no missing result.
@@ -50,7 +50,7 @@ def spaced_row_breaks(line: str) -> Iterator[int]:
             if len(rows) > 1 and (len(rows[-1]) > 1 or _has_unit(line, rows) or SPEED_HEAD.search(line, header, first)):
                 yield from _header_end(line, header, rows)
                 yield from (row[-1][1] for row in rows)
-            elif len(rows[0]) > 3 and SPEED_HEAD.search(line, header, first):
+            elif len(rows[0]) > 3 and (is_announced or SPEED_HEAD.search(line, header, first)):
                 yield from _of_values_alone(line, header, rows[0])
             else:
                 continue
@@ -126,6 +126,8 @@ def _header_end(line: str, start: int, rows: list[Run]) -> Iterator[int]:
     fitting = [end for end in ends if end < len(text) - 1 and 2 * len(text[end:].split()) >= len(second) - 1]
     if fitting := fitting or ends[:1] if second else ends:
         yield start + fitting[-1]
+    elif len(words) > len(second) > 0:
+        yield start + words[-len(second)] - 1
 
 
 def _of_values_alone(line: str, start: int, values: list[tuple[int, int]]) -> Iterator[int]:
@@ -138,5 +140,9 @@ def _of_values_alone(line: str, start: int, values: list[tuple[int, int]]) -> It
     fitting = [width for width in widths if len(values) % width == 0]
     if fitting:
         width = max(fitting, key=lambda width: sum(map(str.__eq__, forms, forms[width:])) / (len(values) - width or 1))
+        last = headings(header, width)[-width:]
+        if last and not rule and not SPEED_HEAD.search(header, last[0][0]):
+            # What stands before the headings is their caption.
+            yield start + last[0][0] - 1
         yield from (first - 1 for first, _ in values[::width])
         yield values[-1][1]

@@ -16,11 +16,11 @@ RUN = regex.compile(rf"{VALUE}(?: ++(?:{VALUE}|{NO_RESULT}(?!\S)))*+")
 PHASE = r"(?:pp|tg)\d*k?|prefill|decode|gen(?:eration)?"
 SPEED_WORD = rf"(?<![\p{{L}}\d])(?:{PHASE}|ttft|first token|speed|throughput|eval[ _]rate)(?![\p{{L}}\d])"
 # A unit after a number is that number's, and heads nothing.
-SPEED_HEAD = regex.compile(rf"(?i)(?<!\p{{L}}|(?<![\p{{L}}\d@])[\d.]+ ?){RATE_UNIT}|{SPEED_WORD}")
+SPEED_HEAD = regex.compile(rf"(?i)(?<!\p{{L}}|(?<![\p{{L}}\d@]|\p{{L}}-[\d.]*)[\d.]+ ?){RATE_UNIT}|{SPEED_WORD}")
 
 DIGITS = regex.compile(r"[-+~≈<>–\d ]|,(?=\d{3})|(?<=\d)k$")
 
-SPEED = regex.compile(rf"(?i)(?<![\p{{L}}\d@])\d[\d.,]{{0,12}}k?\+? ?{RATE_UNIT}")
+SPEED = regex.compile(rf"(?i)(?<![\p{{L}}\d@]|\p{{L}}-[\d.]*)\d[\d.,]{{0,12}}(?<![.,])k?\+? ?{RATE_UNIT}")
 
 UNIT = rf"(?:{RATE_UNIT}|m?s|sec|[gm]i?b|%)"
 QUALIFIER = r"(?:s_pp|s_tg|s|pp\d*|tg\d*|prompt|prefill|gen\w*|decode|output|input|eval|speed|total|agg\w*)"
@@ -37,13 +37,15 @@ ONE_HEAD = tuple(
         rf"(?:{QUALIFIER}|{STATISTIC}|{NOUN})\W? {RATE_UNIT}.*|(?:t(?:_pp|_tg)?|ttft|time|latency) m?s",
         rf"{STATISTIC} (?:ttft|tpot|itl|latency|speed|mem|vram).*|eval rate.*|\S+ (?:duration|throughput \(.*)",
         r"prompt (?:processing|eval).*|(?:token|text) gen.*|(?:pp|tg|prefill|decode|gen\w*) (?:speed|rate).*",
+        r"[a-z]{1,4} \d{3,4}\w{0,2}|\S*\d\w? (?:ti|xtx?|super|max|pro|ultra)",
         rf"(?!{UNIT} )\S+ {UNIT}",
         rf"{STATISTIC} (?!{STATISTIC}).+",
         rf"(?!{UNIT} )\S+ {NOUN}\b.*",
         rf"\S+ {STATISTIC}",
     )
 )
-SURE_PAIRS = 3
+SURE_PAIRS = 4
+LONGEST_CAPTION = 200
 
 
 def headings(line: str, wanted: int) -> list[tuple[int, int]]:
@@ -64,3 +66,8 @@ def headings(line: str, wanted: int) -> list[tuple[int, int]]:
 def form_of(value: str) -> str:
     """What the values of one column have in common: their unit, a spread, and whether they have decimals."""
     return DIGITS.sub("", value.partition(" (")[0].lower())
+
+
+def announces_speeds(line: str) -> bool:
+    """Whether a line may be the caption of bare speeds."""
+    return len(line) <= LONGEST_CAPTION and SPEED_HEAD.search(line) is not None and not SPEED.search(line)

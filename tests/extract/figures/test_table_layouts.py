@@ -301,3 +301,31 @@ def test_the_winner_is_not_what_a_row_ran_on(results):
 def test_a_post_about_prompts_alone_gives_its_tables_their_metric(results):
     text = "Faster prompt processing on CPUs\n\n# Numbers\n\n" + md("Quant | tok/s", "Q4_0 | 69.5")
     assert results(text, "metric") == ["prefill"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        md("Card | Prefill | Decode", "L4 | 905 | 31.5"),
+        "Card\tPP\tTG\nL4\t905\t31.5",
+        "Phi-4, tok/s:\n\n" + md("Card | old | new", "L4 | 905 | 31.5"),
+    ],
+)
+def test_a_post_with_no_speed_outside_its_table(results, text):
+    assert results(f"My runs\n\n{text}") == [905, 31.5]
+
+
+def test_cards_as_the_headings_of_a_run_together_block(results):
+    text = "My runs\n\nDecode t/s:\n\n" + joined(
+        "Depth RTX 3090 M2 Max", "0 71.2 30.5", "8192 61.0 24.1", "32768 44.3 15.2"
+    )
+    assert results(text, "hardware depth")[2:4] == [("RTX 3090", 8192), ("M2 Max", 8192)]
+
+
+def test_cards_that_span_quants_in_html(results):
+    text = (
+        "My runs\n\n<table><caption>Decode (tok/s)</caption>"
+        '<tr><th rowspan="2">Model<th colspan="2">RTX 3090<th colspan="2">M2 Max</tr>'
+        "<tr><th>Q4_0<th>Q8_0<th>Q4_0<th>Q8_0</tr><tr><td>Phi-4<td>71.2<td>48.1<td>30.5<td>20.2</tr></table>"
+    )
+    assert results(text, "hardware quant") == [(card, q) for card in ("RTX 3090", "M2 Max") for q in ("Q4_0", "Q8_0")]

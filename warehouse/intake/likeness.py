@@ -16,6 +16,7 @@ CHANGED_NUMBERS, CHANGED_SHARE = 2, 0.15
 
 _WORD = re.compile(r"\w+")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_NAME_WITH_DIGITS = re.compile(r"\b(?:[a-z]+\d\w*|\d+b\b)")
 _ID_PART = re.compile(r"[0-9A-Za-z]{6,}")
 _COUNTER = re.compile(r"[A-Za-z]*0*[0-9]{0,5}")
 _MADE_FROM_TEXT = re.compile(r"[0-9a-f]{16}")
@@ -41,6 +42,12 @@ def keeps_numbers(text: str, other: str) -> bool:
 def keeps_most_numbers(text: str, other: str) -> bool:
     lost, among = _lost_numbers(text, other)
     return lost <= max(CHANGED_NUMBERS, CHANGED_SHARE * among)
+
+
+def swaps_a_name(text: str, other: str) -> bool:
+    """Whether each has a word such as `32B` or `Q8_0` that the other lacks."""
+    names, others = (set(_NAME_WITH_DIGITS.findall(each.lower())) for each in (text, other))
+    return bool(names - others and others - names)
 
 
 def _lost_numbers(text: str, other: str) -> tuple[int, int]:

@@ -14,6 +14,7 @@ from benchsift.warehouse.intake.likeness import (
     keeps_most_numbers,
     keeps_numbers,
     may_be_one_time,
+    swaps_a_name,
 )
 from benchsift.warehouse.intake.numbering import Numbering
 
@@ -92,6 +93,9 @@ def _is_edit_by_id(copy: Copy, earlier: Sighting, files: Relation) -> bool:
         return False
     if keeps_numbers(copy.text, other.text):
         return True
+    # One person's posts often follow a pattern, and differ only in the model.
+    if is_signed and not files.takes_its_place and numbering.editors <= 1 and swaps_a_name(copy.text, other.text):
+        return False
     return numbering.allows_an_edit and (is_signed or keeps_most_numbers(copy.text, other.text))
 
 

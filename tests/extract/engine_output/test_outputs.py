@@ -26,7 +26,7 @@ def cases():
                 yield pytest.param(example, frame, id=f"{name}, {frame}")
 
 
-@pytest.mark.parametrize(("example", "frame"), cases())
+@pytest.mark.parametrize(("example", "frame"), list(cases()))
 def test_examples(results, example, frame):
     wanted = [example.get("all", {}) | row for row in example["rows"]]
     columns = list(dict.fromkeys(["metric", "value", *(column for row in wanted for column in row)]))

@@ -17,4 +17,4 @@ WEIGHT_FILE = TypeAdapter(dict[Literal[SharedTable, FieldTable, RowTable], dict[
 
 def read_weights(name: str) -> dict[str, dict[str, float]]:
     """By table and feature. A table that no decision draws on is an error."""
-    return {table: weights for table, weights in WEIGHT_FILE.validate_python(read_data(name), strict=True).items()}
+    return {str(table): weights for table, weights in WEIGHT_FILE.validate_python(read_data(name)).items()}

@@ -17,6 +17,8 @@ SMALLEST_WEIGHT = 0.02
 MOST_WEIGHTS = 1000
 
 Array = Any
+# From the alternatives' scores to the loss, and its slope for each.
+Loss = Callable[[Array], tuple[float, Array]]
 
 
 class Regression:
@@ -41,20 +43,21 @@ class Regression:
         self._is_held = np.array([feature in start.tables.get(table, ()) for table, feature in self._names], bool)
 
     def fit(self, is_used: Callable[[str], bool] = lambda thread: True, most: int = MOST_WEIGHTS) -> Weights:
-        """Fits every feature, keeps those that count most, and fits them again. `is_used` picks the threads."""
+        """Fits every feature, then lets those that count most imitate them all. `is_used` picks the threads."""
         importance = np.array([example.weight * is_used(example.thread) for example in self._examples])
         if not importance.any():
             return self._start
         curvature = self._curvature(importance)
         free = np.flatnonzero(self._threads_of_weights(importance) >= LEAST_THREADS)
-        moves = self._minimize(importance, free, np.zeros(len(free)), curvature)
+        moves = self._minimize(self._label_loss(importance), free, np.zeros(len(free)), curvature)
         room = max(most - len(self._start), 0)
+        imitation = self._imitation_loss(importance, self._base + self._features @ (self._spread[:, free] @ moves))
         while (new := int((~self._is_held[free]).sum())) > room:
             # Half at a time, since a feature shows its worth only once its near twins have gone.
             worth = np.where(self._is_held[free], np.inf, moves**2 * curvature[free])
             kept = np.sort(np.argsort(worth, kind="stable")[new - max(room, new // 2) :])
             free = free[kept]
-            moves = self._minimize(importance, free, moves[kept], curvature)
+            moves = self._minimize(imitation, free, moves[kept], curvature)
         fitted: dict[str, dict[str, float]] = defaultdict(dict)
         for index, move in zip(free, moves, strict=True):
             table, feature = self._names[index]
@@ -62,25 +65,48 @@ class Regression:
                 fitted[table][feature] = round(self._start.tables.get(table, {}).get(feature, 0) + float(move), 2)
         return Weights(overlay(self._start.tables, fitted))
 
-    def _minimize(self, importance: Array, free: Array, moves: Array, curvature: Array) -> Array:
-        if not len(free):
-            return moves
-        spread, pulls, scale = self._spread[:, free], self._pulls[free], curvature[free] ** -0.5
-        used = np.flatnonzero(spread.sum(axis=1))
-        features, spread = self._features[:, used], spread[used]
+    def _label_loss(self, importance: Array) -> Loss:
         sizes, firsts, right, noise = self._sizes, self._firsts, self._right, self._label_noise
 
-        def loss(scaled: Array) -> tuple[float, Array]:
-            moves = scaled * scale
-            odds = self._odds(self._base + features @ (spread @ moves))
+        def loss(scores: Array) -> tuple[float, Array]:
+            odds = self._odds(scores)
             total, total_right = np.add.reduceat(odds, firsts), np.add.reduceat(odds * right, firsts)
             chance = total_right / total
             heed = importance * chance / (chance + noise)
             slopes = odds * (np.repeat(heed / total, sizes) - right * np.repeat(heed / total_right, sizes))
-            value = (pulls * moves) @ moves / 2 - importance @ np.log(chance + noise)
-            return value, (spread.T @ (features.T @ slopes) + pulls * moves) * scale
+            return -importance @ np.log(chance + noise), slopes
 
-        return optimize.minimize(loss, moves / scale, jac=True, method="L-BFGS-B", options={"ftol": 1e-4}).x * scale
+        return loss
+
+    def _imitation_loss(self, importance: Array, model_scores: Array) -> Loss:
+        """Fitted to the labels again, the features that were kept for suiting them would suit them too well."""
+        wanted, each = self._chances(model_scores), np.repeat(importance, self._sizes)
+
+        def loss(scores: Array) -> tuple[float, Array]:
+            chances = self._chances(scores)
+            return (each * wanted) @ np.log(wanted / chances), each * (chances - wanted)
+
+        return loss
+
+    def _minimize(self, loss: Loss, free: Array, centre: Array, curvature: Array) -> Array:
+        """The moves of the free weights, which are pulled towards the centre."""
+        if not len(free):
+            return centre
+        spread, pulls, scale = self._spread[:, free], self._pulls[free], curvature[free] ** -0.5
+        used = np.flatnonzero(spread.sum(axis=1))
+        features, spread = self._features[:, used], spread[used]
+
+        def pulled(scaled: Array) -> tuple[float, Array]:
+            moves = scaled * scale
+            value, slopes = loss(self._base + features @ (spread @ moves))
+            pull = pulls * (moves - centre)
+            return value + pull @ (moves - centre) / 2, (spread.T @ (features.T @ slopes) + pull) * scale
+
+        return optimize.minimize(pulled, centre / scale, jac=True, method="L-BFGS-B", options={"ftol": 1e-4}).x * scale
+
+    def _chances(self, scores: Array) -> Array:
+        odds = self._odds(scores)
+        return odds / np.repeat(np.add.reduceat(odds, self._firsts), self._sizes)
 
     def _odds(self, scores: Array) -> Array:
         return np.exp(scores - np.repeat(np.maximum.reduceat(scores, self._firsts), self._sizes)) + 1e-12
@@ -91,8 +117,7 @@ class Regression:
 
     def _curvature(self, importance: Array) -> Array:
         """How sharply the loss bends along each weight at the start: the variance of its feature, and its pull."""
-        odds = self._odds(self._base / 2)
-        chances = odds / np.repeat(np.add.reduceat(odds, self._firsts), self._sizes)
+        chances = self._chances(self._base / 2)
         means = self._summing(np.arange(len(importance)), chances) @ self._features
         squares = self._features.power(2).T @ (chances * np.repeat(importance, self._sizes))
         return self._spread.T @ (squares - means.power(2).T @ importance) / 4 + self._pulls

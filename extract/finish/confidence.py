@@ -32,6 +32,8 @@ def confidence_features(result: Result, physical: list[Doubt]) -> dict[str, floa
             joint *= probability
     joint = min(max(joint, LEAST_PROBABILITY), 1 - LEAST_PROBABILITY)
     features["log odds of all decisions"] = math.log(joint / (1 - joint))
+    if result.figure.column:
+        features[f"a column that is {result.figure.column.warrant.name.lower()}"] = 1.0
     features.update({doubt.reason: 1.0 for doubt in physical})
     return features
 

@@ -23,8 +23,6 @@ class Candidate:
     # The mentions that give its value: several for a rig, or for shorthand that was filled in.
     sources: list[tuple[Reading, Mention]]
     features: list[str] = field(default_factory=list)
-    # The features that speak of its writer, and so say nothing for a number in someone else's reply.
-    personal_features: list[str] = field(default_factory=list)
     # Planned, compared with, removed or someone else's.
     is_spoken_of: bool = False
     is_owned: bool = False

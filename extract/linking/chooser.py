@@ -1,11 +1,9 @@
 """Decides one field for the numbers of one post."""
 
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
-from dataclasses import field as default
+from collections.abc import Hashable
 
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.features.above import Inherited, voice_features
+from benchsift.extract.linking.features.above import Inherited
 from benchsift.extract.linking.features.agreement import Anchor
 from benchsift.extract.linking.features.focus import add_focus
 from benchsift.extract.linking.features.position import FORMS, position_features
@@ -15,7 +13,7 @@ from benchsift.extract.linking.fields.field import Field, NameField, Reach, Situ
 from benchsift.extract.linking.offer import Offer
 from benchsift.extract.linking.ranking import Alternative, Choice, certain, choose
 from benchsift.extract.linking.relations import UNDER_IT, Relation, relation_of
-from benchsift.extract.linking.scopes import Lane, Scope
+from benchsift.extract.linking.scopes import Lane, Scope, scopes_of
 from benchsift.extract.linking.survey import Survey
 from benchsift.extract.linking.telling import CITED, Telling
 from benchsift.extract.linking.weights import SummedWeights
@@ -26,33 +24,26 @@ NOTHING = certain(Alternative(None, []))
 Placed = tuple[Candidate, Relation, tuple[str, ...]]
 
 
-@dataclass(slots=True)
 class Numbers:
     """The tellings of one post, or of one card of a page, with what all their fields share."""
 
-    survey: Survey
-    card: int
-    everything: Lane
-    scopes: Mapping[Telling, Scope]
-    lanes: Mapping[str, Lane]
-    _anchors: dict[tuple[str, Candidate, Telling], Anchor] = default(default_factory=dict)
-    _voices: dict[tuple[int, Relation], list[str]] = default(default_factory=dict)
+    def __init__(self, survey: Survey, tellings: list[Telling]) -> None:
+        self.survey, self.card, self.everything = survey, tellings[0].place.line.card, Lane(tellings)
+        self.scopes = scopes_of(tellings, survey.reading.layout.lines)
+        by_metric: dict[str, list[Telling]] = {}
+        for telling in tellings:
+            by_metric.setdefault(telling.metric, []).append(telling)
+        self.lanes = {metric: Lane(alike) for metric, alike in by_metric.items()}
+        self._anchors: dict[Candidate, Anchor] = {}
 
     def anchors(self, field: Field, telling: Telling) -> list[Anchor]:
         anchors = []
         for other in field.anchors:
             if (chosen := telling.chosen(other.name)) and chosen.value is not None:
-                key = other.name, chosen, telling
-                if key not in self._anchors:
-                    self._anchors[key] = Anchor(other, telling, chosen, self.survey.offer(other, self.card))
-                anchors.append(self._anchors[key])
+                if chosen not in self._anchors:
+                    self._anchors[chosen] = Anchor(other, chosen, self.survey.offer(other, self.card))
+                anchors.append(self._anchors[chosen])
         return anchors
-
-    def voice(self, telling: Telling, relation: Relation) -> list[str]:
-        key = telling.place.sentence, relation
-        if key not in self._voices:
-            self._voices[key] = voice_features(self.survey.reading, telling.place, relation)
-        return self._voices[key]
 
 
 class Chooser:
@@ -97,18 +88,18 @@ class Chooser:
 
     def _rank(self, telling: Telling, placed: list[Placed]) -> Choice:
         field, numbers = self._field, self._numbers
-        implied = field.implied(telling, self._reading)
+        implied = field.implied(telling, self._situation)
         if not (placed or implied or self._inherited):
             return NOTHING
         lane, anchors = numbers.lanes[telling.metric], numbers.anchors(field, telling)
-        alternatives = [Alternative(None, self._features_of_none(telling, anchors))]
+        alternatives = [Alternative(None, self._features_of_none(telling))]
         for found, tie, position in placed:
-            features = [*position, *found.features, *found.personal_features]
+            features = [*position, *found.features]
             for anchor in anchors:
-                features += anchor.features_in_post(found, lane)
+                features += anchor.features_in_post(found)
             alternatives += [Alternative(form.value, features + its, form, tie) for form, its in self._forms_of(found)]
         for each in self._inherited:
-            features = each.features + numbers.voice(telling, each.relation)
+            features = each.features.copy()
             for anchor in anchors:
                 features += anchor.features_above(each.candidate, each.source)
             forms = self._forms_of(each.candidate)
@@ -126,12 +117,12 @@ class Chooser:
             self._forms[found] = [(form, its + support.features(form)) for form, its in forms] if support else forms
         return self._forms[found]
 
-    def _features_of_none(self, telling: Telling, anchors: list[Anchor]) -> list[str]:
+    def _features_of_none(self, telling: Telling) -> list[str]:
         features = ["none", f"none, for a number in {FORMS.get(telling.place.line.kind, 'a list')}"]
         if self._reading.post.parent_id:
             features.append("none, in a reply")
+        if "depth" in telling.figure.given:
+            features.append(f"none, for a {'table of tests' if telling.place.cell else 'log'}")
         if telling.value(CITED):
             features.append("none, for hearsay")
-        for anchor in anchors:
-            features += anchor.features_of_none()
         return features

@@ -10,7 +10,6 @@ from benchsift.extract.linking.fields.field import Field
 from benchsift.extract.linking.fields.flags import flag_groups
 from benchsift.extract.linking.ranking import Alternative, certain
 from benchsift.extract.linking.relations import Relation
-from benchsift.extract.linking.scopes import Lane, scopes_of
 from benchsift.extract.linking.survey import Thread
 from benchsift.extract.linking.telling import Telling
 from benchsift.extract.linking.weights import Weights
@@ -24,24 +23,18 @@ class PostLinker:
         self._reading = thread.post.reading
 
     def link(self, tellings: Sequence[Telling]) -> None:
-        for card, in_card in groupby(tellings, key=lambda telling: telling.place.line.card):
-            self._link_card(card, list(in_card))
+        for _, in_card in groupby(tellings, key=lambda telling: telling.place.line.card):
+            self._link_card(list(in_card))
 
-    def _link_card(self, card: int, tellings: list[Telling]) -> None:
+    def _link_card(self, tellings: list[Telling]) -> None:
         speeds = [telling for telling in tellings if telling.figure.is_speed]
-        lines = self._reading.layout.lines
-        if unsaid := [telling for telling in speeds if not telling.figure.metric]:
-            lane = Lane(speeds)
-            numbers = Numbers(self._thread.post, card, lane, scopes_of(speeds, lines), {"": lane})
-            self._decide(self._fields.metric, unsaid, numbers)
-        by_metric: dict[str, list[Telling]] = {}
-        for telling in tellings:
-            telling.metric = telling.figure.metric or telling.value("metric") or "decode"
-            by_metric.setdefault(telling.metric, []).append(telling)
-        lanes = {metric: Lane(alike) for metric, alike in by_metric.items()}
-        numbers = Numbers(self._thread.post, card, Lane(tellings), scopes_of(tellings, lines), lanes)
         for telling in tellings:
             self._take_given(telling)
+        if unsaid := [telling for telling in speeds if not telling.figure.metric]:
+            self._decide(self._fields.metric, unsaid, Numbers(self._thread.post, speeds))
+        for telling in tellings:
+            telling.metric = telling.figure.metric or telling.value("metric") or "decode"
+        numbers = Numbers(self._thread.post, tellings)
         for field in self._fields.setup:
             self._decide(field, tellings, numbers)
         self._decide_flags(tellings, numbers)

@@ -41,9 +41,6 @@ class Lane:
             self.by_sentence.setdefault(telling.place.sentence, []).append(telling)
         self._owners: dict[int, tuple[Telling, Relation]] = {}
 
-    def count_between(self, start: int, end: int) -> int:
-        return max(bisect_left(self._starts, end) - bisect_left(self._starts, start), 0)
-
     def neighbours(self, telling: Telling) -> tuple[Telling | None, Telling | None]:
         index = bisect_left(self._starts, telling.figure.start)
         following = self.tellings[index + 1] if index + 1 < len(self.tellings) else None

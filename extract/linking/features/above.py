@@ -3,18 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from benchsift.extract.layout.page import Place
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.features.words import LONGEST_SENTENCE, Steps, mood_of
+from benchsift.extract.linking.features.words import Steps
 from benchsift.extract.linking.fields.field import Field, Reach
 from benchsift.extract.linking.relations import Relation
 from benchsift.extract.linking.survey import Survey, Thread
-from benchsift.extract.reading import Reading
 
 MOST_VALUES, MOST_POSTS, MANY_VALUES = 6, 3, 3
 WHOSE = {Relation.OWN_POST_ABOVE: "own", Relation.ANOTHERS_POST_ABOVE: "another's"}
 STEPS_UP = {whose: Steps(f"{whose} post, over {{}} steps up", 1, 3) for whose in WHOSE.values()}
-LENGTH = Steps("in a post of over {} characters", 150, 600)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,8 +48,8 @@ def inherited(thread: Thread, field: Field) -> list[Inherited]:
         seen[relation] += 1
         for alike in values[:MOST_VALUES]:
             found = next((each for each in alike if each.in_use), alike[0])
-            features = [*shared, *found.features, *(found.personal_features if is_own else ())]
-            offered.append(Inherited(found, survey, relation, [*features, *_standing(alike[:MOST_VALUES], whose)]))
+            features = [*shared, *found.features, *_standing(alike[:MOST_VALUES], whose)]
+            offered.append(Inherited(found, survey, relation, features))
     return offered
 
 
@@ -63,21 +60,3 @@ def _standing(alike: list[Candidate], whose: str) -> Iterator[str]:
         yield f"{whose} title"
     if any(each.is_owned for each in alike):
         yield f"{whose} post owns it"
-    if any(map(_is_beside_a_number, alike)):
-        yield f"{whose} post has a number beside it"
-
-
-def _is_beside_a_number(found: Candidate) -> bool:
-    line, figures_before = found.place.line, found.reading.figures_before
-    return figures_before(line.start) < figures_before(line.end)
-
-
-def voice_features(reading: Reading, place: Place, relation: Relation) -> list[str]:
-    """How a number is told, as far as that bears on whether it takes its setup from the posts above."""
-    start, end = reading.layout.sentence_span(place.sentence)
-    pointers = {cue.value for cue in reading.mentions.within("sameness", start, min(end, start + LONGEST_SENTENCE))}
-    voice = [f"told with {mood}" for mood in (*mood_of(reading, place.sentence), *sorted(pointers))]
-    voice += LENGTH(len(reading.passage.text))
-    if place.line.kind in ("log", "table"):
-        voice.append("in pasted output")
-    return [f"{relation.label}, for a number {told}" for told in voice]

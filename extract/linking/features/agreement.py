@@ -5,10 +5,8 @@ from bisect import bisect_left
 from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.fields.field import Field
 from benchsift.extract.linking.offer import Offer
-from benchsift.extract.linking.relations import IN_LINE, IN_PARAGRAPH, relation_of
-from benchsift.extract.linking.scopes import Lane
+from benchsift.extract.linking.relations import IN_LINE, relation_of
 from benchsift.extract.linking.survey import Survey
-from benchsift.extract.linking.telling import Telling
 from benchsift.extract.mentions.index import START
 
 ATTACHED = 16
@@ -17,35 +15,24 @@ ATTACHED = 16
 class Anchor:
     """A field that a number already has, seen from the fields that are decided after it."""
 
-    def __init__(self, field: Field, telling: Telling, chosen: Candidate, offer: Offer) -> None:
-        self._field, self._telling, self._chosen, self._offer = field, telling, chosen, offer
+    def __init__(self, field: Field, chosen: Candidate, offer: Offer) -> None:
+        self._field, self._chosen, self._offer = field, chosen, offer
         # Where a post names one value, everything in it goes with that value.
         self._is_contested = any(not self._is_chosen(alike[0]) for alike in offer.main_values)
         self._by_start: dict[int, list[str]] = {}
 
-    def features_of_none(self) -> list[str]:
-        """A number with a model or a rig of its own may not have the post's other settings."""
-        if self._is_contested and not self._is_chosen(self._offer.named[0]):
-            return [f"none, when the {self._field.name} is not the post's first"]
-        return []
-
-    def features_in_post(self, found: Candidate, lane: Lane) -> list[str]:
+    def features_in_post(self, found: Candidate) -> list[str]:
         if found.start not in self._by_start:
             name = self._field.name
             features = [f"in the line that gives the {name}"] if found.place.line is self._chosen.place.line else []
             if self._is_contested:
                 features += self._beside(found, self._offer)
-                owner, tie = lane.owner(found)
-                theirs = owner.chosen(name) if tie.rank <= IN_PARAGRAPH else None
-                if theirs and theirs.value is not None and not self._is_chosen(theirs):
-                    features.append(f"its rival has another {name}")
             self._by_start[found.start] = features
         return self._by_start[found.start]
 
     def features_above(self, found: Candidate, source: Survey) -> list[str]:
         name, offer = self._field.name, source.offer(self._field)
-        origin = "that post" if self._chosen.reading is found.reading else "elsewhere"
-        features = [f"from above, when the {name} is from {origin}", *self._beside(found, offer)]
+        features = self._beside(found, offer)
         if offer.main_values and not any(self._is_chosen(alike[0]) for alike in offer.main_values):
             features.append(f"in a post about another {name}")
         return features

@@ -9,7 +9,7 @@ from benchsift.extract.layout.page import Place
 from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.features.words import Steps, gap_between
 from benchsift.extract.linking.offer import LOOKED_AT, Offer
-from benchsift.extract.linking.relations import IN_LINE, IN_ROW, IN_SENTENCE, UNDER_IT, Relation
+from benchsift.extract.linking.relations import IN_LINE, IN_SENTENCE, UNDER_IT, Relation
 from benchsift.extract.linking.scopes import Lane, Scope
 from benchsift.extract.linking.telling import BASIS
 
@@ -19,8 +19,6 @@ MOST_PAIRED = 8
 SIDES = ("before", "after")
 NEARNESS = ("nearest", "second nearest", "further")
 CHARACTERS = {side: Steps(f"over {{}} characters {side}", 12, 40, 120, 400, 1200) for side in SIDES}
-RIVALS = {side: Steps(f"{side}, over {{}} rivals between", 0, 1, 3) for side in SIDES}
-CLAUSES = {side: Steps(f"over {{}} clauses {side}", 1, 2, 4) for side in SIDES}
 FORMS = {"title": "a title", "table": "pasted output", "log": "pasted output", "prose": "prose"}
 
 
@@ -29,46 +27,39 @@ def position_features(scope: Scope, lane: Lane, offer: Offer, index: int, there:
     is_before = found.start < scope.start
     side = "before" if is_before else "after"
     if place.cell and there.cell and place.cell.row.table is there.cell.row.table:
-        return _in_its_table(tie, side, _nearness(offer, index, scope.start), there.cell.column)
+        if tie is not Relation.SAME_ROW:
+            return [tie.label]
+        return _in_its_row(_nearness(offer, index, scope.start), side, there.cell.column)
     start, end = (found.end, scope.start) if is_before else (scope.stop, found.start)
     nearness = _nearness(offer, index, scope.start if is_before or not scope.is_block else scope.stop)
     features = [
-        *_standing(tie, side, nearness, there.line.kind, FORMS.get(place.line.kind, "a list"), found.is_spoken_of),
+        *_standing(tie, side, nearness, FORMS.get(place.line.kind, "a list"), found.is_spoken_of),
         *CHARACTERS[side](end - start),
-        *RIVALS[side](lane.count_between(start, end)),
     ]
     if tie.rank <= IN_SENTENCE:
         features += _in_sentence(scope, found, there, side, start, end)
         features += _in_order(scope, lane, offer, found, side)
-    elif is_before:
-        if tie.rank > IN_LINE and found.reading.passage.text[there.line.end - 1] == ":":
-            features.append(f"in a line that leads in with a colon, {nearness}")
-        if place.line.label != there.line.label:
-            features.append("under another label")
+    elif is_before and tie.rank > IN_LINE and found.reading.passage.text[there.line.end - 1] == ":":
+        features.append(f"in a line that leads in with a colon, {nearness}")
     owner, its_tie = lane.owner(found)
-    if scope.holds(owner):
-        features.append(f"no rival is closer, {side}")
-    elif its_tie.rank <= min(UNDER_IT, tie.rank):
+    if its_tie.rank <= min(UNDER_IT, tie.rank) and not scope.holds(owner):
         features.append(f"a rival has it {'as' if its_tie.rank == tie.rank else 'more'} tightly, {side}")
-        features.append(f"a rival has it: {its_tie.label}")
         if owner.value(BASIS) is None:
             features.append("a guess has it")
     return features
 
 
-def _in_its_table(tie: Relation, side: str, nearness: str, column: int) -> list[str]:
-    if tie.rank <= IN_ROW and tie is not Relation.COLUMN_HEADER:
-        return [tie.label, f"{tie.label}, {nearness} {side}", *(() if column else ("in the table's first column",))]
-    return [tie.label, f"{tie.label}, {side}"]
+def _in_its_row(nearness: str, side: str, column: int) -> list[str]:
+    features = [Relation.SAME_ROW.label, f"in its row, {nearness} {side}"]
+    return features if column else [*features, "in the table's first column"]
 
 
 @cache
-def _standing(tie: Relation, side: str, nearness: str, kind: str, form: str, is_spoken_of: bool) -> list[str]:
-    features = [tie.label, f"{tie.label}, {side}", f"{nearness} {side}"]
-    if tie.rank <= IN_LINE:
-        features.append(f"in its line, {nearness} {side}")
-    else:
-        features += (f"{side}, for a number in {form}", f"{kind} line {side}, for a number in {form}")
+def _standing(tie: Relation, side: str, nearness: str, form: str, is_spoken_of: bool) -> list[str]:
+    features = [tie.label, f"{nearness} {side}"]
+    features.append(f"in its line, {nearness} {side}" if tie.rank <= IN_LINE else f"{side}, for a number in {form}")
+    if tie is Relation.OTHER_SECTION and side == "after":
+        features.append("in a later section")
     if is_spoken_of:
         features.append(f"only spoken of, {side}, in {'its' if tie is Relation.SAME_CLAUSE else 'another'} clause")
     return features
@@ -87,15 +78,14 @@ def _nearness(offer: Offer, index: int, offset: int) -> str:
 
 
 def _in_sentence(scope: Scope, found: Candidate, there: Place, side: str, start: int, end: int) -> list[str]:
-    place = scope.lead.place
-    features = [*CLAUSES[side](abs(place.clause - there.clause))]
+    features = []
     if start > end + 1:
         features.append("inside the unit")
     elif gap := gap_between(found.reading, start, end):
         features += (f"{side}, joined by '{gap}'", f"{side}, joined by small words")
     elif start < end and OTHER_NUMBER.search(found.reading.passage.lower, start, min(end, start + LONGEST_GAP)):
         features.append(f"{side}, a number between")
-    if place.contrasts != there.contrasts:
+    if scope.lead.place.contrasts != there.contrasts:
         features.append(f"{side}, across a contrast")
     return features
 

@@ -30,11 +30,14 @@ def role_of(found: Candidate) -> Role:
     start = max(start, found.start - REACH)
     if cues := within("role", start, found.start):
         cue = cues[-1]
+        # In "I sold my 3090", the "my" is of no account.
+        if cue.value == "owned" and len(cues) > 1 and cues[-2].value in SPOKEN_OF and cue.start - cues[-2].end <= 1:
+            cue = cues[-2]
         # In "close to 5 t/s with Qwen", the word is about the number.
         if reading.figures_before(cue.start) == reading.figures_before(found.start):
-            is_near = found.start - cue.end <= NEAR
             role.is_spoken_of, role.is_owned = cue.value in SPOKEN_OF, cue.value == "owned"
-            role.features.append(f"{'right after' if is_near else 'after'} a word for {cue.value}")
+            if found.start - cue.end <= NEAR:
+                role.features.append(f"right after a word for {cue.value}")
     for cue in within("role", found.end, min(end, found.end + 2 * NEAR))[:1]:
         if cue.value == "draft" and gap_between(reading, found.end, cue.start) in DRAFT_JOINTS:
             role.speak_of("right before a word for draft")

@@ -34,7 +34,8 @@ class Shorthand:
             return [(short, [])]
         ways = "one way" if len(filled) == 1 else "several ways"
         if len(filled) == 1:
-            filled[0][1].append("the only way to fill it in")
+            is_near = filled[0][0].sources[-1][0] is short.reading
+            filled[0][1].append(f"the only way to fill it in, from {'its own' if is_near else 'another'} post")
         return [(short, [f"as written, with {ways} to fill it in"] if self._field.is_partial(short) else []), *filled]
 
     def _filled(self, short: Candidate) -> Iterator[Form]:

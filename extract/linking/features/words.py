@@ -8,16 +8,6 @@ from benchsift.gazetteers.wordings import clause_words
 
 SMALL_WORDS = frozenset(clause_words().small_words)
 ARTICLES = frozenset(clause_words().skipped_words)
-MOODS = {
-    "result": "a result",
-    "me": "I",
-    "you": "you",
-    "promise": "you",
-    "modal": "a modal",
-    "condition": "an if",
-    "wish": "a wish",
-    "hearsay": "hearsay",
-}
 LONGEST_SENTENCE = 400
 LONGEST_GAP = 32
 
@@ -52,13 +42,6 @@ def gap_between(reading: Reading, start: int, end: int) -> str | None:
     if len(words) > 2 or not SMALL_WORDS.issuperset(words):
         return None
     return " ".join(words) or "nothing"
-
-
-def mood_of(reading: Reading, sentence: int) -> list[str]:
-    start, end = reading.layout.sentence_span(sentence)
-    cues = reading.mentions.within("stance", start, min(end, start + LONGEST_SENTENCE))
-    moods = {MOODS[cue.value] for cue in cues if cue.value in MOODS}
-    return sorted(moods | {"a question mark"} if is_question(reading, sentence) else moods)
 
 
 def is_question(reading: Reading, sentence: int) -> bool:

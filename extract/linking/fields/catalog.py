@@ -19,10 +19,10 @@ class Fields:
         model = Model("model", names)
         hardware = Hardware("hardware", names, [model])
         engine = Engine("engine", names, [model, hardware])
-        quant = Quant("quant", names, [model, hardware, engine])
-        self._run = run = [model, hardware, engine, quant]
+        self._run = run = [model, hardware, engine]
         self.setup = (
             *run,
+            Quant("quant", names, run),
             KvCache("kv", names, run),
             Depth("depth", names, run),
             Context("context", names, run),

@@ -11,6 +11,7 @@ from benchsift.extract.linking.telling import Telling
 from benchsift.extract.reading import Reading
 
 TOKENS = Steps("over {} tokens", 0, 127, 2047, 16000, 120000)
+SETTINGS_REACH = 50
 
 
 class TokenCount(Field):
@@ -19,12 +20,23 @@ class TokenCount(Field):
     shared_tables: tuple[str, ...] = ("setup", "count")
 
     def candidates(self, reading: Reading) -> Iterator[Candidate]:
-        for mention in (*reading.mentions.of(self.name), *reading.mentions.of("tokens")):
+        mentions = reading.mentions
+        windows = {each.value for each in mentions.of("context")}
+        counts = {each.value for kind in ("context", "depth", "tokens") for each in mentions.of(kind)}
+        largest = max(counts, default=0)
+        for mention in (*mentions.of(self.name), *mentions.of("tokens")):
             tokens = mention.value
             shape = "a power of two" if tokens.bit_count() == 1 else "round" if tokens % 100 == 0 else "uneven"
             found = self.candidate(reading, tokens, [mention], f"tokens: {shape}", *TOKENS(tokens))
             if mention.kind == self.name:
                 found.features.append("said to be of this kind")
+            elif windows:
+                found.features.append(f"{'equal to' if tokens in windows else 'other than'} a window that is stated")
+            if tokens == largest:
+                found.features.append(f"the post's {'largest' if len(counts) > 1 else 'only'} count")
+            start, end = mention.start - SETTINGS_REACH, mention.end + SETTINGS_REACH
+            if mentions.within("kv", start, end) or mentions.within("flag", start, end):
+                found.features.append("a count among settings")
             if opener := word_before(reading, mention.start):
                 found.features += [f"{trait}, after '{opener}'" for trait in sorted(mention.traits)]
             yield found

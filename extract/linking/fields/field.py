@@ -56,7 +56,7 @@ class Field:
         sources, gist = [(reading, mention) for mention in mentions], None if value is None else self.gist(value)
         return Candidate(value, gist, reading, start, end, reading.place(start), sources, list(features))
 
-    def implied(self, telling: Telling, reading: Reading) -> list[Alternative]:
+    def implied(self, telling: Telling, situation: Situation) -> list[Alternative]:
         """The values that follow from the number's other fields."""
         return []
 

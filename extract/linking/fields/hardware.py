@@ -12,6 +12,7 @@ from benchsift.extract.linking.features.sizes import fit_features
 from benchsift.extract.linking.fields.field import REMEMBERED_PAIRS, Field, NameField, Situation
 from benchsift.extract.linking.fields.rigs import Joint, Rig, find_rigs, rig_of
 from benchsift.extract.linking.ranking import Alternative
+from benchsift.extract.linking.relations import Relation
 from benchsift.extract.linking.telling import Telling
 from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.flags.placing import flag_placements
@@ -62,7 +63,7 @@ class Hardware(NameField):
         for gpu in reading.mentions.of("unnamed_gpu"):
             yield self.candidate(reading, None, [gpu], "an unnamed GPU")
         for flag in reading.flags.get("tensor_parallel", ()):
-            if isinstance(count := flag.value[1], int) and count > 1:
+            if isinstance(count := flag.value[1], int) and (count := count * _pipeline_stages(reading, flag)) > 1:
                 cards = Mention("unnamed_gpu", flag.start, flag.end, Device("GPU", count), flag.rule)
                 yield self.candidate(reading, None, [cards], "an unnamed GPU", "cards counted by tensor parallelism")
         flags = (flag for placement, flag, _ in flag_placements(reading.mentions.of("flag")) if placement == "cpu")
@@ -123,12 +124,9 @@ class Hardware(NameField):
             return None
         device, devices = short[0], self.names.devices
         entry = devices.entry(other[0].name)
-        is_its_chip = device.name == ANY_CPU and entry is not None and entry.kind == "unified"
-        if len(other) == 1 and (
-            is_its_chip
-            or devices.refines(device.name, other[0].name)
-            or devices.is_short_for(device.name, other[0].name)
-        ):
+        is_its_chip = device.name == ANY_CPU and entry is not None and entry.kind == "unified" and other[0].count == 1
+        is_short = devices.refines(device.name, other[0].name) or devices.is_short_for(device.name, other[0].name)
+        if len(other) == 1 and (is_its_chip or is_short):
             count = device.count if (device.count or 1) > 1 else other[0].count
             return (replace(other[0], count=count, memory_gb=device.memory_gb or other[0].memory_gb),)
         has_more = len(other) > 1 or (other[0].count or 1) > 1 or (device.count is None and other[0].count)
@@ -142,6 +140,8 @@ class Hardware(NameField):
                 yield "filled in by a rig of just that many cards"
         elif self.names.devices.is_short_for(short.value[0].name, other.value[0].name):
             yield "given the suffix of another mention"
+        elif short.value[0].name == ANY_CPU:
+            yield f"the CPU, filled in by {'a family' if 'vague' in other.mention.traits else 'a name'}"
         elif any(short.value[0].name == device.name for device in other.value):
             yield f"count filled in for a {'singular' if short.value[0].count else 'plural'}"
             if len(other.value) > 1:
@@ -153,6 +153,7 @@ class Hardware(NameField):
         return bool(device) and (device.count is None or device.name == ANY_CPU or "vague" in found.mention.traits)
 
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
+        _add_counts_in_row(alternatives)
         cpus = [each for each in alternatives if each.value and computer_of(each.candidate) is Computer.CPU]
         if cpus and _has_sign_of_a_gpu(telling, situation.reading):
             for alternative in cpus:
@@ -165,6 +166,23 @@ class Hardware(NameField):
 
     def columns(self, value: Rig | None) -> dict[str, Any]:
         return {self.name: value and list(value)}
+
+
+def _add_counts_in_row(alternatives: list[Alternative]) -> None:
+    """A row that counts its cards has just so many, whatever the post's whole rig is."""
+    in_row = (each.candidate.mention for each in alternatives if each.candidate and each.relation is Relation.SAME_ROW)
+    counts = {gpus.value.count for gpus in in_row if gpus.kind == "unnamed_gpu" and (gpus.value.count or 0) > 0}
+    for alternative in alternatives if counts else ():
+        if sum(device.count or 1 for device in alternative.value or ()) not in counts and alternative.value:
+            alternative.features.append("not as many cards as its row counts")
+
+
+def _pipeline_stages(reading: Reading, flag: Mention) -> int:
+    """Each stage of a pipeline has as many cards as the tensor parallelism beside it."""
+    beside = reading.mentions.within("flag", flag.start - SIGN_REACH, flag.end + SIGN_REACH)
+    sentence = reading.place(flag.start).sentence
+    stages = (each for each in beside if each.value[0] == "pipeline_parallel" and isinstance(each.value[1], int))
+    return next((int(each.value[1]) for each in stages if reading.place(each.start).sentence == sentence), 1)
 
 
 def _named_gpu(unnamed: Candidate, other: Candidate) -> Rig | None:

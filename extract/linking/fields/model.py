@@ -18,7 +18,8 @@ from benchsift.normalize.models.parts import ModelName
 # A model's size is rounded, and a file may leave out a vision tower or a draft head.
 SIZE_TOLERANCE = 0.12
 GENERIC = regex.compile(r"(?: (?:dense|moe|param\w*|class|sized?))* (?:models?|llms?)\b")
-GENERIC_REACH = 24
+GENERIC_REACH, CLAUSE_REACH = 24, 80
+THIS_MODEL = regex.compile(r"\bthis (?:new )?(?:model|one)\b")
 PARAMETERS_READ = Steps("over {} billion parameters read a second", 30, 100, 1000, 3000)
 
 
@@ -66,12 +67,21 @@ class Model(NameField):
             yield "filled in to a name in no gazetteer"
         if not self.agree(short.value, other.value):
             yield "filled in from a sibling" if short.mention.known else "taken for a slip of the pen"
+        if _adds_words(value, short, other):
+            yield "filled in with words that neither has"
+        if short.value.parts.is_bare_size:
+            yield f"a bare size, given {'the name that has it' if other.value.parts.size else 'a family'}"
+        elif value.parts.size and not short.value.parts.size:
+            yield "a family, given a size"
         if _is_generic(short):
             yield "filled in, though called a model"
 
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
+        is_of_the_thread = _is_said_of_this_model(telling, situation.reading)
         for alternative in alternatives:
             if model := alternative.value:
+                if is_of_the_thread and alternative.candidate and alternative.candidate.place.line.kind == "title":
+                    alternative.features.append("the title's, for a number said of this model")
                 if not model.total_params_b:
                     alternative.features.append("a model of no known size")
                 elif telling.metric == "decode":
@@ -86,8 +96,22 @@ class Model(NameField):
         return self.names.models.is_known(found.value) if len(found.sources) > 1 else found.mention.known
 
 
+def _is_said_of_this_model(telling: Telling, reading: Reading) -> bool:
+    start, end = reading.layout.clause_span(telling.place.clause)
+    return bool(
+        THIS_MODEL.search(
+            reading.passage.lower, max(start, telling.start - CLAUSE_REACH), min(end, telling.start + CLAUSE_REACH)
+        )
+    )
+
+
 def _is_generic(found: Candidate) -> bool:
     return bool(GENERIC.match(found.reading.passage.lower, found.end, found.end + GENERIC_REACH))
+
+
+def _adds_words(value: ModelName, short: Candidate, other: Candidate) -> bool:
+    """As "DeepSeek" and "32B" make DeepSeek-R1-Distill-Qwen-32B."""
+    return len(value.name) > len(short.value.name) + len(other.value.name) + 5
 
 
 def _has_counted_size(found: Candidate, model: ModelName) -> bool | None:

@@ -45,7 +45,7 @@ class Placement(Field):
                 found.features.append("tensors are offloaded beside it")
             yield found
 
-    def implied(self, telling: Telling, reading: Reading) -> list[Alternative]:
+    def implied(self, telling: Telling, situation: Situation) -> list[Alternative]:
         hardware, model = telling.chosen("hardware"), telling.chosen("model")
         if not hardware or not hardware.value:
             return []

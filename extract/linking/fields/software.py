@@ -31,6 +31,8 @@ class Engine(NameField):
 
     def complete(self, short: Candidate, other: Candidate) -> Any:
         """A log, a cell and "MLX in LM Studio" may name a back end. Two engines that prose names apart are two."""
+        if "exact" in short.mention.traits:
+            return None
         is_implied = short.place.cell or not IMPLIED_ENGINE.isdisjoint(short.mention.traits)
         return super().complete(short, other) if other.in_use and (is_implied or _in_one_clause(short, other)) else None
 

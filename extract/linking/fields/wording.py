@@ -6,16 +6,18 @@ from typing import Any
 import regex
 
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.features.words import bucket, gap_between
+from benchsift.extract.linking.features.words import Steps, bucket, gap_between
 from benchsift.extract.linking.fields.field import Field, Reach, Situation
 from benchsift.extract.linking.ranking import Alternative
-from benchsift.extract.linking.relations import Relation
+from benchsift.extract.linking.relations import IN_PARAGRAPH, Relation, relation_of
 from benchsift.extract.linking.telling import Telling
 from benchsift.extract.reading import Reading
 
 OWN_TIME = regex.compile(r"(?: time)? ?[:=]? ?~?[\d.,]+ ?m?s\b(?! ?/| per)")
 OWN_TIME_REACH = 24
 FAR_APART = 4
+FAST = Steps("a sum of over {} tok/s", 100)
+TIMES_APART = Steps("like a speed that is over {} times apart", 1.5, 3)
 
 
 class Wording(Field):
@@ -32,6 +34,19 @@ class Wording(Field):
 
 
 class Metric(Wording):
+    def implied(self, telling: Telling, situation: Situation) -> list[Alternative]:
+        """A speed with no cue of its own may be one more of the kind before it."""
+        previous, _ = situation.numbers.neighbours(telling)
+        cue = previous and previous.chosen(self.name)
+        if not previous or not cue or cue.value in (None, "decode") or telling.place.cell:
+            return []
+        tie = relation_of(telling.place, previous.place)
+        if tie.rank > IN_PARAGRAPH:
+            return []
+        ratio = max(telling.figure.value, previous.figure.value) / min(telling.figure.value, previous.figure.value)
+        features = ["like the speed before it", f"like the speed before it: {tie.label}", *TIMES_APART(ratio)]
+        return [Alternative(cue.value, features, cue, Relation.IMPLIED)]
+
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
         previous, following = situation.numbers.neighbours(telling)
         sizes = [f"at a speed {bucket(telling.figure.value, 30, 100, 250, 1000)}"]
@@ -63,7 +78,7 @@ class SpeedScope(Wording):
 
     may_be_implied = True
 
-    def implied(self, telling: Telling, reading: Reading) -> list[Alternative]:
+    def implied(self, telling: Telling, situation: Situation) -> list[Alternative]:
         """With several requests at once and no word on it, the count itself may say that the speed is their sum."""
         requests = telling.chosen("concurrency")
         if not requests or (requests.value or 0) <= 1:
@@ -74,9 +89,11 @@ class SpeedScope(Wording):
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
         requests = telling.value("concurrency") or 0
         load = "several requests" if requests > 1 else "one request" if requests else "no count of requests"
+        sizes = FAST(telling.figure.value) if requests > 1 else ()
         for alternative in alternatives:
             if scope := alternative.value:
                 alternative.features += (f"{scope}, with {load}", f"{scope}, for {telling.metric}")
+                alternative.features += sizes if scope == "aggregate" else ()
 
     def circumstances(self, telling: Telling) -> Hashable:
         return telling.chosen("concurrency"), telling.metric

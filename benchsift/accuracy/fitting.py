@@ -20,7 +20,7 @@ from benchsift.extract.row import Extraction
 FOLDS = 5
 LABEL_NOISE = 0.05
 # How hard a weight is held to its start. What all fields share is best learnt; what one field learns alone, least.
-PULLS = {"setup": 12.0, "wording": 3.0, BASIS: 4.0, BARE_NUMBER: 4.0, RETELLING: 4.0, CONFIDENCE: 10.0}
+PULLS = {"setup": 12.0, "wording": 3.0, BASIS: 8.0, BARE_NUMBER: 8.0, RETELLING: 6.0, CONFIDENCE: 10.0}
 FIELD_PULL = 16.0
 # The rest is left for the confidence.
 LINKING_WEIGHTS = MOST_WEIGHTS - 10

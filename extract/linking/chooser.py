@@ -11,13 +11,15 @@ from benchsift.extract.linking.features.shorthand import Form, Shorthand
 from benchsift.extract.linking.features.support import Support
 from benchsift.extract.linking.fields.field import Field, NameField, Reach, Situation
 from benchsift.extract.linking.offer import Offer
-from benchsift.extract.linking.ranking import Alternative, Choice, certain, choose
+from benchsift.extract.linking.ranking import Alternative, Choice, certain, choose, settle_for
 from benchsift.extract.linking.relations import UNDER_IT, Relation, relation_of
 from benchsift.extract.linking.scopes import Lane, Scope, scopes_of
 from benchsift.extract.linking.survey import Survey
 from benchsift.extract.linking.telling import CITED, Telling
 from benchsift.extract.linking.weights import SummedWeights
 
+# A name that is less likely than this is not given.
+A_GUESS = 0.4
 NOTHING = certain(Alternative(None, []))
 
 # A candidate with its relation to a number, and the features of its position.
@@ -68,7 +70,7 @@ class Chooser:
         if scope not in self._outside:
             self._outside[scope] = self._placed(scope, self._offer.around(scope))
         exceptions = self._placed(Scope.of(telling), self._offer.inside(scope, telling))
-        key = scope, *exceptions, field.circumstances(telling)
+        key = scope, *exceptions, field.circumstances(telling, self._reading)
         if key not in self._decided:
             placed = sorted(self._outside[scope] + exceptions, key=lambda each: each[0].start)
             self._decided[key] = self._rank(telling, placed)
@@ -108,7 +110,8 @@ class Chooser:
         if placed and not self._is_near:
             add_focus(field, telling, lane, [(found, tie) for found, tie, _ in placed], alternatives)
         field.add_features(telling, alternatives, self._situation)
-        return choose(alternatives, self._weights)
+        choice = choose(alternatives, self._weights)
+        return _with_less(field, choice) if isinstance(field, NameField) and choice.probability < A_GUESS else choice
 
     def _forms_of(self, found: Candidate) -> list[Form]:
         if found not in self._forms:
@@ -126,3 +129,15 @@ class Chooser:
         if telling.value(CITED):
             features.append("none, for hearsay")
         return features
+
+
+def _with_less(field: NameField, choice: Choice) -> Choice:
+    """A vague name is better than a wrong one, and no name is better than a guess."""
+    if choice.value is None or not (guess := choice.candidate):
+        return choice
+    for alternative in choice.alternatives:
+        found = alternative.candidate
+        is_as_written = found and found.sources == guess.sources[:1] != guess.sources and field.is_partial(found)
+        if is_as_written and alternative.gist != guess.gist:
+            return settle_for(choice, alternative)
+    return settle_for(choice, choice.alternatives[0])

@@ -69,6 +69,11 @@ class Offer:
             section = section.parent
         return sorted(index for index in picked if not first <= index < after)
 
+    def before_tables(self, index: int, most: int) -> list[Candidate]:
+        """The last ones before an index that are in no table."""
+        middle = bisect_left(self._outside_tables, index)
+        return [self.candidates[each] for each in self._outside_tables[max(middle - most, 0) : middle]]
+
     def inside(self, scope: Scope, telling: Telling) -> list[int]:
         """Those in a table, list or log that may make an exception of one number."""
         first, after = bisect_left(self.starts, scope.start), bisect_left(self.starts, scope.stop)

@@ -83,3 +83,9 @@ def choose(alternatives: Sequence[Alternative], weights: SummedWeights) -> Choic
     if others:
         choice.runner_up, choice.runner_up_probability = likeliest[others[0]], pooled[others[0]]
     return choice
+
+
+def settle_for(choice: Choice, alternative: Alternative) -> Choice:
+    """The choice of a less likely value, whose runner-up is the likeliest."""
+    probability = sum(each.probability for each in choice.alternatives if each.gist == alternative.gist)
+    return Choice(alternative, probability, choice.best, choice.probability, choice.rivals, choice.alternatives)

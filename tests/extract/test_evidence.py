@@ -97,6 +97,7 @@ def gives_flags(row, _, texts):
         "flag", [*texts, *(f"llama-server {text}" for text in texts), *(f"vllm serve {t}" for t in texts)]
     )
     in_cells = [(name, NAMES.flags.typed(name, text)) for name in row.flags for text in texts]
+    named += [("speculative", False) for text in texts if mentioned("plain_run", [text])]
     named += [("speculative", True) for text in texts if "accepted" in text]
     return all(flag in named or flag in in_cells for flag in row.flags.items())
 

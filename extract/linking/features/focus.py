@@ -1,5 +1,6 @@
 """What the text around a number is about. A comparison keeps the setup's other fields, but none that it contradicts."""
 
+from benchsift.extract.figure import Figure
 from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.fields.field import Field
 from benchsift.extract.linking.ranking import Alternative
@@ -7,6 +8,7 @@ from benchsift.extract.linking.relations import IN_PARAGRAPH, IN_ROW, UNRELATED,
 from benchsift.extract.linking.scopes import Lane
 from benchsift.extract.linking.telling import Telling
 
+BESIDE_IN_A_TABLE = (Relation.SAME_COLUMN, Relation.OTHER_ROW, Relation.OTHER_COLUMN)
 NEAR = ("in its clause", "in its sentence", "in its row or column")
 
 
@@ -26,8 +28,10 @@ def add_focus(
         for found, tie in ties
         if found.start < figure.start and tie.rank < UNRELATED and not found.is_unread
     ]
+    if not own and any(tie in BESIDE_IN_A_TABLE for _, tie in ties):
+        alternatives[0].features.append("none, where other rows or columns name one")
     if own:
-        focus, tie = min(own, key=lambda each: (each[1].rank, each[0].gap_to(figure.start, figure.stop)))
+        focus, tie = min(own, key=lambda each: _remoteness(figure, *each))
         where = NEAR[tie.rank]
     elif earlier:
         focus, tie = earlier[-1]
@@ -36,6 +40,8 @@ def add_focus(
         return
     in_its_row = bool(own) and tie.rank == IN_ROW
     for alternative in alternatives:
+        if alternative.relation is Relation.IMPLIED:
+            continue
         if alternative.value is None:
             if focus.value is not None:
                 alternative.features.append(f"none, with a name {where}")
@@ -47,3 +53,8 @@ def add_focus(
                 alternative.features.append(f"comes from elsewhere, against the name {where}")
         elif difference := field.difference(alternative.value, focus.value):
             alternative.features.append(f"{difference} than the name {'above' if not own else 'beside it'}")
+
+
+def _remoteness(figure: Figure, found: Candidate, tie: Relation) -> tuple[int, bool, int]:
+    """A name further along the row, such as a winner's, counts for less than the column's header."""
+    return tie.rank, tie is Relation.SAME_ROW and found.start > figure.start, found.gap_to(figure.start, figure.stop)

@@ -9,7 +9,7 @@ NEAR, REACH = 12, 72
 SPOKEN_OF = frozenset({"compared", "planned", "removed", "others", "draft", "ancestry"})
 DRAFT_JOINTS = ("nothing", "as", "for", "as my")
 UNREAL = frozenset({"modal", "promise", "condition", "wish", "expectation"})
-WORDED_LINES = ("prose", "item", "label", "pair")
+WORDED_LINES = ("prose", "item", "label", "pair", "title")
 
 
 @dataclass(slots=True)
@@ -43,7 +43,10 @@ def role_of(found: Candidate) -> Role:
             role.speak_of("right before a word for draft")
     if found.place.line.kind in WORDED_LINES:
         stances = {cue.value for cue in within("stance", start, min(end, found.end + REACH))}
-        if not stances.isdisjoint(UNREAL) and "result" not in stances:
+        is_right_after = any(
+            cue.value in UNREAL for cue in within("stance", max(start, found.start - NEAR), found.start)
+        )
+        if is_right_after or (not stances.isdisjoint(UNREAL) and "result" not in stances):
             role.speak_of("in a clause that is not about what happened")
         elif is_question(reading, found.place.sentence) and stances.isdisjoint(("result", "me")):
             role.speak_of("in a clause of a question")

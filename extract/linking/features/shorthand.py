@@ -2,15 +2,27 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from typing import Any
 
 from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.features.above import WHOSE, Inherited
 from benchsift.extract.linking.fields.field import NameField
 from benchsift.extract.linking.offer import Offer
-from benchsift.extract.linking.relations import Relation
+from benchsift.extract.linking.relations import IN_LINE, UNRELATED, Relation, relation_of
+from benchsift.extract.mentions.index import START
 from benchsift.extract.reading import Reading
 
 NEIGHBOURS, MOST_WAYS = 2, 3
+ORIGINS = {
+    Relation.LABEL_ABOVE: "its heading",
+    Relation.HEADING_ABOVE: "its heading",
+    Relation.TABLE_CORNER: "its heading",
+    Relation.SAME_COLUMN: "another row",
+    Relation.OTHER_ROW: "another row",
+    Relation.OTHER_COLUMN: "another row",
+    Relation.OTHER_TABLE: "another part of the post",
+    Relation.OTHER_SECTION: "another part of the post",
+}
 
 Form = tuple[Candidate, list[str]]
 
@@ -18,31 +30,28 @@ Form = tuple[Candidate, list[str]]
 class Shorthand:
     def __init__(self, field: NameField, reading: Reading, offer: Offer, inherited: list[Inherited]) -> None:
         self._field, self._reading, self._offer = field, reading, offer
-        own = (next((each for each in alike if each.in_use), alike[0]) for alike in offer.main_values)
-        # Each name that may complete another, with the features of taking from it, the likeliest first.
-        self._pool: list[Form] = [(found, ["filled in from the post"]) for found in own]
-        for each in sorted(inherited, key=lambda each: each.relation.rank):
+        # Each name above that may complete another, with the features of taking from it, the likeliest first.
+        self._above: list[Form] = []
+        for each in sorted(inherited, key=lambda each: (each.candidate.is_spoken_of, each.relation.rank)):
             part = "title" if each.candidate.place.line.kind == "title" else "post above"
             borrowing = field.borrowing(reading) if each.relation is Relation.ANOTHERS_POST_ABOVE else ()
-            self._pool.append((each.candidate, [f"filled in from {WHOSE[each.relation]} {part}", *borrowing]))
-        self._pool.sort(key=lambda each: each[0].is_spoken_of)
+            self._above.append((each.candidate, [f"filled in from {WHOSE[each.relation]} {part}", *borrowing]))
 
     def forms_of(self, short: Candidate) -> list[Form]:
         """The candidate as it is written, and as each fuller name would complete it."""
         filled = [] if short.is_unread else list(self._filled(short))
-        if not filled:
-            return [(short, [])]
-        ways = "one way" if len(filled) == 1 else "several ways"
+        as_written = list(self._field.features_as_written(short))
+        if filled and self._field.is_partial(short):
+            as_written.append(f"as written, with {'one way' if len(filled) == 1 else 'several ways'} to fill it in")
         if len(filled) == 1:
             is_near = filled[0][0].sources[-1][0] is short.reading
             filled[0][1].append(f"the only way to fill it in, from {'its own' if is_near else 'another'} post")
-        return [(short, [f"as written, with {ways} to fill it in"] if self._field.is_partial(short) else []), *filled]
+        return [(short, as_written), *filled]
 
     def _filled(self, short: Candidate) -> Iterator[Form]:
         field, seen = self._field, {short.gist}
-        for other, origin in (*self._neighbours(short), *self._pool):
-            value = None if other.gist == short.gist or other.value is None else field.complete(short, other)
-            if value is None or (gist := field.gist(value)) in seen:
+        for value, other, origin in self._completions(short):
+            if (gist := field.gist(value)) in seen:
                 continue
             features = [*origin, *field.completion_features(short, other, value)]
             features.append("first way to fill it in" if len(seen) == 1 else "another way to fill it in")
@@ -60,16 +69,33 @@ class Shorthand:
             if len(seen) > MOST_WAYS:
                 return
 
-    def _neighbours(self, short: Candidate) -> list[Form]:
-        if short.reading is not self._reading or len(self._offer.by_gist) < 2:
-            return []
-        middle, line = bisect_left(self._offer.starts, short.start), short.place.line
-        around = self._offer.candidates[max(middle - NEIGHBOURS, 0) : middle + NEIGHBOURS + 1]
-        around = [other for other in around if other.gist != short.gist]
-        around.sort(
-            key=lambda each: (each.place.line is not line, each.start > short.start, abs(each.start - short.start))
-        )
-        return [
-            (other, ["filled in from its line" if other.place.line is line else "filled in from the post"])
-            for other in around
-        ]
+    def _completions(self, short: Candidate) -> Iterator[tuple[Any, Candidate, list[str]]]:
+        """Each value that it may have, with the name that gives it: the post's, the nearest first, then those above."""
+        complete = self._field.complete
+        own = [(value, other) for other in self._others(short) if (value := complete(short, other)) is not None]
+        if short.reading is self._reading:
+            ties = {other: relation_of(short.place, other.place) for _, other in own}
+            own.sort(key=lambda each: (each[1].is_spoken_of, *_remoteness(short, each[1], ties[each[1]])))
+            for value, other in own:
+                origin = "its line" if ties[other].rank <= IN_LINE else ORIGINS.get(ties[other], "the post")
+                yield value, other, [f"filled in from {origin}"]
+        else:
+            yield from ((value, other, ["filled in from the reply"]) for value, other in own)
+        for other, origin_features in self._above:
+            if other.gist != short.gist and (value := complete(short, other)) is not None:
+                yield value, other, origin_features
+
+    def _others(self, short: Candidate) -> list[Candidate]:
+        """Its neighbours, the last names before its table, and the nearest mention of each of the post's main values."""
+        offer = self._offer
+        others = [alike[max(bisect_left(alike, short.start, key=START) - 1, 0)] for alike in offer.main_values]
+        if short.reading is self._reading and len(offer.by_gist) > 1:
+            middle = bisect_left(offer.starts, short.start)
+            others += offer.candidates[max(middle - NEIGHBOURS, 0) : middle + NEIGHBOURS + 1]
+            others += offer.before_tables(middle, NEIGHBOURS) if short.place.cell else ()
+        return [other for other in dict.fromkeys(others) if other.gist not in (short.gist, None)]
+
+
+def _remoteness(short: Candidate, other: Candidate, tie: Relation) -> tuple[int, bool, int]:
+    zone = 0 if tie.rank <= IN_LINE else 2 if tie.rank >= UNRELATED or tie is Relation.SAME_COLUMN else 1
+    return zone, other.start > short.start, abs(other.start - short.start)

@@ -2,7 +2,7 @@
 
 from benchsift.extract.linking.fields.counts import Concurrency, Context, Depth
 from benchsift.extract.linking.fields.field import Field
-from benchsift.extract.linking.fields.flags import FLAG_PREFIX, Flag
+from benchsift.extract.linking.fields.flags import FLAG_PREFIX, SPECULATIVE, Flag, Speculation
 from benchsift.extract.linking.fields.hardware import Hardware
 from benchsift.extract.linking.fields.host import HostCpu, HostPart
 from benchsift.extract.linking.fields.model import Model
@@ -40,7 +40,7 @@ class Fields:
         self._by_name = {field.name: field for field in (self.metric, *self.setup)}
 
     def flag(self, flag: str) -> Flag:
-        return Flag(flag, self.names, self._run)
+        return (Speculation if flag == SPECULATIVE else Flag)(flag, self.names, self._run)
 
     def get(self, decision: str) -> Field | None:
         """None for a decision that fills no field from mentions."""

@@ -54,8 +54,8 @@ class TokenCount(Field):
 class Depth(TokenCount):
     reach = Reach.POST
 
-    def circumstances(self, telling: Telling) -> Hashable:
-        return super().circumstances(telling), telling.metric
+    def circumstances(self, telling: Telling, reading: Reading) -> Hashable:
+        return super().circumstances(telling, reading), telling.metric
 
 
 class Context(TokenCount):
@@ -76,8 +76,8 @@ class Context(TokenCount):
                 elif found.value < depth.value:
                     alternative.features.append("smaller than the depth")
 
-    def circumstances(self, telling: Telling) -> Hashable:
-        return super().circumstances(telling), telling.value("depth")
+    def circumstances(self, telling: Telling, reading: Reading) -> Hashable:
+        return super().circumstances(telling, reading), telling.value("depth")
 
 
 class Concurrency(Field):

@@ -82,7 +82,7 @@ class Field:
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
         """Those of each value beside the number and its other fields."""
 
-    def circumstances(self, telling: Telling) -> Hashable:
+    def circumstances(self, telling: Telling, reading: Reading) -> Hashable:
         """All that the features ask of a number. Rows of one table that are alike in it share a choice."""
         return tuple(choice.best.gist if (choice := telling.choices.get(each.name)) else None for each in self.anchors)
 
@@ -117,6 +117,10 @@ class NameField(Field):
         return other.value if self._refines(short.value, other.value) else None
 
     def completion_features(self, short: Candidate, other: Candidate, value: Any) -> Iterable[str]:
+        return ()
+
+    def features_as_written(self, found: Candidate) -> Iterable[str]:
+        """Those that do not hold once it is filled in."""
         return ()
 
     def is_partial(self, found: Candidate) -> bool:

@@ -5,14 +5,18 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.fields.field import Field
+from benchsift.extract.linking.features.words import gap_between
+from benchsift.extract.linking.fields.field import Field, Situation
 from benchsift.extract.linking.ranking import Alternative, Choice
+from benchsift.extract.linking.telling import Telling
 from benchsift.extract.mention import Mention
 from benchsift.extract.reading import Reading
 from benchsift.normalize.names import Names
 
 FLAG_PREFIX = "flags."
 MOST_FLAGS = 80
+SPECULATIVE = "speculative"
+RISES = ("to", "up to", "→", "vs")
 
 
 class Flag(Field):
@@ -31,6 +35,26 @@ class Flag(Field):
 
     def columns(self, value: Any) -> dict[str, Any]:
         return {"flags": None if value is None else {self.flag: value}}
+
+
+class Speculation(Flag):
+    """A post on speculative decoding mostly measures a plain run too, and calls it only "baseline" or "before"."""
+
+    def candidates(self, reading: Reading) -> Iterator[Candidate]:
+        yield from super().candidates(reading)
+        if any(mention.value[1] for mention in reading.flags.get(self.flag, ())):
+            for cue in reading.mentions.of("plain_run"):
+                plain = replace(cue, value=(self.flag, False), rule="a plain run beside a speculative one")
+                yield self.candidate(reading, False, [plain], "a word for a plain run")
+
+    def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
+        _, following = situation.numbers.neighbours(telling)
+        features = [f"speculative, for {telling.metric}"]
+        is_slower = following and following.figure.value > telling.figure.value and following.metric == telling.metric
+        if following and is_slower and gap_between(situation.reading, telling.figure.stop, following.start) in RISES:
+            features.append("speculative, for the start of a rise")
+        for alternative in alternatives:
+            alternative.features += features if alternative.value else ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +89,7 @@ def flag_groups(
         field = field_of(name)
         found = [(reading, mention) for reading in readings for mention in reading.flags.get(name, ())]
         pattern: Hashable = name
-        if field.name not in given and all("command" in mention.traits for _, mention in found):
+        if name != SPECULATIVE and field.name not in given and all("command" in mention.traits for _, mention in found):
             values: dict[Hashable, int] = {}
             pattern = tuple(
                 (reading, reading.place(mention.start).sentence, values.setdefault(mention.value[1], len(values)))

@@ -10,7 +10,7 @@ from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.features.row_labels import unread_candidates
 from benchsift.extract.linking.features.sizes import fit_features
 from benchsift.extract.linking.fields.field import REMEMBERED_PAIRS, Field, NameField, Situation
-from benchsift.extract.linking.fields.rigs import Joint, Rig, find_rigs, rig_of
+from benchsift.extract.linking.fields.rigs import Joint, Rig, find_clusters, find_rigs, rig_of
 from benchsift.extract.linking.ranking import Alternative
 from benchsift.extract.linking.relations import Relation
 from benchsift.extract.linking.telling import Telling
@@ -22,8 +22,9 @@ from benchsift.normalize.hardware.names import ANY_CPU
 from benchsift.normalize.names import Names
 from benchsift.normalize.values import Device
 
-MOST_CARDS_JOINED = 4
-SIGN_REACH = 160
+MOST_CARDS_JOINED = 5
+SIGN_REACH, MOST_LOOKED_AT = 160, 40
+MAKERS = {"CUDA": "NVIDIA", "ROCm": "AMD", "Metal": "Apple", "SYCL": "Intel"}
 
 
 class Computer(Enum):
@@ -41,6 +42,16 @@ def computer_of(hardware: Candidate | None) -> Computer:
         return Computer.UNIFIED
     is_cpu = hardware.value and ("cpu" in traits or hardware.value[0].name == ANY_CPU)
     return Computer.CPU if is_cpu else Computer.GPU
+
+
+def has_traces_of_a_gpu(reading: Reading) -> bool:
+    """Whether a post speaks of a GPU that it does not name, of a GPU's backend, or of layers on one."""
+    mentions = reading.mentions
+    return (
+        bool(mentions.of("unnamed_gpu"))
+        or any(backend.value != "CPU" for backend in mentions.of("backend")[:MOST_LOOKED_AT])
+        or any(flag.value[1] for flag in reading.flags.get("gpu_layers", ())[:MOST_LOOKED_AT])
+    )
 
 
 def cpu_backends(reading: Reading) -> Iterator[Mention]:
@@ -74,9 +85,8 @@ class Hardware(NameField):
         devices = reading.mentions.of("hardware")
         cards = [mention for mention in devices if "gpu" in mention.traits]
         chips = [mention for mention in devices if "unified" in mention.traits]
-        clusters = (rig for rig in find_rigs(reading, chips) if rig[1] is Joint.PLUS)
         joined: dict[Mention, Joint] = {}
-        for run, joint in (*find_rigs(reading, cards), *clusters):
+        for run, joint in (*find_rigs(reading, cards), *find_clusters(reading, cards, chips)):
             joined.update(dict.fromkeys(run, joint))
             rig = self.candidate(reading, rig_of(run), run, "rig", f"rig joined by {joint.value}")
             rig.is_item = joint not in (Joint.AND, Joint.COMMA)
@@ -86,7 +96,13 @@ class Hardware(NameField):
             rig = self.candidate(reading, rig_of(distinct), distinct, "all the post's cards together")
             rig.is_item, rig.is_part = False, True
             yield rig
-        company = "a named GPU" if cards else "an unnamed GPU" if reading.mentions.of("unnamed_gpu") else None
+        kinds = {chip.value.name: chip for chip in reversed(chips)}
+        if len(kinds) == len(distinct) == 1 and distinct[0] not in joined and "igpu" not in distinct[0].traits:
+            pair = sorted([*kinds.values(), *distinct], key=START)
+            rig = self.candidate(reading, rig_of(pair), pair, "the post's chip and its card together")
+            rig.is_item, rig.is_part = False, True
+            yield rig
+        company = "a named GPU" if cards else "an unnamed GPU" if has_traces_of_a_gpu(reading) else None
         for mention in devices:
             found = self.candidate(reading, (mention.value,), [mention])
             if mention in joined:
@@ -117,7 +133,13 @@ class Hardware(NameField):
         return [f"another's rig, {'and the reply has the same' if has_the_same else 'with no word of having the same'}"]
 
     def complete(self, short: Candidate, other: Candidate) -> Any:
-        return self._completed(short.value, other.value) if short.value else _named_gpu(short, other)
+        if not short.value:
+            return _named_gpu(short, other)
+        rig = self._completed(short.value, other.value)
+        if rig and "counted" in short.mention.traits and short.value[0].count == 1:
+            # "A single 3090" may be told which card it is, but not how many.
+            return (replace(rig[0], count=1),) if len(rig) == 1 else None
+        return rig
 
     def _complete_rig(self, short: Rig, other: Rig) -> Rig | None:
         if len(short) > 1:
@@ -158,11 +180,26 @@ class Hardware(NameField):
         if cpus and _has_sign_of_a_gpu(telling, situation.reading):
             for alternative in cpus:
                 alternative.features.append("a CPU, beside a sign of a GPU")
+        backends = situation.reading.mentions.within("backend", *_surroundings(telling, situation.reading))
+        if len(makers := {MAKERS.get(backend.value) for backend in backends}) == 1 and None not in makers:
+            for alternative in alternatives:
+                if alternative.value and not any(
+                    self._maker(device) in (*makers, None) for device in alternative.value
+                ):
+                    alternative.features.append("not of the maker whose backend ran")
         if model := telling.value("model"):
             fits = {each.gist: each.value for each in alternatives if each.value}
             features = {gist: fit_features(telling, model, rig, None, self.names) for gist, rig in fits.items()}
             for alternative in alternatives:
                 alternative.features += features.get(alternative.gist, ())
+
+    def circumstances(self, telling: Telling, reading: Reading) -> Hashable:
+        backends = reading.mentions.within("backend", *_surroundings(telling, reading))
+        return super().circumstances(telling, reading), *(backend.value for backend in backends)
+
+    def _maker(self, device: Device) -> str | None:
+        entry = self.names.devices.entry(device.name)
+        return entry.vendor if entry and entry.kind != "cpu" else None
 
     def columns(self, value: Rig | None) -> dict[str, Any]:
         return {self.name: value and list(value)}
@@ -199,11 +236,16 @@ def _named_gpu(unnamed: Candidate, other: Candidate) -> Rig | None:
     return None if is_other_size or (count > 1 and count != sum(device.count or 1 for device in rig)) else rig
 
 
+def _surroundings(telling: Telling, reading: Reading) -> tuple[int, int]:
+    """The number's row or sentence."""
+    line = telling.place.line
+    start, end = (line.start, line.end) if telling.place.cell else reading.layout.sentence_span(telling.place.sentence)
+    return max(start, telling.start - SIGN_REACH), min(end, telling.start + SIGN_REACH)
+
+
 def _has_sign_of_a_gpu(telling: Telling, reading: Reading) -> bool:
     """A GPU's backend or an offload beside the number says that a GPU worked, even if it does not say which."""
-    line, within = telling.place.line, reading.mentions.within
-    start, end = (line.start, line.end) if telling.place.cell else reading.layout.sentence_span(telling.place.sentence)
-    start, end = max(start, telling.start - SIGN_REACH), min(end, telling.start + SIGN_REACH)
+    (start, end), within = _surroundings(telling, reading), reading.mentions.within
     if any(flag.value == ("gpu_layers", 0) for flag in within("flag", start, end)):
         return False
     return any(backend.value != "CPU" for backend in within("backend", start, end)) or any(

@@ -29,8 +29,8 @@ class HostPart(Field):
                 if hardware and is_in_its_post and hardware.gap_to(found.start, found.end) <= SPEC_LIST_REACH:
                     alternative.features.append("listed with the hardware")
 
-    def circumstances(self, telling: Telling) -> Hashable:
-        return super().circumstances(telling), telling.value("placement")
+    def circumstances(self, telling: Telling, reading: Reading) -> Hashable:
+        return super().circumstances(telling, reading), telling.value("placement")
 
 
 class HostCpu(HostPart, NameField):

@@ -32,8 +32,6 @@ class Model(NameField):
                 found.features.append("a closed model")
             if _is_generic(found):
                 found.features.append("called a model")
-            if _has_counted_size(found, mention.value) is False:
-                found.features.append("not the size that its row counts")
             yield found
             if not mention.known and (base := self.names.models.base(mention.value)):
                 plain = self.candidate(reading, base, [mention], "the listed model inside an unlisted name")
@@ -62,11 +60,19 @@ class Model(NameField):
         is_full = ours.size and theirs.size and ours.family and ours.family == theirs.family
         return bool(is_full) and ours.variants == theirs.variants and ours.size == theirs.size
 
+    def features_as_written(self, found: Candidate) -> Iterator[str]:
+        if _has_counted_size(found, found.value) is False:
+            yield "not the size that its row counts"
+
     def completion_features(self, short: Candidate, other: Candidate, value: ModelName) -> Iterator[str]:
         if not self.names.models.is_known(value):
             yield "filled in to a name in no gazetteer"
         if not self.agree(short.value, other.value):
-            yield "filled in from a sibling" if short.mention.known else "taken for a slip of the pen"
+            if "architecture" in short.mention.traits:
+                is_whole = short.mention.known and _has_counted_size(short, short.value)
+                yield f"{'a listed model' if is_whole else 'an architecture'}, taken for another of its size"
+            else:
+                yield "taken for a slip of the pen" if self._is_slip_for(short, other) else "filled in from a sibling"
         if _adds_words(value, short, other):
             yield "filled in with words that neither has"
         if short.value.parts.is_bare_size:

@@ -5,10 +5,9 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.features.sizes import bits_of, share_of_memory
-from benchsift.extract.linking.features.words import Steps
+from benchsift.extract.linking.features.sizes import bits_of, fit_features, share_of_memory
 from benchsift.extract.linking.fields.field import Field, Situation
-from benchsift.extract.linking.fields.hardware import Computer, computer_of, cpu_backends
+from benchsift.extract.linking.fields.hardware import Computer, computer_of, cpu_backends, has_traces_of_a_gpu
 from benchsift.extract.linking.ranking import Alternative
 from benchsift.extract.linking.relations import Relation
 from benchsift.extract.linking.telling import Telling
@@ -17,15 +16,15 @@ from benchsift.extract.mentions.flags.offloading import find_offloading
 from benchsift.extract.mentions.flags.placing import flag_placements
 from benchsift.extract.reading import Reading
 from benchsift.extract.text.spans import Taken
+from benchsift.normalize.physics import bandwidth_gb_s
 
 COMMAND_REACH = 400
 # With no quant named, the sizes must settle it for every width in common use.
 LEAST_BITS, MOST_BITS = 2.5, 8.5
 # The weights' share of the memory. Between the two, the cache and the engine decide.
 FITS, OUTGROWS = 0.9, 1.15
-FILLED = Steps("the weights fill over {} of the memory", 0.7)
+LEAST_BANDWIDTH = 100
 LIKELY = 0.7
-MOST_LOOKED_AT = 40
 
 Sign = tuple[str, Mention, str]
 
@@ -49,30 +48,35 @@ class Placement(Field):
         hardware, model = telling.chosen("hardware"), telling.chosen("model")
         if not hardware or not hardware.value:
             return []
-        computer, (least, most) = computer_of(hardware), self._shares(telling)
-        features, grounds = [], [hardware]
-        if computer is Computer.CPU:
-            value, rule = "cpu", "implied by a CPU that did the computing"
-        elif model and most and most <= FITS:
-            value, rule = "gpu", "implied by weights that fit the memory"
-            features, grounds = [*FILLED(most)], [hardware, model]
-        elif computer is Computer.UNIFIED and (least or 0) < OUTGROWS:
-            value, rule = "gpu", "implied by unified memory"
-        elif model and least and least >= OUTGROWS and computer is Computer.GPU:
-            value, rule, grounds = "hybrid", "implied by weights that outgrow the memory", [hardware, model]
-        else:
+        inference = self._inference(telling, hardware)
+        if not inference:
             return []
+        value, rule, needs_model = inference
+        grounds = [hardware, model] if model and needs_model else [hardware]
+        features = []
         if any(telling.choices[name].probability < LIKELY for name in ("hardware", "model")[: len(grounds)]):
             features.append("implied by a name that is in doubt")
-        if (
-            computer is Computer.CPU
-            and "cpu_only" not in hardware.mention.traits
-            and _speaks_of_a_gpu(hardware.reading)
-        ):
+        if value == "cpu" and "cpu_only" not in hardware.mention.traits and has_traces_of_a_gpu(hardware.reading):
             features.append("implied by a CPU, in a post that speaks of a GPU")
+        if value != "cpu" and model and model.value:
+            fit = fit_features(telling, model.value, hardware.value, telling.value("quant"), self.names)
+            features += (f"implied {value}, when {each}" for each in fit)
         sources = [(each.reading, replace(each.mention, rule=rule, known=True)) for each in grounds]
         found = Candidate(value, value, hardware.reading, hardware.start, hardware.end, hardware.place, sources)
         return [Alternative(value, [rule, *features], found, Relation.IMPLIED)]
+
+    def _inference(self, telling: Telling, hardware: Candidate) -> tuple[str, str, bool] | None:
+        """The placement, the rule that gives it, and whether that rule rests on the model's size."""
+        computer, (least, most) = computer_of(hardware), self._shares(telling)
+        if computer is Computer.CPU or hardware.reading.passage.lower.startswith(" cpu", hardware.end):
+            return "cpu", "implied by a CPU that did the computing", False
+        if computer is Computer.UNIFIED:
+            # On phones and small boards, the CPU works as often as the GPU.
+            is_computer = (bandwidth_gb_s(hardware.value, self.names) or 0) >= LEAST_BANDWIDTH
+            return ("gpu", "implied by unified memory", False) if is_computer and (least or 0) < OUTGROWS else None
+        if most and most <= FITS:
+            return "gpu", "implied by weights that fit the memory", True
+        return ("hybrid", "implied by weights that outgrow the memory", True) if (least or 0) >= OUTGROWS else None
 
     def _shares(self, telling: Telling) -> tuple[float | None, float | None]:
         """The least and the most of the rig's memory that the weights may take."""
@@ -96,7 +100,7 @@ class Placement(Field):
             if hardware and found.mention is hardware.mention:
                 alternative.features.append("the words that give the hardware")
 
-    def circumstances(self, telling: Telling) -> Hashable:
+    def circumstances(self, telling: Telling, reading: Reading) -> Hashable:
         return telling.chosen("hardware"), telling.chosen("model"), telling.value("quant"), telling.value("engine")
 
 
@@ -122,10 +126,3 @@ def _has_offload_beside(reading: Reading, count: Mention, offloads: list[int]) -
         if other is line or (is_near and (is_continued or line.kind == "command" == other.kind)):
             return True
     return False
-
-
-def _speaks_of_a_gpu(reading: Reading) -> bool:
-    mentions = reading.mentions
-    return bool(mentions.of("unnamed_gpu")) or any(
-        "gpu" in each.traits for each in mentions.of("hardware")[:MOST_LOOKED_AT]
-    )

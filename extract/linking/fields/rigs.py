@@ -7,6 +7,7 @@ from enum import Enum
 import regex
 
 from benchsift.extract.mention import Mention
+from benchsift.extract.mentions.index import START
 from benchsift.extract.reading import Reading
 from benchsift.normalize.values import Device
 
@@ -60,9 +61,24 @@ def find_rigs(reading: Reading, cards: Sequence[Mention]) -> Iterator[tuple[list
         yield run, joints[-1]
 
 
+def find_clusters(
+    reading: Reading, cards: Sequence[Mention], chips: Sequence[Mention]
+) -> Iterator[tuple[list[Mention], Joint]]:
+    """A chip with unified memory works with another device only where a plus says so."""
+    discrete = [card for card in cards if "igpu" not in card.traits]
+    for run, joint in find_rigs(reading, sorted([*discrete, *chips], key=START)) if chips else ():
+        has_chip = any("unified" in device.traits for device in run)
+        if joint is Joint.PLUS and has_chip and len({device.value.name for device in run}) > 1:
+            yield run, joint
+
+
 def _joint(reading: Reading, first: Mention, second: Mention) -> Joint | None:
     above, below = reading.place(first.start), reading.place(second.start)
     if above.line is below.line:
+        # In "the P100 (31 t/s) and the 4070 (77 t/s)", each card ran alone.
+        between = reading.figures[reading.figures_before(first.end) : reading.figures_before(second.start)][:1]
+        if any(figure.is_speed and figure.rule != "bare number" for figure in between):
+            return None
         joint = JOINT.fullmatch(reading.passage.lower, first.end, second.start)
         repeats = first.value.name == second.value.name and not (joint and (joint["plus"] or joint["and"]))
         roles = reading.mentions.within("role", first.start - ROLE_REACH, first.start)

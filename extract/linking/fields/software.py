@@ -13,6 +13,7 @@ from benchsift.extract.reading import Reading
 IMPLIED_ENGINE = frozenset({"log", "command", "implied", "format"})
 FULL_PRECISIONS = ("F16", "FP16", "F32", "FP32")
 GGUF_PREFIXES = ("Q", "IQ", "UD-", "TQ")
+OTHER_PREFIXES = ("FP8", "AWQ", "GPTQ", "INT", "W4", "W8", "bitsandbytes")
 
 
 class Engine(NameField):
@@ -66,14 +67,20 @@ class Quant(NameField):
     def completion_features(self, short: Candidate, other: Candidate, value: str) -> Iterator[str]:
         if _is_logged_as(other, short):
             yield "filled in by the file that a log names loosely"
+        elif "_" in short.value:
+            yield "a whole type, given a variant"
 
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
         model, rig, engine = telling.value("model"), telling.value("hardware"), telling.value("engine")
+        named = telling.chosen("model")
+        is_gguf = bool(named and named.reading.passage.lower.startswith("-gguf", named.end))
         features: dict[Hashable, list[str]] = {}
         for quant in dict.fromkeys(each.value for each in alternatives if each.value):
             features[quant] = fit_features(telling, model, rig, quant, self.names) if model and rig else []
             if engine and quant.startswith(GGUF_PREFIXES) and "_" in quant and not self._reads_gguf(engine):
                 features[quant].append("a GGUF type, for an engine with other formats")
+            if quant.startswith(OTHER_PREFIXES) and (is_gguf or (engine and self._reads_gguf(engine))):
+                features[quant].append(f"no GGUF type, for {'a GGUF file' if is_gguf else 'an engine that reads GGUF'}")
         for alternative in alternatives:
             alternative.features += features.get(alternative.value, ())
 
@@ -91,7 +98,9 @@ def _in_one_clause(one: Candidate, other: Candidate) -> bool:
 
 
 def _is_logged_as(file: Candidate, logged: Candidate) -> bool:
-    """llama.cpp prints "Q4_K - Medium" for a UD-Q4_K_XL or a Q4_K_L too."""
-    is_printed = logged.reading.passage.lower.endswith(" - medium", 0, logged.end)
-    sizes = (f"{logged.value[:4]}_L", f"{logged.value[:4]}_XL")
-    return is_printed and file.in_use and file.value.removeprefix("UD-") in sizes
+    """llama.cpp prints a file's base type: "Q4_K - Medium" for a UD-Q4_K_XL or a Q4_K_L, "Q8_0" for a UD-Q8_K_XL."""
+    if not file.in_use or file.value.removeprefix("UD-") not in (f"{logged.value[:2]}_K_L", f"{logged.value[:2]}_K_XL"):
+        return False
+    cell, reading = logged.place.cell, logged.reading
+    models = reading.mentions.within("model", cell.start, cell.end) if cell else ()
+    return reading.passage.lower.endswith(" - medium", 0, logged.end) or any("architecture" in m.traits for m in models)

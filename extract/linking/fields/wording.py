@@ -15,7 +15,7 @@ from benchsift.extract.reading import Reading
 
 OWN_TIME = regex.compile(r"(?: time)? ?[:=]? ?~?[\d.,]+ ?m?s\b(?! ?/| per)")
 OWN_TIME_REACH = 24
-FAR_APART = 4
+FAR_APART, MOST_CUES = 4, 12
 FAST = Steps("a sum of over {} tok/s", 100)
 TIMES_APART = Steps("like a speed that is over {} times apart", 1.5, 3)
 
@@ -34,7 +34,21 @@ class Wording(Field):
 
 
 class Metric(Wording):
+    may_be_implied = True
+
     def implied(self, telling: Telling, situation: Situation) -> list[Alternative]:
+        return [*self._like_the_last(telling, situation), *self._like_the_post(situation)]
+
+    def _like_the_post(self, situation: Situation) -> list[Alternative]:
+        """A post that speaks only of prefill may not say so again at each number."""
+        cues = situation.reading.mentions.of(self.name)[:MOST_CUES]
+        if not cues or any(cue.value != "prefill" for cue in cues):
+            return []
+        found = self.candidate(situation.reading, "prefill", cues[:1])
+        where = "title" if found.place.line.kind == "title" else "text"
+        return [Alternative("prefill", [f"the only metric of the post, in its {where}"], found, Relation.IMPLIED)]
+
+    def _like_the_last(self, telling: Telling, situation: Situation) -> list[Alternative]:
         """A speed with no cue of its own may be one more of the kind before it."""
         previous, _ = situation.numbers.neighbours(telling)
         cue = previous and previous.chosen(self.name)
@@ -65,7 +79,7 @@ class Metric(Wording):
             if link and earlier and alternative.value == earlier:
                 alternative.features.append(f"as for the number before it, joined by '{link}'")
 
-    def circumstances(self, telling: Telling) -> Hashable:
+    def circumstances(self, telling: Telling, reading: Reading) -> Hashable:
         """The cells of a column share their metric, however their sizes differ."""
         return telling.place.cell.column if telling.place.cell else telling
 
@@ -94,9 +108,15 @@ class SpeedScope(Wording):
             if scope := alternative.value:
                 alternative.features += (f"{scope}, with {load}", f"{scope}, for {telling.metric}")
                 alternative.features += sizes if scope == "aggregate" else ()
+                if requests > 1 and alternative.candidate and _says_single(alternative.candidate):
+                    alternative.features.append("a single stream, with several requests")
 
-    def circumstances(self, telling: Telling) -> Hashable:
+    def circumstances(self, telling: Telling, reading: Reading) -> Hashable:
         return telling.chosen("concurrency"), telling.metric
+
+
+def _says_single(found: Candidate) -> bool:
+    return found.reading.passage.lower.startswith("single", found.start)
 
 
 class Statistic(Wording):

@@ -97,6 +97,8 @@ class Placement(Field):
             alternative.features.append(f"{found.value}, when the hardware is {computer_of(hardware).value}")
             if sizes:
                 alternative.features.append(f"{found.value}, when the weights {sizes} the memory")
+            if sizes == "outgrow" and found.value == "gpu" and found.mention.kind == "flag":
+                alternative.features.append("a count of layers that the sizes deny")
             if hardware and found.mention is hardware.mention:
                 alternative.features.append("the words that give the hardware")
 

@@ -75,3 +75,10 @@ def test_more_examples_move_a_weight_further_from_its_start():
 def test_no_weight_is_fitted_to_a_few_threads():
     threads = [str(n % (LEAST_THREADS - 1)) for n in range(100)]
     assert flat(Regression(examples(threads), Weights({}), pull).fit().tables) == {}
+
+
+def test_only_the_weights_that_count_most_are_kept():
+    weak = [Example(("model",), [[], ["faint"]], [n % 3 == 0, n % 3 > 0], 1, str(n)) for n in range(40)]
+    regression = Regression([*examples(map(str, range(40))), *weak], Weights({}), pull)
+    assert set(regression.fit().tables["model"]) == {"near", "faint"}
+    assert set(regression.fit(most=1).tables["model"]) == {"near"}

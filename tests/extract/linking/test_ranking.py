@@ -3,12 +3,14 @@
 import math
 
 import pytest
+from pydantic import ValidationError
 
 from benchsift.corpus.post import Post
 from benchsift.extract.linking.ranking import Alternative, choose
 from benchsift.extract.linking.weights import Weights, overlay, shipped_weights
 from benchsift.extract.pipeline import Pipeline
 from benchsift.gazetteers.loader import shipped_gazetteers
+from benchsift.gazetteers.weights import WEIGHT_FILE
 
 POST = Post("1", "I get 35 t/s with Qwen3-32B. Gemma 3 27B is next.")
 
@@ -39,3 +41,21 @@ def test_a_weight_decides_and_is_shown_with_the_options():
     assert sum(option.probability for option in options) == pytest.approx(1)
     assert {option.label for option in options} == {"none", "Qwen3-32B", "Gemma-3-27B"}
     assert (options[-1].label, options[-1].features[0][0]) == ("Qwen3-32B", "same clause")
+
+
+def test_no_name_is_given_where_the_best_is_a_guess():
+    post = Post("1", "Phi-4, Qwen3-8B, Gemma 3 27B and gpt-oss-20b are out. I get 35 t/s.")
+    flat = Weights(overlay({"basis": {"any number": 5}, "model": {"none": -5}}))
+    (row,) = Pipeline(shipped_gazetteers(), flat).extract([post]).rows
+    assert row.model is None
+    assert any(doubt.startswith("model: left empty") for doubt in row.doubts)
+
+
+def test_the_weights_are_few():
+    assert len(shipped_weights()) <= 1000
+
+
+@pytest.mark.parametrize("tables", [{"modle": {"none": 1.0}}, {"model": {"none": "high"}}])
+def test_a_slip_in_a_file_of_weights_is_an_error(tables):
+    with pytest.raises(ValidationError):
+        WEIGHT_FILE.validate_python(tables)

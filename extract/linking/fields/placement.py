@@ -68,7 +68,7 @@ class Placement(Field):
     def _inference(self, telling: Telling, hardware: Candidate) -> tuple[str, str, bool] | None:
         """The placement, the rule that gives it, and whether that rule rests on the model's size."""
         computer, (least, most) = computer_of(hardware), self._shares(telling)
-        if computer is Computer.CPU or hardware.reading.passage.lower.startswith(" cpu", hardware.end):
+        if computer is Computer.CPU or " cpu" in hardware.reading.passage.lower[hardware.start : hardware.end + 4]:
             return "cpu", "implied by a CPU that did the computing", False
         if computer is Computer.UNIFIED:
             # On phones and small boards, the CPU works as often as the GPU.

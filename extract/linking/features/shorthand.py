@@ -86,7 +86,7 @@ class Shorthand:
                 yield value, other, origin_features
 
     def _others(self, short: Candidate) -> list[Candidate]:
-        """Its neighbours, the last names before its table, and the nearest mention of each of the post's main values."""
+        """Its neighbours, the last names before its table, and the nearest mention of each main value."""
         offer = self._offer
         others = [alike[max(bisect_left(alike, short.start, key=START) - 1, 0)] for alike in offer.main_values]
         if short.reading is self._reading and len(offer.by_gist) > 1:

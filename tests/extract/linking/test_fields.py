@@ -52,7 +52,7 @@ def test_a_plain_run_beside_a_speculative_one_is_not_speculative(results, lines)
         ("My 4x RTX 3090 rig\n\nPhi-4 gives 70 t/s on a single 3090.", "hardware", ["RTX 3090"]),
         ("My Mac Studio\n\nIt is an M3 Ultra.\n\nOn the Mac Studio, Phi-4 gives 55 t/s.", "hardware", ["M3 Ultra"]),
         (
-            "Phi-4\n\nI tried my RTX 4080 and my M2 Max.\n\n| Backend | t/s |\n|---|---|\n| CUDA | 70 |\n| Metal | 30 |",
+            "Phi-4\n\nI tried an RTX 4080 and M2 Max.\n\n| Backend | t/s |\n|---|---|\n| CUDA | 70 |\n| Metal | 30 |",
             "hardware",
             ["RTX 4080", "M2 Max"],
         ),

@@ -24,6 +24,7 @@ class OwnKind(Enum):
     DECISIONS = "a log of decisions"
     LABELLED = "part of a labelled folder"
     WEIGHTS = "a file of fitted weights"
+    REQUESTS = "a batch of requests"
     NAMES = "a file of names"
 
     @property
@@ -49,6 +50,7 @@ _KIND_OF_START = {
     OwnKind.REPORT: re.compile(r"<!doctype html>\s*(?:<(?:html|head|meta)\b[^>]*>\s*)+<title>Reported LLM speeds<"),
     OwnKind.SCHEMA: re.compile(r'\{\s*"\$schema": "[^"]*",\s*"title": "benchsift row"'),
     OwnKind.ANSWER: re.compile(f"{_SPEEDS_START}|{_COMPARISON_START}"),
+    OwnKind.REQUESTS: re.compile(r'\{"custom_id":"[0-9a-f]{16}-[0-9a-f]{12}[\d-]*","method":"POST"'),
     OwnKind.WEIGHTS: re.compile(r"# Fitted weights, written by `python -m benchsift"),
 }
 _JSON_START = re.compile(r"(?:\[\s*)?(?=\{)")

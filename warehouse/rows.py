@@ -11,6 +11,7 @@ from benchsift.corpus.post import Refusal
 from benchsift.extract.row import SPEED_METRICS, TRUSTED_CONFIDENCE, Extraction, Measurement
 from benchsift.warehouse.bulk import LISTED, count, insert_json, json_list, to_json
 from benchsift.warehouse.decisions.effects import reattach_decisions
+from benchsift.warehouse.findings.layer import withdraw_findings
 
 IDS_A_STATEMENT = 100_000
 
@@ -47,6 +48,7 @@ def replace_rows(connection: DuckDBPyConnection, batch: PackedRows, rules: str |
     Every change to `extracted` comes through here, inside the caller's transaction.
     """
     post_ids = [json_list(batch.post_ids)]
+    withdraw_findings(connection, batch.post_ids)
     [(were_read,)] = connection.execute(f"DELETE FROM readings WHERE post_id IN {LISTED}", post_ids).fetchall()
     if were_read:
         old_rows = f"SELECT id FROM extracted WHERE post_id IN {LISTED}"

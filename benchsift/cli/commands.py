@@ -20,6 +20,7 @@ from benchsift.cli import (
     forget,
     ingest,
     names,
+    proofread,
     query,
     reject,
     report,
@@ -100,6 +101,7 @@ app.command()(extract.extract)
 app.command()(forget.forget)
 app.command()(query.query)
 app.command()(review.review)
+app.command()(proofread.proofread)
 app.command()(explain.explain)
 app.command()(accept.accept)
 app.command()(reject.reject)

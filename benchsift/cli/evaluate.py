@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from benchsift.cli import options
+from benchsift.cli import options, proofreading
 from benchsift.cli.output import Format, print_rows
 
 if TYPE_CHECKING:
@@ -30,10 +30,18 @@ def evaluate(
     output_format: options.OutputFormat = Format.TABLE,
     db: options.Db = options.DEFAULT_DB,
     gazetteer: options.GazetteerFile = None,
+    server: proofreading.Server = None,
+    answers: proofreading.Answers = None,
+    name: proofreading.Name = None,
+    context: proofreading.Context = None,
+    fields: proofreading.Fields = None,
+    parallel: proofreading.Parallel = proofreading.DEFAULT_PARALLEL,
+    timeout: proofreading.Timeout = proofreading.DEFAULT_TIMEOUT,
 ) -> None:
     """Score the extraction on labelled posts, or list its errors.
 
-    The warehouse is not opened, but the names that you added for it are used.
+    The warehouse is not opened, but the names that you added for it are used. With --server or --answers, the rows
+    are scored as a model's proofreading leaves them, whether or not it passes its exam.
     """
     from benchsift.accuracy.labels import read_labelled
     from benchsift.accuracy.scoring import FULL, figures_of, pair_up
@@ -43,9 +51,18 @@ def evaluate(
     kinds = ("all", "missed", "false", "not_on_offer", *FULL, "placement", "flags")
     if errors and errors not in kinds:
         raise typer.BadParameter(f"choose from {', '.join(kinds)}", param_hint="--errors")
+    asking = proofreading.Asking(server, None, answers, name, context, fields, parallel, timeout)
     sets = [read_labelled(folder) for folder in folders]
-    pipeline = Pipeline(file_gazetteers(db, gazetteer))
-    scored = [(each, pair_up(each, pipeline.extract(each.posts, with_options=True))) for each in sets]
+    gazetteers = file_gazetteers(db, gazetteer)
+    if asking.has_answers:
+        with asking.session(gazetteers) as session:
+            proofreading.tell_exam(session.source.name, sitting := session.examine(to_the_end=True))
+            found = [session.proofread_in_memory(each.posts, each.labels, sitting.precision) for each in sets]
+        proofreading.tell_tally(session)
+    else:
+        pipeline = Pipeline(gazetteers)
+        found = [pipeline.extract(each.posts, with_options=True) for each in sets]
+    scored = [(each, pair_up(each, extraction)) for each, extraction in zip(sets, found, strict=True)]
     if errors:
         listed = (error for labelled, pairs in scored for error in _errors(labelled, pairs, errors))
         print_rows(ERROR_COLUMNS, listed, output_format)

@@ -29,14 +29,16 @@ def explain(
     from benchsift.warehouse.connection import reading
     from benchsift.warehouse.decisions.cases import load_cases, was_read_with
     from benchsift.warehouse.decisions.ids import full_ids
+    from benchsift.warehouse.findings.selection import opinions_of
 
     gazetteers = load_gazetteers(db, gazetteer)
     with reading(db) as connection:
         [case] = load_cases(connection, full_ids(connection, [row_id]))
         is_outdated = was_read_with(connection, case) not in (None, Rules.of(gazetteers).fingerprint)
+        opinions = opinions_of(connection, case.row.id)
     candidates = Candidates(gazetteers).of(case)
     if output_format is Format.TABLE:
-        explanation.print_explanation(Printer(), case, candidates, in_full=in_full)
+        explanation.print_explanation(Printer(), case, candidates, opinions, in_full=in_full)
     else:
         print_rows(explanation.COLUMNS, explanation.candidate_cells(case, candidates), output_format)
     if is_outdated:

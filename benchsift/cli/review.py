@@ -71,7 +71,7 @@ def review(
         )
     queue = Queue(threshold, field=field and field.value, source=source, estimated=estimated)
     if model is not None or hardware is not None:
-        queue = _narrowed(queue, model, hardware, db, gazetteer)
+        queue = narrowed(queue, model, hardware, db, gazetteer)
     if interactive:
         _run_screen(queue, db, gazetteer)
     else:
@@ -79,7 +79,7 @@ def review(
         _report(queue, db, page, default if limit is None else limit or None, output_format)
 
 
-def _narrowed(queue: "Queue", model: str | None, hardware: str | None, db: Path, gazetteer: Path | None) -> "Queue":
+def narrowed(queue: "Queue", model: str | None, hardware: str | None, db: Path, gazetteer: Path | None) -> "Queue":
     from benchsift.review.filters import devices_meant, models_meant
     from benchsift.user_gazetteers import load_gazetteers
     from benchsift.warehouse.connection import reading

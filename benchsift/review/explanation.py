@@ -1,6 +1,6 @@
 """One row in full: its source with each field marked, and why each field has its value."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from benchsift.extract.row import Option
@@ -13,15 +13,19 @@ from benchsift.warehouse.decisions.cases import Case
 POST_MARGIN, ANCESTOR_MARGIN = 400, 80
 LEAST_SHOWN = 0.02
 MOST_CANDIDATES, MOST_FEATURES = 4, 6
+SPEAKERS = {"rules": "the rules", "person": "you"}
 COLUMNS = ("field", "candidate", "taken", "probability", "post_id", "start_char", "end_char", "text", "features")
 
 
-def print_explanation(printer: Printer, case: Case, options: Options, *, in_full: bool) -> None:
+def print_explanation(
+    printer: Printer, case: Case, options: Options, opinions: Sequence[Mapping[str, Any]], *, in_full: bool
+) -> None:
     row = case.row.model_dump()
     printer.line(f"{row['id']}  {wording.summary(row)}", bold=True)
     printer.line(f"{case.status}, confidence {case.row.confidence:.2f}", "  ")
     for doubt in case.row.doubts:
         printer.line(f"? {doubt}", "  ")
+    _print_opinions(printer, opinions)
     _print_source(printer, case, row, in_full=in_full)
     printer.line()
     if options:
@@ -48,6 +52,16 @@ def candidate_cells(case: Case, options: Options) -> Iterator[tuple[Any, ...]]:
                 *place,
                 dict(each.features),
             )
+
+
+def _print_opinions(printer: Printer, opinions: Sequence[Mapping[str, Any]]) -> None:
+    if opinions:
+        printer.line()
+        printer.line("Who said what (* counts)", bold=True)
+    for each in opinions:
+        who = " ".join(filter(None, (each["proofreader"] or SPEAKERS[each["who"]], each["verdict"])))
+        said = f"{wording.summary(each)} · {each['basis']} (confidence {each['confidence']:.2f})"
+        printer.line(f"{who}: {said}", "  * " if each["counts"] else "    ")
 
 
 def _print_source(printer: Printer, case: Case, row: dict[str, Any], *, in_full: bool) -> None:

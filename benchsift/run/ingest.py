@@ -19,8 +19,9 @@ from benchsift.run.rules import Rules
 from benchsift.run.workers import Workers
 from benchsift.run.writer import write_results
 from benchsift.warehouse.answers.quotes import refresh_quotes
-from benchsift.warehouse.connection import limit_memory, scratch, writing
+from benchsift.warehouse.connection import limit_memory, scratch, transaction, writing
 from benchsift.warehouse.decisions.queue import stale_decisions
+from benchsift.warehouse.findings.replies import unchecked_posts
 from benchsift.warehouse.intake.orphans import orphan_count
 from benchsift.warehouse.known import refresh_known
 from benchsift.warehouse.pending import find_pending, has_read_with, pending_batches
@@ -52,6 +53,7 @@ class Run:
                 teach(connection, names)
             stale = stale_decisions(connection)
             summary = self._fill(connection, paths, given_ids=False)
+            _refresh_findings(connection, self.gazetteers)
             summary.newly_stale_decisions = len(stale_decisions(connection) - stale)
             refresh_quotes(connection)
             summary.total_posts, summary.total_rows, summary.total_doubtful_rows = totals(connection)
@@ -60,9 +62,13 @@ class Run:
     @contextmanager
     def extract(self, paths: Iterable[str | Path]) -> Iterator[tuple[Iterator[Measurement], Summary]]:
         """The rows, in the input's order and with its ids. They pass through a scratch warehouse to bound memory."""
-        with scratch() as connection:
-            summary = self._fill(connection, paths, given_ids=True)
+        with self.in_scratch(paths) as (connection, summary):
             yield read_rows_as_given(connection), summary
+
+    @contextmanager
+    def in_scratch(self, paths: Iterable[str | Path]) -> Iterator[tuple[DuckDBPyConnection, Summary]]:
+        with scratch() as connection:
+            yield connection, self._fill(connection, paths, given_ids=True)
 
     def _fill(self, connection: DuckDBPyConnection, paths: Iterable[str | Path], *, given_ids: bool) -> Summary:
         limit_memory(connection)
@@ -82,3 +88,13 @@ class Run:
             results = workers.read(pending_batches(connection, pending), pending.size)
             write_results(connection, results, rules.fingerprint, self.progress, summary)
         return summary
+
+
+def _refresh_findings(connection: DuckDBPyConnection, gazetteers: Gazetteers) -> None:
+    """From the replies that are stored: no model is asked."""
+    if unchecked_posts(connection):
+        from benchsift.proofread.stored import refresh_findings
+        from benchsift.user_gazetteers import names_of
+
+        with transaction(connection):
+            refresh_findings(connection, names_of(gazetteers))

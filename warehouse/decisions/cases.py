@@ -110,11 +110,11 @@ def load_cases(connection: DuckDBPyConnection, row_ids: Sequence[str]) -> list[C
     by_id = {entry.id: entry for entry in entries}
     decided = {key: (by_id[entry_id], replaces, state == "stale") for key, entry_id, replaces, state in effects}
     replaced = [each for _, replaces, _ in decided.values() for each in replaces]
-    read = rows | {row.id: row for row in rows_in(connection, "extracted", "id", replaced)}
+    read = {row.id: row for row in rows_in(connection, "extracted", "id", [*replaced, *rows])}
     names, cases = taught_names_digest(connection), []
     for key in (key for key in dict.fromkeys(row_ids) if key in rows):
         decision, replaces, is_stale = decided.get(key, (None, [key], False))
-        as_read = read[replaces[0]] if replaces else None
+        as_read = read.get(replaces[0]) if replaces else None
         cases.append(Case(rows[key], *lineages.of(rows[key].post_id), decision, replaces, is_stale, as_read, names))
     return cases
 

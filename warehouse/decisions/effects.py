@@ -12,6 +12,7 @@ from benchsift.warehouse.decisions.grounds import taught_names_digest
 from benchsift.warehouse.decisions.outcome import quotes_of, tellings_of
 from benchsift.warehouse.decisions.stored import NOT_UNDONE, lineages_of, read_decisions, rows_in
 from benchsift.warehouse.decisions.verdicts import Effect, PostVerdicts
+from benchsift.warehouse.findings.layer import found_rows, lay_findings, lift_findings
 
 DECIDED_IDS = f"(SELECT measurement.id FROM decision_effects WHERE post_id IN {LISTED})"
 
@@ -27,8 +28,13 @@ def reattach_decisions(connection: DuckDBPyConnection, post_ids: Sequence[str]) 
 
 
 def apply_decisions(connection: DuckDBPyConnection, post_ids: Sequence[str]) -> None:
-    """Builds these posts' effects anew from the log, inside the caller's transaction."""
-    _lift(connection, post_ids)
+    """Builds these posts' effects anew from the log, inside the caller's transaction. Findings fill in the rest."""
+    found: dict[str, list[Measurement]] = defaultdict(list)
+    for row in found_rows(connection, post_ids):
+        found[row.post_id].append(row)
+    if found:
+        lift_findings(connection, post_ids)
+    lift_decisions(connection, post_ids)
     effects = [Effect(decision, "waiting") for decision in _latest(connection, post_ids, "waits")]
     decisions: dict[str, list[Decision]] = defaultdict(list)
     for decision in _latest(connection, post_ids, "NOT waits"):
@@ -38,8 +44,10 @@ def apply_decisions(connection: DuckDBPyConnection, post_ids: Sequence[str]) -> 
         extracted[row.post_id].append(row)
     names = taught_names_digest(connection)
     for post_id, lineage in lineages_of(connection, decisions).items():
-        effects += PostVerdicts(lineage, extracted[post_id], names).effects(decisions[post_id])
+        effects += PostVerdicts(lineage, extracted[post_id], names, found[post_id]).effects(decisions[post_id])
     _store(connection, effects)
+    if any(found.values()):
+        lay_findings(connection, post_ids)
 
 
 def _latest(connection: DuckDBPyConnection, post_ids: Sequence[str], condition: str) -> Iterable[Decision]:
@@ -48,7 +56,7 @@ def _latest(connection: DuckDBPyConnection, post_ids: Sequence[str], condition: 
     return {decision.subject: decision for decision in entries}.values()
 
 
-def _lift(connection: DuckDBPyConnection, post_ids: Sequence[str]) -> None:
+def lift_decisions(connection: DuckDBPyConnection, post_ids: Sequence[str]) -> None:
     """Leaves the posts as the rules gave them."""
     for statement in (
         f"DELETE FROM evidence WHERE rule = '{REVIEW_RULE}' AND measurement_id IN {DECIDED_IDS}",

@@ -15,9 +15,11 @@ Record = dict[str, Any]
 DEFAULT_THRESHOLD = 0.8
 DOUBT_FIELD = "split_part(doubt, ': ', 1)"
 FILES_WITH_TEXT = "SELECT id FROM ingested_files WHERE contains(lower(concat_ws(' ', source, path)), lower(?))"
-WORST_FIRST = "confidence, post_id, start_char, id"
+# Where a proofreading model went against a trusted row, a person should look, however sure the model is.
+OVERRULED = "id IN (SELECT id FROM findings WHERE in_force AND overrules)"
+WORST_FIRST = f"NOT {OVERRULED}, confidence, post_id, start_char, id"
 # A post is read once for all its rows.
-POST_BY_POST = "min(confidence) OVER (PARTITION BY post_id), post_id, start_char, id"
+POST_BY_POST = f"min((NOT {OVERRULED}, confidence)) OVER (PARTITION BY post_id), post_id, start_char, id"
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +36,8 @@ class Queue:
     def _rows(self) -> tuple[str, list[object]]:
         conditions: dict[str, object] = {
             # A threshold of 1 means every row, the surest too.
-            "confidence < ?": self.threshold if self.threshold < 1 else 2,
-            "(basis = 'estimated') = ?": self.estimated,
+            f"(confidence < ? OR {OVERRULED})": self.threshold if self.threshold < 1 else 2,
+            f"(basis = 'estimated' AND NOT {OVERRULED}) = ?": self.estimated,
             "list_contains(?::VARCHAR[], model)": self.models,
             "list_has_any(?::VARCHAR[], [device.name FOR device IN hardware])": self.devices,
             f"list_contains([{DOUBT_FIELD} FOR doubt IN doubts], ?)": self.field,

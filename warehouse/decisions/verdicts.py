@@ -32,9 +32,15 @@ class Effect:
 
 
 class PostVerdicts:
-    """`lineage` is the post and then its ancestors, and `names` the digest of the names that were taught."""
+    """`lineage` is the post and then its ancestors, and `names` the digest of the names that were taught.
 
-    def __init__(self, lineage: Sequence[Post], extracted: Sequence[Measurement], names: str) -> None:
+    `found` are the rows that a proofreading model gives.
+    """
+
+    def __init__(
+        self, lineage: Sequence[Post], extracted: Sequence[Measurement], names: str, found: Sequence[Measurement] = ()
+    ) -> None:
+        self._found_at = {at: row for row in found for span in tellings_of(row) for at in range(*span)}
         self._lineage, self._names = lineage, names
         self._text = lineage[0].text
         self._digest = digest(self._text)
@@ -68,6 +74,10 @@ class PostVerdicts:
 
     def _on_its_number(self, decision: Decision, spans: list[Span]) -> Effect:
         replaces = self._claim(spans)
+        found = self._found_at.get(spans[0][0])
+        if found and found.id == decision.seen.id and found.id not in self._extracted_ids:
+            # The rules may take a number that a model has added for a retelling of another row's.
+            replaces = []
         fresh = replaces[0] if replaces and replaces[0].id not in self._given_ids else None
         is_edited = decision.text_sha256 != self._digest or is_edited_above(decision, self._lineage)
         changed = []
@@ -79,9 +89,10 @@ class PostVerdicts:
             changed = has_lost_words(decision, self._texts)
         if changed:
             return self._reopened(decision, changed, spans, fresh, replaces)
-        return self._with_id(
-            Effect(decision, "holds", decided_row(decision, spans, fresh, self._texts), replaces), fresh
-        )
+        # The fields that a correction leaves open follow the best reading that there is.
+        followed = found if found and decision.action == "amend" else fresh
+        row = decided_row(decision, spans, followed, self._texts)
+        return self._with_id(Effect(decision, "holds", row, replaces), fresh)
 
     def _is_no_speed_now(self, decision: Decision, spans: list[Span]) -> bool:
         """For a number that the rules do not find. If its line is as it was, the rules have changed, not the post."""

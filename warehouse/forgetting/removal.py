@@ -12,6 +12,7 @@ from benchsift.warehouse.connection import transaction, writing
 from benchsift.warehouse.decisions.effects import apply_decisions
 from benchsift.warehouse.decisions.stored import read_decisions, rewrite_decisions
 from benchsift.warehouse.errors import WarehouseError
+from benchsift.warehouse.findings.replies import remove_replies_to_lost_texts
 from benchsift.warehouse.forgetting.marks import keep_out, subject_of
 from benchsift.warehouse.forgetting.targets import DOOMED_COPIES, DOOMED_DECISIONS, Loss, Target, mark_doomed
 from benchsift.warehouse.intake.versions import settle_posts
@@ -37,6 +38,7 @@ def remove(connection: DuckDBPyConnection, target: Target) -> Loss:
             CREATE TEMP TABLE unsettled AS SELECT DISTINCT post_id AS id FROM doomed_copies;
             CREATE TEMP TABLE texts AS SELECT id, text_digest, text FROM posts LIMIT 0
         """)
+        remove_replies_to_lost_texts(connection)
         settle_posts(connection)
     return loss
 

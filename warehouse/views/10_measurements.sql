@@ -1,7 +1,11 @@
 CREATE VIEW all_measurements AS
 SELECT *, 'unreviewed' AS status
 FROM extracted
-ANTI JOIN (SELECT unnest(replaces) AS id FROM decision_effects) USING (id)
+ANTI JOIN (SELECT unnest(replaces) AS id FROM decision_effects UNION ALL SELECT id FROM findings WHERE in_force) USING (id)
+UNION ALL BY NAME
+SELECT measurement.*, 'unreviewed' AS status
+FROM findings
+WHERE in_force
 UNION ALL BY NAME
 SELECT measurement.*, status
 FROM decision_effects
@@ -13,7 +17,7 @@ CREATE VIEW measurements AS
 SELECT *
 FROM all_measurements
 WHERE status <> 'rejected';
-COMMENT ON VIEW measurements IS 'Every row that was not rejected, with corrections applied';
+COMMENT ON VIEW measurements IS 'Every row that was not rejected, with proofreaders'' findings and corrections applied';
 COMMENT ON COLUMN measurements.status IS 'unreviewed, accepted or corrected';
 
 CREATE VIEW decision_log AS

@@ -1,0 +1,1 @@
+"""What proofreading models have replied, and the rows that follow. They lie between the rules and people."""

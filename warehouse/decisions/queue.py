@@ -19,7 +19,7 @@ FILES_WITH_TEXT = "SELECT id FROM ingested_files WHERE contains(lower(concat_ws(
 OVERRULED = "id IN (SELECT id FROM findings WHERE in_force AND overrules)"
 WORST_FIRST = f"NOT {OVERRULED}, confidence, post_id, start_char, id"
 # A post is read once for all its rows.
-POST_BY_POST = f"min((NOT {OVERRULED}, confidence)) OVER (PARTITION BY post_id), post_id, start_char, id"
+POST_BY_POST = "min((NOT overruled, confidence)) OVER (PARTITION BY post_id), post_id, start_char, id"
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,9 +62,10 @@ class Queue:
         return connection.execute(counts, parameters).fetchall()
 
     def post_by_post(self, connection: DuckDBPyConnection) -> dict[str, str]:
-        """Each row's post, by the row's id."""
+        """Each row's post, by the row's id, in the order in which a person or a proofreading model takes them."""
         rows, parameters = self._rows()
-        ids = connection.execute(f"SELECT id, post_id FROM {rows} ORDER BY {POST_BY_POST}", parameters)
+        marked = f"SELECT *, {OVERRULED} AS overruled FROM {rows}"
+        ids = connection.execute(f"SELECT id, post_id FROM ({marked}) ORDER BY {POST_BY_POST}", parameters)
         return dict(ids.fetchall())
 
     def page(self, connection: DuckDBPyConnection, skipped: int, limit: int | None) -> list[Record]:

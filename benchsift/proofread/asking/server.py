@@ -30,7 +30,9 @@ ABOUT_THE_CONTEXT = regex.compile(r"(?i)context[ _](?:size|length|window)|max_mo
 class _Listed(BaseModel):
     id: str
     # As vLLM and llama.cpp give it.
-    context: int | None = Field(None, validation_alias=AliasChoices("max_model_len", AliasPath("meta", "n_ctx")))
+    context: int | None = Field(
+        default=None, validation_alias=AliasChoices("max_model_len", AliasPath("meta", "n_ctx"))
+    )
 
 
 class _Listing(BaseModel):

@@ -18,8 +18,10 @@ from benchsift.warehouse.decisions.outcome import quotes_of
 from benchsift.warehouse.findings.finding import PROOFREAD_RULE, Finding, Verdict
 
 # The reply's keys that fill columns with their value.
-COLUMNS = {name: (name,) for name in ("model", "hardware", "quant", "engine", "context", "depth", "concurrency")}
-COLUMNS["kv"] = ("kv_k", "kv_v")
+COLUMNS: dict[str, tuple[str, ...]] = {
+    **{name: (name,) for name in ("model", "hardware", "quant", "engine", "context", "depth", "concurrency")},
+    "kv": ("kv_k", "kv_v"),
+}
 # Those whose words only show that a column has a certain value. Of two for one column, the later wins.
 SIGNS = {
     "aggregate": ("scope", "aggregate"),

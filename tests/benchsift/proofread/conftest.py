@@ -1,4 +1,4 @@
-"""A scripted model behind a small OpenAI-compatible server, and a warehouse for it to proofread. All posts are made up."""
+"""A scripted model behind a small OpenAI-compatible server, and a warehouse of made-up posts for it to proofread."""
 
 import json
 import threading

@@ -8,19 +8,36 @@ TYPE_CHECKING = False
 
 __all__ = [
     "BenchsiftError",
+    "Estimate",
     "Extracted",
     "Measurement",
     "Refusal",
+    "Setup",
     "Summary",
+    "compare",
+    "estimate",
+    "estimator",
     "extract_files",
     "extract_text",
     "ingest",
     "query",
+    "speeds",
 ]
 
 if TYPE_CHECKING:
-    from benchsift.api import Extracted, extract_files, extract_text, ingest, query
+    from benchsift.api import (
+        Extracted,
+        compare,
+        estimate,
+        estimator,
+        extract_files,
+        extract_text,
+        ingest,
+        query,
+        speeds,
+    )
     from benchsift.corpus.post import Refusal
+    from benchsift.estimates.setups import Estimate, Setup
     from benchsift.extract.row import Measurement
     from benchsift.run.progress import Summary
     from benchsift.warehouse.errors import BenchsiftError

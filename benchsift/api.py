@@ -1,14 +1,20 @@
-"""The Python API: what the commands `ingest`, `extract` and `query` do."""
+"""The Python API: what the commands `ingest`, `extract`, `query`, `estimate`, `speeds` and `compare` do."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, overload
 
+from benchsift.answers.comparison import find_comparison
+from benchsift.answers.filters import Filters, asking
+from benchsift.answers.speeds import find_speeds
 from benchsift.corpus.fields import make_post
 from benchsift.corpus.limits import MAX_POST_CHARS, POST_TOO_LONG, TOO_MANY_NUMBERS, has_too_many_numbers
 from benchsift.corpus.options import ReadOptions
 from benchsift.corpus.post import Refusal
+from benchsift.estimates.estimator import Estimator
+from benchsift.estimates.listing import answers_to
+from benchsift.estimates.setups import Estimate, Setup, read_setup
 from benchsift.extract.row import Measurement
 from benchsift.run.ingest import Run
 from benchsift.run.job import extract_posts
@@ -81,6 +87,71 @@ def query(
     """Runs one read-only statement. `parameters` fill its `?` or `$name` marks."""
     with users_query(_warehouse(db), sql, parameters) as result:
         return result.records()
+
+
+@overload
+def estimate(model: str, hardware: str, db: PathLike | None = None, **setup: Any) -> Estimate: ...
+@overload
+def estimate(model: str, hardware: None = None, db: PathLike | None = None, **setup: Any) -> list[Estimate]: ...
+@overload
+def estimate(
+    model: None = None, hardware: str | None = None, db: PathLike | None = None, **setup: Any
+) -> list[Estimate]: ...
+def estimate(
+    model: str | None = None,
+    hardware: str | None = None,
+    db: PathLike | None = None,
+    *,
+    at_least: float | None = None,
+    gazetteer: PathLike | None = None,
+    **setup: Any,
+) -> Estimate | list[Estimate]:
+    """What a model gets on a rig; a list where either is left open. An unknown name is an error.
+
+    `setup` takes quant, engine, kv, depth, concurrency, ram and memory.
+    """
+    if unknown := setup.keys() - {*Setup.model_fields, "ram", "memory"}:
+        raise TypeError(f"estimate() got an unexpected keyword argument {min(unknown)!r}")
+    asked = read_setup(setup | {"model": model, "hardware": hardware})
+    answers = answers_to(estimator(db, gazetteer=gazetteer), asked, at_least)
+    return answers[0] if model and hardware else answers
+
+
+def estimator(db: PathLike | None = None, *, gazetteer: PathLike | None = None) -> Estimator:
+    """One fit for many setups: `estimator().estimate_all([Setup(model="qwen3 32b", hardware="3090"), ...])`."""
+    return Estimator.of(_warehouse(db), _gazetteer(gazetteer))
+
+
+def speeds(
+    model: str | None = None,
+    hardware: str | None = None,
+    db: PathLike | None = None,
+    *,
+    at_least: float | None = None,
+    by_bits: bool = False,
+    gazetteer: PathLike | None = None,
+    **filters: Any,
+) -> list[dict[str, Any]]:
+    """Every group of like runs, as in the view `speed_groups`. `filters` are the command's, such as `depth="32k"`."""
+    asked = Filters(model=model, hardware=hardware, **filters)
+    with asking(_warehouse(db), _gazetteer(gazetteer)) as (connection, names):
+        return find_speeds(connection, names, asked, at_least=at_least, by_bits=by_bits).groups
+
+
+def compare(
+    *sides: str,
+    db: PathLike | None = None,
+    pairs: bool = False,
+    by_bits: bool = False,
+    any_engine: bool = False,
+    gazetteer: PathLike | None = None,
+    **filters: Any,
+) -> list[dict[str, Any]]:
+    """The ratios between rigs, engines, quants or settings; or with `pairs`, the pairs that they rest on."""
+    asked = Filters(**filters)
+    with asking(_warehouse(db), _gazetteer(gazetteer)) as (connection, names):
+        found = find_comparison(connection, names, sides, asked, by_bits=by_bits, any_engine=any_engine)
+    return found.pairs if pairs else found.ratios
 
 
 def _warehouse(db: PathLike | None) -> Path:

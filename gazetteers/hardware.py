@@ -13,6 +13,7 @@ class DeviceEntry(Entry):
     vendor: str
     kind: DeviceKind = "gpu"
     memory_gb: tuple[float, ...] = ()
+    usual_gb: float | None = None
     bandwidth_gb_s: float | None = None
     fp16_tflops: float | None = None
     integrated: bool = False

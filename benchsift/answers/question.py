@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import permutations
 from typing import Any
 
+from benchsift.answers.wording import listed, rig_name
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.normalize.engines import EngineNames
 from benchsift.normalize.hardware.names import DeviceNames
@@ -16,7 +17,6 @@ from benchsift.warehouse.answers.reported import Reported
 from benchsift.warehouse.answers.selection import Selection
 from benchsift.warehouse.errors import BenchsiftError
 
-SUGGESTIONS = 8
 MOST_KINDS_IN_A_RIG = 6
 
 
@@ -28,27 +28,21 @@ class UnknownNameError(BenchsiftError):
         super().__init__(f"No {kind} is known as {text[:100]!r}.{advice}")
 
 
-def listed(names: Sequence[str], joint: str = "and") -> str:
-    """Such as "a, b and c", or "a, b and 7 more"."""
-    shown = [*names[:SUGGESTIONS], *([f"{len(names) - SUGGESTIONS:,} more"] if len(names) > SUGGESTIONS else [])]
-    return f" {joint} ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
-
-
 class NameReader:
     """Each method gives a name's canonical form, and the selection of the rows that it may mean."""
 
     def __init__(self, gazetteers: Gazetteers, reported: Reported) -> None:
-        self._gazetteers = gazetteers
+        self.gazetteers = gazetteers
         self.reported = reported
         self.notes: list[str] = []
 
     @cached_property
     def models(self) -> ModelNames:
-        return ModelNames(self._gazetteers)
+        return ModelNames(self.gazetteers)
 
     @cached_property
     def devices(self) -> DeviceNames:
-        return DeviceNames(self._gazetteers)
+        return DeviceNames(self.gazetteers)
 
     def read(self, kind: str, text: str) -> Side:
         return {"model": self.model, "hardware": self.hardware, "quant": self.quant, "engine": self.engine}[kind](text)
@@ -90,12 +84,21 @@ class NameReader:
         labels = [label for label, rig in self.reported.rigs.items() if self._is_rig(rig, read.value)]
         if not labels and not read.known:
             raise UnknownNameError("hardware", text, self.devices.suggest(text))
-        label = " + ".join(map(_device_label, read.value))
+        label = rig_name(read.value)
         self._note_typo(text, label, read)
         if len(labels) > 1:
             self.notes.append(f"{text!r} may mean {listed(labels, 'or')}. They are kept apart.")
         memory = read.value[0].memory_gb if len(read.value) == 1 else None
-        return Side(label, Selection(rigs=labels, memory_gb=memory))
+        return Side(label, Selection(rigs=labels, memory_gb=memory, machine=self._machine(text)))
+
+    def _machine(self, text: str) -> str | None:
+        """One chip is in several Macs, so a question about one Mac must leave out reports that name another."""
+        words = text.lower().replace(" ", "")
+        macs = [entry for entry in self.gazetteers.devices if entry.vendor == "Apple" and entry.name.startswith("Mac")]
+        named = [
+            mac.name for mac in macs if any(each.lower().replace(" ", "") in words for each in (mac.name, *mac.aliases))
+        ]
+        return max(named, key=len, default=None)
 
     def _hardware_by_words(self, text: str) -> Side:
         labels = [label for label in self.reported.rigs if _same(label, text)]
@@ -121,15 +124,16 @@ class NameReader:
             entry and entry.vague and self.devices.refines(asked.name, device.name)
         )
 
-    def rigs_with_the_cards_of(self, text: str) -> list[str]:
-        """The labels of the rigs that have these cards, in any number and beside any others."""
+    def rigs_with_the_cards_of(self, text: str, *, alone: bool = False) -> list[str]:
+        """The labels of the rigs that have these cards in any number, and unless `alone` beside any others."""
         read = self.devices.read_rig(text)
         cards = {device.name for device in read.value} if read else set()
-        return [label for label, rig in self.reported.rigs.items() if cards and cards <= {each.name for each in rig}]
+        has = cards.__eq__ if alone else cards.issubset
+        return [label for label, rig in self.reported.rigs.items() if cards and has({each.name for each in rig})]
 
     def quant(self, text: str) -> Side:
         """Q4 takes in Q4_K_M, and 4-bit every quant of that width."""
-        quants = QuantNames(self._gazetteers)
+        quants = QuantNames(self.gazetteers)
         read = quants.read(text)
         label = read.value if read else text
         names = [name for name in self.reported.quants if _same(name, label) or quants.refines(label, name)]
@@ -138,7 +142,7 @@ class NameReader:
         return Side(label, Selection(quants=names))
 
     def engine(self, text: str) -> Side:
-        engines = EngineNames(self._gazetteers)
+        engines = EngineNames(self.gazetteers)
         read = engines.read(text)
         label = read.value if read else text
         names = [name for name in self.reported.engines if _same(name, label)]
@@ -157,11 +161,6 @@ class NameReader:
     def _note_typo(self, text: str, label: str, read: Normalized[Any] | None) -> None:
         if read and read.fuzzy:
             self.notes.append(f"{text!r} was read as {label}.")
-
-
-def _device_label(device: Device) -> str:
-    count = "several " if device.count is None else f"{device.count}x " if device.count > 1 else ""
-    return count + device.name + (f" ({device.memory_gb:g} GB)" if device.memory_gb else "")
 
 
 def _same(name: str, text: str) -> bool:

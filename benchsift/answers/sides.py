@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from benchsift.answers.question import NameReader, UnknownNameError, listed
+from benchsift.answers.question import NameReader, UnknownNameError
+from benchsift.answers.wording import listed
 from benchsift.warehouse.answers.figures import Side
 from benchsift.warehouse.answers.selection import Selection
 from benchsift.warehouse.errors import BenchsiftError
@@ -20,7 +21,7 @@ def kind_of(names: NameReader, texts: Sequence[str]) -> str:
     kind = min(faults, key=lambda kind: len(faults[kind]))
     if len(faults[kind]) == len(texts):
         raise BenchsiftError(
-            f"{listed([repr(text) for text in texts])} are not known as hardware, quants or engines. "
+            f"{listed([repr(text) for text in texts])} are not known as hardware, quants or engines, nor as settings. "
             "Give each with --hardware, --quant or --engine to see the nearest names."
         )
     if faults[kind]:

@@ -11,6 +11,7 @@ from benchsift.warehouse.answers.selection import Record
 WIDTH = 80
 BAR_WIDTH = 14
 GROUP_HEADER = ("quant", "placement", "median", "spread", "reports", "reporters")
+PAIRS_SHOWN = 7
 UNSTATED = "unstated"
 
 
@@ -27,6 +28,7 @@ def group_lines(groups: Sequence[Record], figures: Mapping[str, Record] | None =
             yield heading
             for group in of_setup:
                 yield f"{_aligned(_group_cells(group), widths)}  {_bar(group, scale)}{' cited' * group['cited']}"
+                yield from wrapped(", ".join(wording.variant(group)), " " * 4, " " * 6)
                 if figures:
                     yield from _behind(group, figures)
 
@@ -36,12 +38,12 @@ def _title(group: Record) -> str:
 
 
 def _heading(group: Record) -> str:
-    return _one_line(", ".join([f"{group['model']} on {wording.rig(group)}", *wording.conditions(group)]))
+    return one_line(", ".join([f"{group['model']} on {wording.rig(group)}", *wording.conditions(group)]))
 
 
 def _group_cells(group: Record) -> tuple[str, ...]:
     return (
-        _one_line(group["quant"] or UNSTATED),
+        one_line(group["quant"] or UNSTATED),
         group["placement"] or UNSTATED,
         wording.median(group),
         wording.spread(group["low"], group["high"]),
@@ -70,11 +72,11 @@ def _behind(answer: Record, figures: Mapping[str, Record]) -> Iterator[str]:
             figure["created"] and f"{figure['created']:%Y-%m-%d}",
             f"row {figure['id']}",
         ]
-        yield from _wrapped(", ".join([wording.as_reported(figure), *filter(None, source)]), "    - ")
-        yield from _wrapped(f'"{figure["quote"]}"')
-        yield from _wrapped(_details(figure))
-        yield from _wrapped(figure["flags"] and f"flags: {wording.flag_list(figure['flags'])}")
-        yield f"      {_one_line(figure['link'] or 'post ' + figure['post_id'])}"
+        yield from wrapped(", ".join([wording.as_reported(figure), *filter(None, source)]), "    - ")
+        yield from wrapped(f'"{figure["quote"]}"')
+        yield from wrapped(_details(figure))
+        yield from wrapped(figure["flags"] and f"flags: {wording.flag_list(figure['flags'])}")
+        yield f"      {one_line(figure['link'] or 'post ' + figure['post_id'])}"
 
 
 def _details(figure: Record) -> str:
@@ -90,7 +92,7 @@ def _details(figure: Record) -> str:
 
 
 def comparison_lines(
-    ratios: Sequence[Record], pairs: Sequence[Record], figures: Mapping[str, Record] | None = None
+    ratios: Sequence[Record], pairs: Sequence[Record], figures: Mapping[str, Record] | None = None, *, whole: bool
 ) -> Iterator[str]:
     """Each ratio, and under it the pairs that it rests on."""
 
@@ -101,35 +103,71 @@ def comparison_lines(
     width = max((len(_medians(pair)) for pair in pairs), default=0)
     for index, ratio in enumerate(ratios):
         yield from [""] if index else []
-        yield from _wrapped(_verdict(ratio), "", "  ")
-        for pair in pairs_of[key(ratio)]:
-            lead = f"  {pair['ratio']:5.2f}x  {_medians(pair):<{width}}  "
-            yield from _wrapped(_shared_setup(pair), lead, " " * len(lead))
+        yield from wrapped(_verdict(ratio), "", "  ")
+        if ratio["basis"] == "estimated":
+            yield from wrapped(f"from the fit behind `estimate`, over {wording.listed(ratio['models'])}", "  ", "  ")
+            continue
+        own = pairs_of[key(ratio)]
+        shown = own if whole or figures else _evenly(own)
+        for pair in shown:
+            lead = f"  {_times(pair):>6}  {_medians(pair):<{width}}  "
+            yield from wrapped(_shared_setup(pair), lead, " " * len(lead))
             if figures:
                 yield from _behind(pair, figures)
+        if len(shown) < len(own):
+            yield f"  ...and {len(own) - len(shown):,} more, between these (--all)"
+
+
+def _evenly(pairs: Sequence[Record]) -> Sequence[Record]:
+    """A few pairs from the lowest ratio to the highest."""
+    if len(pairs) <= PAIRS_SHOWN:
+        return pairs
+    ranked = sorted(pairs, key=lambda pair: pair["ratio"])
+    return [ranked[round(place * (len(ranked) - 1) / (PAIRS_SHOWN - 1))] for place in range(PAIRS_SHOWN)]
 
 
 def _verdict(ratio: Record) -> str:
-    metric = wording.metric(ratio)
     measure = "time" if ratio["metric"] == "ttft" else "speed"
-    support = f"{ratio['pairs']:,} pairs, {ratio['low']:.2f}-{ratio['high']:.2f}x" if ratio["pairs"] > 1 else "1 pair"
-    return f"{metric}: {ratio['candidate']} has {ratio['ratio']:.2f}x the {measure} of {ratio['baseline']} ({support})"
+    span = f"{ratio['low']:.2f}-{ratio['high']:.2f}x"
+    if ratio["basis"] == "estimated":
+        label, hedge, support = f"{ratio['metric']}, estimated", "about ", [f"likely {span}"]
+    else:
+        label, hedge = wording.metric(ratio), wording.HEDGES.get(ratio["bound"], "")
+        support = [
+            f"{ratio['pairs']:,} pairs, {span}" if ratio["pairs"] > 1 else "1 pair",
+            f"{ratio['people']:,} {'person' if ratio['people'] == 1 else 'people'}",
+            *(["only bounds or peaks"] if ratio["bound"] == "unknown" else []),
+            *(["partly cited"] if ratio["cited"] else []),
+        ]
+    claim = f"{ratio['candidate']} has {hedge}{ratio['ratio']:.2f}x the {measure} of {ratio['baseline']}"
+    return f"{label}: {claim} ({', '.join(support)})"
+
+
+def _times(pair: Record) -> str:
+    return f"{wording.SIGNS.get(pair['bound'], '')}{pair['ratio']:.2f}x"
 
 
 def _medians(pair: Record) -> str:
-    return f"{wording.number(pair['candidate_median'])} / {wording.number(pair['baseline_median'])} {pair['unit']}"
+    sides = (
+        wording.SIGNS.get(pair[f"{side}_bound"], "")
+        + wording.number(pair[f"{side}_median"])
+        + " (cited)" * pair[f"{side}_cited"]
+        for side in ("candidate", "baseline")
+    )
+    return f"{' / '.join(sides)} {pair['unit']}"
 
 
 def _shared_setup(pair: Record) -> str:
     names = (pair["model"], pair["hardware"] and wording.rig(pair), pair["quant"], pair["engine"], pair["placement"])
-    return ", ".join(filter(None, (*names, *wording.conditions(pair))))
+    also = pair["also_differs"] and f"with a change of {pair['also_differs']}"
+    return ", ".join(filter(None, (*names, *wording.conditions(pair), pair["variant"], also)))
 
 
-def _wrapped(text: str | None, first: str = " " * 6, rest: str = " " * 6) -> list[str]:
+def wrapped(text: str | None, first: str = " " * 6, rest: str = " " * 6) -> list[str]:
     return textwrap.wrap(
-        _one_line(text or ""), WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
+        one_line(text or ""), WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
     )
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     return " ".join(harmless(text).split())

@@ -1,15 +1,20 @@
 """The words for figures and setups, which the terminal and the web page share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
+from benchsift.normalize.values import Device
 from benchsift.warehouse.answers.selection import Record
 
-DEPTH_BANDS = {8000: "8k-32k", 32000: "32k-128k", 128000: "128k or more"}
+SUGGESTIONS = 8
+DEPTH_BANDS = {8000: "8k-32k", 32000: "32k-128k", 128000: "128k-200k", 200000: "200k or more"}
 SCOPES = {"stream": "", "aggregate": "aggregate ", None: "batched "}
 HEDGES = {"about": "about ", "at_least": "at least ", "at_most": "at most "}
 SIGNS = {"at_least": "≥", "at_most": "≤"}
+CAVEATS = {"broken": "broken, says its author", "superseded": "before a fix"}
 LEFT_OUT = {
     "doubtful": "under the confidence threshold",
+    "impossible": "faster than the hardware can be",
+    "short_prompt": "of prefill on under 100 tokens",
     "estimated": "estimated",
     "rejected": "rejected",
     "incomplete": "with no model or no hardware",
@@ -17,6 +22,21 @@ LEFT_OUT = {
     "repost": "reposted",
     "echo": "echoing another report",
 }
+
+
+def listed(names: Sequence[str], joint: str = "and") -> str:
+    """Such as "a, b and c", or "a, b and 7 more"."""
+    shown = [*names[:SUGGESTIONS], *([f"{len(names) - SUGGESTIONS:,} more"] if len(names) > SUGGESTIONS else [])]
+    return f" {joint} ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
+
+
+def rig_name(devices: Iterable[Device]) -> str:
+    return " + ".join(map(_device_name, devices))
+
+
+def _device_name(device: Device) -> str:
+    count = "several " if device.count is None else f"{device.count}x " if device.count > 1 else ""
+    return count + device.name + (f" ({device.memory_gb:g} GB)" if device.memory_gb else "")
 
 
 def number(value: float) -> str:
@@ -58,8 +78,15 @@ def conditions(setup: Record) -> list[str]:
         "speculative": setup["speculative"],
         "warm cache": setup["prompt_cache"] == "warm",
         f"depth {DEPTH_BANDS.get(setup['depth_from'])}": setup["depth_from"],
+        CAVEATS.get(setup.get("caveat") or "", ""): setup.get("caveat"),
     }
     return [words for words, holds in said.items() if holds]
+
+
+def variant(setup: Record) -> list[str]:
+    """What sets a group apart from others under one heading."""
+    offloaded = setup["offloaded"] and f"{setup['offloaded']} offloaded"
+    return [words for words in (offloaded, setup["engine"], setup["variant"]) if words]
 
 
 def kv_type(figure: Record) -> str | None:

@@ -1,6 +1,5 @@
 """What the commands that answer questions share: their filters, and a warehouse with its names."""
 
-import re
 import shlex
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -14,16 +13,13 @@ import typer
 
 from benchsift.answers import wording
 from benchsift.cli.output import Format, print_rows, say
-from benchsift.warehouse.answers.selection import Record, Selection
+from benchsift.warehouse.answers.selection import Record
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
     from benchsift.answers.question import NameReader
 
-DEEPEST = 10**9
-NAMED_DEPTHS = {"shallow": (0, 0), "deep": (min(wording.DEPTH_BANDS), DEEPEST)}
-TOKEN_COUNT = re.compile(r"(\d{1,9}(?:\.\d{1,3})?) ?([km]?)")
 DATE_FORMS = ["%Y-%m-%d"]
 REPORT_COLUMNS = (
     "id", "value", "value_max", "unit", "bound", "statistic", "basis", "engine", "kv_k", "kv_v", "context", "depth",
@@ -75,47 +71,42 @@ By = Annotated[
 Reports = Annotated[
     bool, typer.Option("--reports", help="List the reports behind each figure, with quote, link and flags.")
 ]
+AtLeast = Annotated[
+    float | None,
+    typer.Option(
+        "--at-least", min=0, metavar="TOK/S", help="Only what is this fast; in decode, unless told otherwise."
+    ),
+]
+Concurrency = Annotated[int | None, typer.Option("--concurrency", min=1, metavar="N", help="Requests at once.")]
+Speculative = Annotated[
+    bool | None, typer.Option("--speculative/--no-speculative", help="Only runs with, or without, drafted tokens.")
+]
+Memory = Annotated[
+    float | None, typer.Option("--memory", min=0, metavar="GB", help="Rigs with this much memory in all, or less.")
+]
+Cards = Annotated[int | None, typer.Option("--cards", min=1, metavar="N", help="Rigs of this many devices.")]
+Host = Annotated[str | None, typer.Option("--host", metavar="WORDS", help="Hosts whose CPU has this in its name.")]
+Ram = Annotated[
+    float | None, typer.Option("--ram", "--host-ram", min=0, metavar="GB", help="Hosts with this much RAM, or less.")
+]
 
 
-def filters(
-    placement: Placement | None,
-    metric: Metric | None,
-    depth: str | None,
-    since: datetime | None,
-    until: datetime | None,
-) -> Selection:
-    if since and until and since > until:
-        raise typer.BadParameter("it is later than --until", param_hint="--since")
-    return Selection(
-        placement=placement.value if placement else None,
-        metric=metric.value if metric else None,
-        depths=None if depth is None else _depths(depth),
-        since=since.date() if since else None,
-        until=until.date() if until else None,
-    )
+@contextmanager
+def usage_errors() -> Iterator[None]:
+    from benchsift.answers.filters import QuestionError
 
-
-def _depths(text: str) -> tuple[int, int]:
-    spelling = text.strip().lower().replace(",", "")
-    if spelling in NAMED_DEPTHS:
-        return NAMED_DEPTHS[spelling]
-    if not (count := TOKEN_COUNT.fullmatch(spelling)):
-        raise typer.BadParameter(f"write shallow, deep or a count such as 32k, not {text!r}", param_hint="--depth")
-    tokens = int(float(count[1]) * {"": 1, "k": 1000, "m": 1000_000}[count[2]])
-    return tokens, tokens
+    try:
+        yield
+    except QuestionError as error:
+        raise typer.BadParameter(str(error)) from None
 
 
 @contextmanager
 def asking(db: Path, gazetteer: Path | None) -> Iterator[tuple["DuckDBPyConnection", "NameReader"]]:
     """Leave it before printing: a pager must not hold the warehouse locked."""
-    from benchsift.answers.question import NameReader
-    from benchsift.user_gazetteers import load_gazetteers
-    from benchsift.warehouse.answers.reported import reported_names
-    from benchsift.warehouse.connection import reading
+    from benchsift.answers import filters
 
-    gazetteers = load_gazetteers(db, gazetteer)
-    with reading(db) as connection:
-        names = NameReader(gazetteers, reported_names(connection))
+    with usage_errors(), filters.asking(db, gazetteer) as (connection, names):
         yield connection, names
     for note in names.notes:
         say(note)

@@ -13,6 +13,7 @@ from benchsift.cli import (
     correct,
     ctrl_c,
     decisions,
+    estimate,
     evaluate,
     explain,
     export,
@@ -34,7 +35,8 @@ from benchsift.warehouse.interrupts import relay_ctrl_c
 
 # These lose nothing when the reader of their output has seen enough. Any other may not have stored its work yet.
 ONLY_PRINTING = {
-    "compare", "decisions", "evaluate", "explain", "export", "extract", "names", "query", "report", "review", "speeds",
+    "compare", "decisions", "estimate", "evaluate", "explain", "export", "extract", "names", "query", "report", "review",
+    "speeds",
 }  # fmt: skip
 
 
@@ -111,6 +113,7 @@ app.command()(undo.undo)
 app.add_typer(decisions.app, name="decisions")
 app.add_typer(names.app, name="names")
 app.command()(evaluate.evaluate)
+app.command()(estimate.estimate)
 app.command()(speeds.speeds)
 app.command()(compare.compare)
 app.command()(export.export)

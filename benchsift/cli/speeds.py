@@ -1,19 +1,14 @@
 """`benchsift speeds`."""
 
-import math
-from dataclasses import replace
 from typing import Annotated
 
 import typer
 
-from benchsift.answers.text import group_lines
+from benchsift.answers.counts import memory_size
+from benchsift.answers.text import group_lines, wrapped
+from benchsift.answers.wording import listed
 from benchsift.cli import asking, options
 from benchsift.cli.output import Format, counted, say
-
-COLUMNS = (
-    "model", "hardware", "quant", "placement", "metric", "median", "low", "high", "q1", "q3", "unit", "reports",
-    "reporters", "bound", "cited", "memory_gb", "scope", "concurrency", "speculative", "prompt_cache", "depth_from",
-)  # fmt: skip
 
 
 def speeds(
@@ -24,14 +19,16 @@ def speeds(
     placement: asking.PlacementFilter = None,
     metric: asking.MetricFilter = None,
     depth: asking.Depth = None,
+    concurrency: asking.Concurrency = None,
+    speculative: asking.Speculative = None,
+    memory: asking.Memory = None,
+    cards: asking.Cards = None,
+    host: asking.Host = None,
+    ram: asking.Ram = None,
     since: asking.Since = None,
     until: asking.Until = None,
-    at_least: Annotated[
-        float | None,
-        typer.Option(
-            min=0, metavar="TOK/S", help="Only groups with such a median; of decode, unless --metric is given."
-        ),
-    ] = None,
+    at_least: asking.AtLeast = None,
+    whole: Annotated[bool, typer.Option("--all", help="Show every group, and not only the plain case.")] = False,
     by: asking.By = asking.Pooling.QUANT,
     reports: asking.Reports = False,
     output_format: options.OutputFormat = Format.TABLE,
@@ -40,40 +37,39 @@ def speeds(
 ) -> None:
     """Show what people get with a model on some hardware.
 
-    Only like runs are pooled, and each reporter counts once. A bar is solid up to the lowest figure, dark up to the
-    median and light up to the highest. The view speed_groups has the same figures.
+    It opens with the plain case: one request, a shallow context, all on the GPU. Only like runs are pooled, and each
+    reporter counts once. A bar is solid up to the lowest figure, dark up to the median and light up to the highest.
+    The view speed_groups has the same figures.
     """
-    from benchsift.answers.nearest import nearest_groups
-    from benchsift.answers.question import listed
-    from benchsift.warehouse.answers.figures import Figures, answered_setups
+    from benchsift.answers.filters import Filters
+    from benchsift.answers.folding import folded
+    from benchsift.answers.speeds import COLUMNS, find_speeds, for_speeds_of
 
-    if at_least is not None:
-        if math.isnan(at_least):
-            raise typer.BadParameter("it is not a number", param_hint="--at-least")
-        if metric is asking.Metric.TTFT:
-            raise typer.BadParameter("it is a speed, and ttft is a time", param_hint="--at-least")
-        metric = metric or asking.Metric.DECODE
-    selection = asking.filters(placement, metric, depth, since, until)
+    with asking.usage_errors():
+        filters = Filters(
+            model=model, hardware=hardware, quant=quant, engine=engine, placement=placement, metric=metric, depth=depth,
+            concurrency=concurrency, speculative=speculative, memory=memory, cards=cards, host=host, ram=ram,
+            since=since and since.date(), until=until and until.date(),
+        )  # fmt: skip
+        filters = for_speeds_of(filters, at_least)
     with asking.asking(db, gazetteer) as (connection, names):
-        selection = names.narrowed(selection, model=model, hardware=hardware, quant=quant, engine=engine)
-        figures = Figures(connection, selection, detailed=reports)
-        found = figures.groups(by_bits=by is asking.Pooling.BITS)
-        groups = [group for group in found if group["median"] >= (at_least or 0)]
-        behind = figures.behind(groups) if reports else None
-        left_out = figures.left_out()
-        nearest = sorted(found, key=lambda group: -group["median"])[:3]
-        if not found:
-            nearest = nearest_groups(connection, names, selection, model, hardware)
-        others = set(names.rigs_with_the_cards_of(hardware)) - set(selection.rigs or ()) if hardware and groups else ()
-        larger = answered_setups(connection, replace(selection, rigs=sorted(others), memory_gb=None)) if others else []
+        by_bits = by is asking.Pooling.BITS
+        found = find_speeds(connection, names, filters, at_least=at_least, by_bits=by_bits, reports=reports)
 
-    asking.print_answer(group_lines(groups, behind), COLUMNS, groups, behind, output_format)
-    if not groups:
-        say(f"No group reaches {at_least:g} tok/s." if found else "No trusted report matches.")
-        if nearest:
-            say("\n".join(["The nearest setups that have reports:", "", *group_lines(nearest), ""]))
-    elif len(found) > len(groups):
-        say(f"Slower than {at_least:g} tok/s: {counted(len(found) - len(groups), 'more group')}.")
-    if larger:
-        say(f"Other rigs with this hardware: {listed(list(dict.fromkeys(setup['hardware'] for setup in larger)))}.")
-    asking.say_left_out(left_out, model=model, hardware=hardware)
+    shown, rest = (found.groups, []) if whole else folded(found.groups, filters)
+    lines = [
+        *group_lines(shown, found.behind),
+        *(["", *wrapped(f"Folded: {', '.join(rest)}.", "", "  ")] if rest else []),
+    ]
+    asking.print_answer(lines, COLUMNS, found.groups, found.behind, output_format)
+    if not found.groups:
+        say(f"No group reaches {at_least:g} tok/s." if found.too_slow else "No trusted report matches.")
+        if found.nearest:
+            say("\n".join(["The nearest setups that have reports:", "", *group_lines(found.nearest), ""]))
+        if model and hardware and not found.too_slow:
+            say("`benchsift estimate` gives a figure with no report.")
+    elif found.too_slow:
+        say(f"Slower than {at_least:g} tok/s: {counted(found.too_slow, 'more group')}.")
+    if found.other_rigs:
+        say(f"Other rigs with this hardware: {listed(found.other_rigs)}.")
+    asking.say_left_out(found.left_out, model=model, hardware=None if memory_size(hardware) else hardware)

@@ -82,7 +82,7 @@ def _group(group: Record) -> Record:
         "rig": wording.rig(group),
         "shown": wording.median(group),
         "spread": wording.spread(group["low"], group["high"]),
-        "conditions": wording.conditions(group),
+        "conditions": wording.conditions(group) + wording.variant(group),
         "cited": group["cited"],
     }
 

@@ -9,7 +9,7 @@ from benchsift.warehouse.answers.selection import Record
 
 SETUP = (
     "report_id", "model", "hardware", "memory_gb", "quant", "engine", "backend", "kv_k", "kv_v", "placement", "metric",
-    "scope", "speculative", "prompt_cache",
+    "scope", "speculative", "prompt_cache", "caveat",
 )  # fmt: skip
 
 

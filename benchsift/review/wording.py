@@ -12,7 +12,7 @@ CORE_FIELDS = ("model", "hardware", "quant")
 # In the order in which they are shown, after the number itself.
 FIELDS = (
     "metric", "basis", *CORE_FIELDS, "engine", "engine_version", "backend", "kv", "context", "depth", "concurrency",
-    "scope", "placement", "host_cpu", "host_ram_gb", "statistic", "prompt_cache", "workload",
+    "scope", "placement", "host_cpu", "host_ram_gb", "statistic", "prompt_cache", "workload", "caveat",
 )  # fmt: skip
 
 

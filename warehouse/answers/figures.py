@@ -14,9 +14,11 @@ METRIC_ORDER = "list_position(['decode', 'prefill', 'end_to_end', 'ttft'], metri
 POOLED_COLUMNS = """
     id, report_id, model, hardware, memory_gb, quant, bits, engine, placement, metric, unit, scope, concurrency,
     speculative, prompt_cache, depth_from, speed, value, value_max, bound, statistic, typical, basis,
-    duplicate, reporter
+    duplicate, reporter, offloaded, caveat, variant, engines_differ
 """
 CONDITIONS = "memory_gb NULLS FIRST, concurrency, speculative, prompt_cache, depth_from"
+# A number sorts as one, and the KV type that is not quantized comes first.
+SETTING_ORDER = "(try_cast(split_part({0}, '=', 2) AS DOUBLE), {0} NOT LIKE 'kv=%f16', {0})"
 
 
 class Side(NamedTuple):
@@ -46,10 +48,11 @@ class Figures:
         return select(
             self._connection,
             f"""
-            SELECT * EXCLUDE (engine, apart) FROM pool_speeds('chosen', by_bits := {by_bits})
+            SELECT * EXCLUDE (apart) FROM pool_speeds('chosen', by_bits := {by_bits})
             ORDER BY
                 {METRIC_ORDER}, sum(reporters) OVER (PARTITION BY metric, scope, model, hardware) DESC, model, hardware,
-                {CONDITIONS}, reporters DESC, median DESC, quant, placement
+                caveat NULLS FIRST, {CONDITIONS}, reporters DESC, variant IS NOT NULL, quant NULLS LAST, median DESC,
+                placement, variant
             """,
         ).records()
 
@@ -123,11 +126,28 @@ class Figures:
             """,
             labels | {"compared": compared},
         )
-        order = f"list_position($labels, baseline), list_position($labels, candidate), {METRIC_ORDER}"
+        return self._ratios_and_pairs("list_position($labels, baseline), list_position($labels, candidate)", labels)
+
+    def compare_settings(self, name: str, values: Sequence[str]) -> tuple[list[Record], list[Record]]:
+        """As in `setting_ratios` and `setting_pairs`. With no `values`, all that were reported, the lowest first."""
+        rank = "list_position($values, {})" if values else SETTING_ORDER
+        baseline, candidate = rank.format("baseline"), rank.format("candidate")
+        given = {"values": list(values)} if values else {}
+        self._connection.execute(
+            f"""
+            CREATE OR REPLACE TEMP TABLE paired AS
+            FROM pair_settings('chosen') WHERE compared = $name AND {baseline} < {candidate}
+            """,
+            given | {"name": name},
+        )
+        return self._ratios_and_pairs(f"{baseline}, {candidate}", given)
+
+    def _ratios_and_pairs(self, sides_order: str, parameters: Record) -> tuple[list[Record], list[Record]]:
+        order = f"{sides_order}, {METRIC_ORDER}"
         setups = f"model, hardware, quant, engine, placement, {CONDITIONS}, ratio"
         return (
-            select(self._connection, f"FROM pool_pairs('paired') ORDER BY {order}", labels).records(),
-            select(self._connection, f"FROM paired ORDER BY {order}, {setups}", labels).records(),
+            select(self._connection, f"FROM pool_pairs('paired') ORDER BY {order}", parameters).records(),
+            select(self._connection, f"FROM paired ORDER BY {order}, {setups}", parameters).records(),
         )
 
     def reports_by_side(self, compared: str) -> dict[str, int]:

@@ -21,11 +21,18 @@ class Selection:
     rigs: Sequence[str] | None = None
     memory_gb: float | None = None
     memory_stated: bool | None = None
+    machine: str | None = None
+    most_memory_gb: float | None = None
+    cards: int | None = None
+    host: str | None = None
+    most_ram_gb: float | None = None
     quants: Sequence[str] | None = None
     engines: Sequence[str] | None = None
     placement: str | None = None
     metric: str | None = None
     depths: tuple[int, int] | None = None
+    concurrency: int | None = None
+    speculative: bool | None = None
     since: date | None = None
     until: date | None = None
 
@@ -49,11 +56,22 @@ class Selection:
             "coalesce(devices[1].memory_gb = ?, true)": self.memory_gb,
             "(devices[1].memory_gb IS NOT NULL) = ?": self.memory_stated,
             "coalesce(placement, 'unstated') = ?": self.placement,
+            "rig_memory_gb <= ?": self.most_memory_gb,
+            "cards = ?": self.cards,
+            "contains(lower(concat_ws(' ', host_cpu, if(placement = 'cpu', hardware, NULL))), lower(?))": self.host,
+            "host_ram_gb <= ?": self.most_ram_gb,
             "metric = ?": self.metric,
+            "concurrency = ?": self.concurrency,
+            "speculative = ?": self.speculative,
             "post_id IN (SELECT id FROM posts WHERE created::DATE >= ?)": self.since,
             "post_id IN (SELECT id FROM posts WHERE created::DATE <= ?)": self.until,
         }
         tests += [Condition(sql, [value]) for sql, value in single.items() if value is not None]
+        if self.machine:
+            # "MacBook" may be a MacBook Air, and the reverse.
+            is_other = "NOT (starts_with(?, machine) OR starts_with(machine, ?))"
+            others = f"SELECT measurement_id FROM measurement_machines WHERE {is_other}"
+            tests.append(Condition(f"id NOT IN ({others})", [self.machine] * 2))
         if self.depths:
             tests.append(Condition("depth_from BETWEEN band_start(?) AND band_start(?)", list(self.depths)))
         return Condition(

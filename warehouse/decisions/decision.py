@@ -22,7 +22,7 @@ NAME_FIELDS = ("model", "hardware", "quant", "engine")
 EDITABLE = (
     "metric", "value", "value_max", "basis", "model", "hardware", "quant", "engine", "engine_version", "backend",
     "kv_k", "kv_v", "context", "depth", "concurrency", "scope", "placement", "host_cpu", "host_ram_gb", "bound",
-    "statistic", "prompt_cache", "workload", "headline", "flags",
+    "statistic", "prompt_cache", "workload", "caveat", "headline", "flags",
 )  # fmt: skip
 
 

@@ -7,117 +7,135 @@ CREATE OR REPLACE MACRO rig_label(devices) AS nullif(array_to_string(list_transf
 COMMENT ON MACRO rig_label IS 'A hardware list as text, in one order: 2x RTX 3090 + Tesla P40';
 
 -- People write 8k for both 8,000 and 8,192, so the bands start at the round figures.
-CREATE OR REPLACE MACRO band_start(depth) AS
-    CASE WHEN depth >= 128000 THEN 128000 WHEN depth >= 32000 THEN 32000 WHEN depth >= 8000 THEN 8000 ELSE 0 END;
-COMMENT ON MACRO band_start IS 'Where the band of a depth starts: 0 (also for no depth), 8000, 32000 or 128000';
-
-CREATE OR REPLACE MACRO text_before(text, start_char, width) AS
-    substr(text, greatest(start_char - width, 0) + 1, least(start_char, width));
-COMMENT ON MACRO text_before IS 'Up to `width` characters before a span';
-
-CREATE OR REPLACE MACRO quote_around(text, start_char, end_char) AS trim(regexp_replace(
-    regexp_replace(
-        text_before(text, start_char, 160), '(?s)^.*\n([^\n]{20,}|[^\n]+\n+[^\n]*)$|^\S*\s(.{130,})$', '\1\2'
-    )
-    || substr(text, start_char + 1, end_char - start_char)
-    || regexp_replace(substr(text, end_char + 1, 120), '(?s)^([^\n]*)\n.*$|^(.{90,})\s\S*$', '\1\2'),
-    '\s+', ' ', 'g'
-));
-COMMENT ON MACRO quote_around IS 'The line around a span, in whole words; with the line above if little precedes it';
-
--- Reddit's dumps give no address for a comment, but its ids spell one.
-CREATE OR REPLACE MACRO reddit_link(post_id, thread_id) AS CASE
-    WHEN regexp_full_match(post_id, 't3_[0-9a-z]+') THEN 'https://www.reddit.com/comments/' || post_id[4:] || '/'
-    WHEN regexp_full_match(post_id, 't1_[0-9a-z]+') AND regexp_full_match(thread_id, 't3_[0-9a-z]+')
-        THEN 'https://www.reddit.com/comments/' || thread_id[4:] || '/_/' || post_id[4:] || '/'
+CREATE OR REPLACE MACRO band_start(depth) AS CASE
+    WHEN depth >= 200000 THEN 200000 WHEN depth >= 128000 THEN 128000 WHEN depth >= 32000 THEN 32000
+    WHEN depth >= 8000 THEN 8000 ELSE 0
 END;
-COMMENT ON MACRO reddit_link IS 'The address of a Reddit post, or of a comment whose thread is known; else null';
+COMMENT ON MACRO band_start IS 'Where the band of a depth starts: 0 (also for no depth), 8000, 32000, 128000 or 200000';
+
+CREATE VIEW rig_specs AS
+SELECT
+    devices, rig_label(devices) AS hardware,
+    CASE WHEN count(device.count) = count(*) THEN sum(device.count)::INTEGER END AS cards,
+    CASE WHEN count(device.count * usual) = count(*) THEN sum(device.count * usual) END AS rig_memory_gb,
+    CASE WHEN count(device.count * largest) = count(*) AND bool_and(kind = 'gpu') THEN sum(device.count * largest) END
+        AS most_vram_gb,
+    CASE WHEN count(bandwidth_gb_s) = count(*) THEN sum(most * bandwidth_gb_s) END AS most_bandwidth_gb_s,
+    -- Matrix units do up to 16 times the shaders' work; in data-centre cards, whose bandwidth tells them, more.
+    CASE WHEN count(fp16_tflops * bandwidth_gb_s) = count(*)
+        THEN sum(most * greatest(16 * fp16_tflops, bandwidth_gb_s / 2))
+    END AS most_tflops
+FROM (
+    SELECT
+        *, coalesce(device.count, 16) AS most,
+        coalesce(device.memory_gb, list_max(known.memory_gb)) AS largest,
+        coalesce(device.memory_gb, known.usual_gb, list_max(known.memory_gb)) AS usual
+    FROM (SELECT devices, unnest(devices) AS device FROM (SELECT DISTINCT hardware AS devices FROM all_measurements))
+    LEFT JOIN known_devices AS known ON known.name = device.name
+)
+GROUP BY devices;
+COMMENT ON VIEW rig_specs IS 'What each reported rig can hold, read and compute';
+COMMENT ON COLUMN rig_specs.devices IS 'The rig as a list of name, count and memory_gb';
+COMMENT ON COLUMN rig_specs.hardware IS 'The rig as text: RTX 3090, 2x RTX 3090 + Tesla P40, several RTX 3090';
+COMMENT ON COLUMN rig_specs.cards IS 'How many devices; null for a bare plural';
+COMMENT ON COLUMN rig_specs.rig_memory_gb IS 'The memory of all its devices; of their usual size, where none is stated';
+COMMENT ON COLUMN rig_specs.most_vram_gb IS 'The most memory that it can have; null unless all its devices are cards';
+COMMENT ON COLUMN rig_specs.most_bandwidth_gb_s IS 'The sum of the bandwidths; a bare plural counts as 16 cards';
+COMMENT ON COLUMN rig_specs.most_tflops IS 'A generous ceiling on its arithmetic';
+
+CREATE VIEW measurement_machines AS
+SELECT measurement_id, arg_max(known.name, length(known.name)) AS machine
+FROM (SELECT measurement_id, replace(lower(text), ' ', '') AS words FROM evidence WHERE field = 'hardware')
+JOIN (
+    SELECT name, replace(lower(unnest([name] || aliases)), ' ', '') AS spelling
+    FROM known_devices WHERE vendor = 'Apple' AND name LIKE 'Mac%'
+) AS known ON contains(words, spelling)
+GROUP BY measurement_id;
+COMMENT ON VIEW measurement_machines IS 'The Mac that a row''s words name, where its hardware may be only the chip';
+COMMENT ON COLUMN measurement_machines.machine IS 'MacBook Air, Mac Studio...';
+
+-- A serving benchmark need not print how many requests ran at once. A sum well above each one's speed shows the load.
+CREATE OR REPLACE MACRO runs_under_load() AS TABLE
+SELECT run_id
+FROM measurements
+WHERE metric = 'decode' AND concurrency IS NULL
+    AND id IN (SELECT measurement_id FROM evidence WHERE field = 'value' AND rule = 'serving benchmark')
+GROUP BY run_id
+HAVING max(value) FILTER (scope = 'aggregate') > 1.5 * max(value) FILTER (scope IS DISTINCT FROM 'aggregate');
+COMMENT ON MACRO TABLE runs_under_load IS 'The runs of load tests that do not say how many requests ran at once';
 
 CREATE OR REPLACE MACRO with_setups(source) AS TABLE
-SELECT
-    given.* REPLACE (
-        rig_label(given.hardware) AS hardware,
-        -- With several requests at once, a bare figure may be each one's or their sum.
-        coalesce(given.scope, CASE WHEN coalesce(given.concurrency, 1) = 1 THEN 'stream' END) AS scope,
-        coalesce(given.prompt_cache, 'cold') AS prompt_cache,
+WITH specified AS (
+    SELECT
+        given.*, rig.* EXCLUDE (hardware), total_params_b, active_params_b,
+        -- The gazetteer lists no widths such as 4.25bpw, and no UD- names.
+        coalesce(
+            known.bits, CASE WHEN known.name IS NULL THEN try_cast(regexp_extract(given.quant, '\d+') AS INTEGER) END
+        ) AS bits,
+        -- With no quant named, the smallest in common use gives the model the benefit of the doubt.
+        coalesce(known.bits_per_weight, known.bits, try_cast(regexp_extract(given.quant, '\d+') AS INTEGER), 2.5) / 8
+            AS least_bytes,
+        coalesce(
+            try_cast(given.flags ->> 'speculative' AS BOOLEAN), try_cast(given.flags ->> 'draft_max' AS DOUBLE) > 0, false
+        ) AS speculative,
+        given.run_id IN (FROM runs_under_load()) AS is_under_load
+    FROM query_table(source) AS given
+    LEFT JOIN known_quants AS known ON known.name = given.quant
+    LEFT JOIN known_models ON known_models.name = given.model
+    LEFT JOIN rig_specs AS rig ON rig.devices = given.hardware
+),
+filled AS (
+    SELECT * EXCLUDE (is_under_load) REPLACE (
+        rig_label(hardware) AS hardware,
+        coalesce(placement, CASE WHEN total_params_b * least_bytes > 1.1 * most_vram_gb THEN 'hybrid' END) AS placement,
+        -- With several requests at once, a bare speed may be each one's or their sum.
+        coalesce(scope, CASE WHEN coalesce(concurrency, 1) = 1 OR metric = 'ttft' THEN 'stream' END) AS scope,
+        coalesce(prompt_cache, 'cold') AS prompt_cache,
         -- A sum over an unknown number of requests is not one request.
-        coalesce(given.concurrency, CASE WHEN given.scope IS DISTINCT FROM 'aggregate' THEN 1 END) AS concurrency
-    ),
-    given.hardware AS devices,
-    band_start(given.depth) AS depth_from,
-    coalesce(
-        try_cast(given.flags ->> 'speculative' AS BOOLEAN), try_cast(given.flags ->> 'draft_max' AS DOUBLE) > 0, false
-    ) AS speculative,
-    -- The gazetteer lists no widths such as 4.25bpw, and no UD- names.
-    coalesce(
-        known.bits, CASE WHEN known.name IS NULL THEN try_cast(regexp_extract(given.quant, '\d+') AS INTEGER) END
-    ) AS bits
-FROM query_table(source) AS given
-LEFT JOIN known_quants AS known ON known.name = given.quant;
+        coalesce(concurrency, CASE WHEN scope IS DISTINCT FROM 'aggregate' AND NOT is_under_load THEN 1 END)
+            AS concurrency
+    )
+    FROM specified
+)
+SELECT
+    * EXCLUDE (total_params_b, active_params_b, least_bytes, most_vram_gb, most_bandwidth_gb_s, most_tflops),
+    band_start(depth) AS depth_from,
+    CASE
+        WHEN placement IS DISTINCT FROM 'hybrid' THEN NULL
+        WHEN try_cast(flags ->> 'cpu_moe' AS BOOLEAN) OR try_cast(flags ->> 'cpu_moe_layers' AS DOUBLE) > 0
+            OR (flags ->> 'override_tensor') IS NOT NULL AND active_params_b < total_params_b THEN 'experts'
+        WHEN try_cast(flags ->> 'gpu_layers' AS DOUBLE) BETWEEN 1 AND 98 AND active_params_b < total_params_b
+            THEN 'layers'
+    END AS offloaded,
+    CASE
+        WHEN metric = 'prefill' AND depth BETWEEN 1 AND 99 THEN 'short_prompt'
+        -- A reviewer outranks a spec, and a service's hardware is hearsay.
+        WHEN status IN ('accepted', 'corrected') OR placement = 'cloud' THEN NULL
+        WHEN metric = 'decode' AND scope = 'stream'
+            AND value * active_params_b * least_bytes > 1.3 * most_bandwidth_gb_s * if(speculative, 4, 1)
+            THEN 'impossible'
+        WHEN unit = 'tok/s' AND prompt_cache = 'cold' AND value * 2 * active_params_b / 1000 > most_tflops
+            THEN 'impossible'
+    END AS flaw
+FROM filled;
 COMMENT ON MACRO TABLE with_setups IS 'Rows with hardware as text, and what is unsaid filled in as answers count it';
 
--- Most posts hold no speed, and joining them all would take longer than the rest of an answer.
-CREATE OR REPLACE MACRO posts_with_rows() AS TABLE
-FROM posts WHERE may_hold_speed
-UNION ALL
-FROM posts SEMI JOIN decision_effects ON decision_effects.post_id = posts.id WHERE NOT may_hold_speed;
-COMMENT ON MACRO TABLE posts_with_rows IS 'The posts that may have a measurement';
+-- Sampling and logging do not set a speed, and flags that no gazetteer knows (they start with a dash) may not.
+CREATE OR REPLACE MACRO settings_of(backend, engine_version, kv_k, kv_v, context, workload, flags) AS list_filter(
+    [
+        'backend=' || backend, 'build=' || engine_version, 'context=' || context, 'workload=' || workload,
+        'kv=' || CASE WHEN kv_k = kv_v THEN kv_k WHEN coalesce(kv_k, kv_v) IS NOT NULL
+            THEN coalesce(kv_k, '?') || '/' || coalesce(kv_v, '?') END
+    ] || list_transform(
+        map_entries(coalesce(flags, '{}')::MAP(VARCHAR, VARCHAR)),
+        lambda flag: CASE WHEN flag.key NOT LIKE '-%' AND flag.key NOT IN (
+            'speculative', 'temperature', 'top_p', 'min_p', 'repeat_penalty', 'presence_penalty', 'jinja', 'warmup'
+        ) THEN flag.key || '=' || flag.value END
+    ),
+    lambda setting: setting IS NOT NULL
+);
+COMMENT ON MACRO settings_of IS 'What may set a run''s speed beside its setup, as a list of name=value';
 
--- A join copies a post's text for each of its rows, so posts are cut into overlapping stretches first.
-CREATE OR REPLACE MACRO quotes_of(source) AS TABLE
-WITH stretches AS (
-    SELECT
-        id, digest, stretch, greatest(stretch * 4000 - 200, 0) AS first_char,
-        CASE WHEN strlen(text) < 4000 THEN text ELSE substr(text, first_char + 1, 4600) END AS passage
-    FROM (
-        SELECT *, md5_number_lower(text) AS digest, unnest(range(strlen(text) // 4000 + 1)) AS stretch
-        FROM posts_with_rows()
-    )
-),
-worded AS (
-    SELECT
-        given.id, start_char, post_id, digest AS post_digest,
-        quote_around(passage, start_char - first_char, end_char - first_char) AS quote,
-        -- The text after the number, then that before it: each end of this lies next to the number.
-        lower(substr(passage, end_char - first_char + 1, 40) || text_before(passage, start_char - first_char, 40))
-            AS wording
-    FROM query_table(source) AS given
-    LEFT JOIN stretches ON stretches.id = given.post_id AND stretch = start_char // 4000
-)
-SELECT
-    id, start_char, post_id, post_digest, quote,
-    CASE WHEN length(wording) >= 30 THEN md5_number_lower(left(wording, 40)) END AS followed_by,
-    CASE WHEN length(wording) >= 30 THEN md5_number_lower(right(wording, 40)) END AS preceded_by
-FROM worded;
-COMMENT ON MACRO TABLE quotes_of IS 'The words around the numbers of some rows, read from their posts';
-
--- Reading one post's text unpacks that of thousands, so questions read this table instead.
-CREATE OR REPLACE TABLE measurement_quotes AS FROM quotes_of('all_measurements');
-COMMENT ON TABLE measurement_quotes IS
-    'The words around each number, as of the last ingest. It only saves time, and may lack rows';
-COMMENT ON COLUMN measurement_quotes.id IS 'The row''s id';
-COMMENT ON COLUMN measurement_quotes.start_char IS 'Where its number starts';
-COMMENT ON COLUMN measurement_quotes.post_id IS 'The post that holds the number';
-COMMENT ON COLUMN measurement_quotes.post_digest IS 'A digest of that post''s text, which tells of an edit';
-COMMENT ON COLUMN measurement_quotes.quote IS 'The words around the number';
-COMMENT ON COLUMN measurement_quotes.followed_by IS
-    'A digest of the 40 characters after the number; null if the post is too short';
-COMMENT ON COLUMN measurement_quotes.preceded_by IS
-    'A digest of the 40 characters before the number; null likewise';
-
-CREATE OR REPLACE MACRO with_sources(source) AS TABLE
-WITH unquoted AS (
-    SELECT id, post_id, start_char, end_char FROM measurements ANTI JOIN measurement_quotes USING (id, start_char)
-)
-SELECT
-    given.*, author, created, coalesce(url, reddit_link(given.post_id, thread_id)) AS link,
-    quote, followed_by, preceded_by
-FROM query_table(source) AS given
-LEFT JOIN (FROM measurement_quotes UNION ALL FROM quotes_of('unquoted')) USING (id, start_char)
-LEFT JOIN posts_with_rows() AS post ON post.id = given.post_id;
-COMMENT ON MACRO TABLE with_sources IS 'Rows with their post''s author, date and link, and the words around the number';
-
-CREATE VIEW quoted_measurements AS SELECT * EXCLUDE (followed_by, preceded_by) FROM with_sources('measurements');
-COMMENT ON VIEW quoted_measurements IS 'Every measurement with its author, link and quote, as `export` writes it';
-COMMENT ON COLUMN quoted_measurements.link IS 'Where the post was published, if the input or a Reddit id gives it';
-COMMENT ON COLUMN quoted_measurements.quote IS 'The words around the number';
+CREATE OR REPLACE MACRO reporter_of(author, report_id) AS
+    coalesce(lower(nullif(nullif(author, '[deleted]'), '')), report_id);
+COMMENT ON MACRO reporter_of IS 'The author, or the report if it has none';

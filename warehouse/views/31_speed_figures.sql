@@ -4,37 +4,59 @@ WITH setups AS (
     SELECT
         setup.*,
         CASE WHEN len(devices) = 1 AND card.kind = 'gpu' AND len(card.memory_gb) > 1 THEN devices[1].memory_gb END
-            AS size
+            AS size,
+        -- A shallow decode speed hardly depends on the depth. All else does.
+        list_sort(settings_of(backend, engine_version, kv_k, kv_v, context, workload, flags) || CASE
+            WHEN depth > 0 AND (depth_from > 0 OR metric <> 'decode') THEN ['depth=' || depth] ELSE []
+        END) AS settings
     FROM with_setups('trusted_speeds') AS setup
     LEFT JOIN known_devices AS card ON card.name = devices[1].name
-    WHERE model IS NOT NULL AND hardware IS NOT NULL AND value > 0
+    WHERE model IS NOT NULL AND hardware IS NOT NULL AND value > 0 AND flaw IS NULL
 ),
 figures AS (
     SELECT
         *,
         (value + coalesce(value_max, value)) / 2 AS speed,
         coalesce(bound, 'about') = 'about' AND coalesce(statistic, 'mean') IN ('mean', 'median', 'p50') AS typical,
-        coalesce(lower(nullif(nullif(author, '[deleted]'), '')), report_id) AS reporter,
+        reporter_of(author, report_id) AS reporter,
+        hash(
+            report_id, size, quant, placement, offloaded, metric, scope, concurrency, speculative, prompt_cache,
+            depth_from, caveat
+        ) AS in_report,
         -- Two people do measure the same four digits, so one who gives a name and words of their own is believed.
         basis = 'cited' OR (reporter = report_id AND length(trim(replace(value::VARCHAR, '.', ''), '0')) >= 4)
             AS is_no_coincidence
     FROM with_sources('setups')
 ),
+-- What a report's like runs all have is not what its author compares.
+shared AS (
+    SELECT
+        model AS of_model, hardware AS of_rig, in_report AS of_report, engine AS of_engine,
+        list_reduce(list(DISTINCT settings), lambda common, other: list_intersect(common, other)) AS shared_settings,
+        count(*) OVER (PARTITION BY model, hardware, in_report) > 1 AS engines_differ
+    FROM figures
+    GROUP BY model, hardware, in_report, engine
+),
 marked AS (
     SELECT
-        *,
+        figures.*, engines_differ,
+        nullif(array_to_string(list_filter(settings, lambda one: NOT list_contains(shared_settings, one)), ' '), '')
+            AS variant,
         -- Not the placement: a copy often lacks the command that showed it.
         hash(quant, engine, metric, scope, concurrency, speculative, depth_from, value, value_max) AS figure,
         hash(figure, coalesce(followed_by, hash(id))) AS as_followed,
         hash(figure, coalesce(preceded_by, hash(id))) AS as_preceded,
         hash(figure, prompt_cache, size, reporter) AS as_retold
     FROM figures
+    JOIN shared
+        ON of_model = model AND of_rig = hardware AND of_report = in_report AND of_engine IS NOT DISTINCT FROM engine
 )
 SELECT
     id, report_id, run_id, post_id, start_char, end_char, model, hardware,
     -- Reports that leave the size out join those that give it, unless those give different sizes.
     CASE WHEN min(size) OVER rig < max(size) OVER rig OR bool_and(size IS NOT NULL) OVER rig THEN size END AS memory_gb,
     quant, bits, placement, metric, scope, concurrency, speculative, prompt_cache, depth_from,
+    offloaded, caveat, variant, engines_differ, settings, cards, rig_memory_gb,
     speed, value, value_max, unit, bound, statistic, typical, basis, headline,
     CASE
         WHEN basis = 'cited' AND bool_or(basis = 'measured') OVER near THEN 'echo'
@@ -54,40 +76,63 @@ WINDOW
     preceded AS (PARTITION BY model, hardware, as_preceded ORDER BY basis = 'cited', created, report_id),
     retold AS (PARTITION BY model, hardware, as_retold ORDER BY basis = 'cited', created, report_id),
     near AS (PARTITION BY model, hardware, metric ORDER BY ln(speed) RANGE BETWEEN 0.03 PRECEDING AND 0.03 FOLLOWING);
-COMMENT ON VIEW speed_figures IS 'The trusted speeds that name a model and hardware: what answers are made of';
+COMMENT ON VIEW speed_figures IS 'The trusted, possible speeds that name a model and hardware: what answers are made of';
 COMMENT ON COLUMN speed_figures.hardware IS 'The rig as text: RTX 3090, 2x RTX 3090 + Tesla P40, several RTX 3090';
 COMMENT ON COLUMN speed_figures.devices IS 'The rig as a list of name, count and memory_gb';
 COMMENT ON COLUMN speed_figures.memory_gb IS
     'The memory of a card that comes in several sizes, where reports tell them apart';
 COMMENT ON COLUMN speed_figures.scope IS
     'stream, or aggregate for a sum over requests; null if there were several and it is unsaid';
-COMMENT ON COLUMN speed_figures.concurrency IS 'Requests at once; unstated counts as 1, but for an aggregate';
+COMMENT ON COLUMN speed_figures.concurrency IS 'Requests at once; unstated counts as 1, but for a sum or in a load test';
 COMMENT ON COLUMN speed_figures.speculative IS 'Whether tokens were drafted; unstated counts as false';
 COMMENT ON COLUMN speed_figures.prompt_cache IS 'warm or cold; unstated counts as cold';
 COMMENT ON COLUMN speed_figures.depth_from IS
-    'Where the band of depths starts: 0, 8000, 32000 or 128000; unstated counts as 0';
+    'Where the band of depths starts: 0, 8000, 32000, 128000 or 200000; unstated counts as 0';
+COMMENT ON COLUMN speed_figures.placement IS 'gpu, hybrid, cpu or cloud; hybrid too where the weights outgrow the cards';
+COMMENT ON COLUMN speed_figures.offloaded IS 'What of a mixture of experts is on the host: experts or layers, if told';
+COMMENT ON COLUMN speed_figures.settings IS 'Backend, KV type, flags and the like, as a list of name=value';
+COMMENT ON COLUMN speed_figures.variant IS 'The settings that set it apart from like runs in its report';
+COMMENT ON COLUMN speed_figures.engines_differ IS 'True if its report has a like run on another engine';
 COMMENT ON COLUMN speed_figures.speed IS 'The number in `unit`; the middle of a range';
 COMMENT ON COLUMN speed_figures.typical IS 'False for a bound, a peak, a low or a percentile';
 COMMENT ON COLUMN speed_figures.duplicate IS 'repost or echo if another report has this figure already; else null';
 COMMENT ON COLUMN speed_figures.reporter IS 'The author, or the report if it has none';
 
 CREATE VIEW left_out_speeds AS
-WITH untrusted AS (
-    SELECT
-        *,
-        CASE
-            WHEN status = 'rejected' THEN 'rejected'
-            WHEN basis = 'estimated' THEN 'estimated'
-            WHEN id NOT IN (SELECT id FROM trusted_speeds) THEN 'doubtful'
-            WHEN model IS NULL OR coalesce(len(hardware), 0) = 0 OR value <= 0 THEN 'incomplete'
-        END AS reason
-    FROM all_measurements
-)
 SELECT
-    id, post_id, reason, model, hardware, devices, quant, engine, placement, metric, depth_from, value, unit,
-    confidence, doubts
-FROM with_setups('untrusted')
+    id, post_id,
+    CASE
+        WHEN status = 'rejected' THEN 'rejected'
+        WHEN basis = 'estimated' THEN 'estimated'
+        WHEN flaw IS NOT NULL THEN flaw
+        WHEN id NOT IN (SELECT id FROM trusted_speeds) THEN 'doubtful'
+        WHEN model IS NULL OR hardware IS NULL OR value <= 0 THEN 'incomplete'
+    END AS reason,
+    model, hardware, devices, cards, rig_memory_gb, host_cpu, host_ram_gb, quant, engine, backend, placement, metric,
+    concurrency, speculative, depth_from, value, unit, confidence, doubts
+FROM with_setups('all_measurements')
 WHERE reason IS NOT NULL AND unit IN ('tok/s', 's');
-COMMENT ON VIEW left_out_speeds IS 'The speeds and first-token times that are in no answer';
-COMMENT ON COLUMN left_out_speeds.reason IS 'rejected, estimated, doubtful, or incomplete (no model or no hardware)';
+COMMENT ON VIEW left_out_speeds IS 'The speeds and first-token times that `speeds` and `compare` do not show';
+COMMENT ON COLUMN left_out_speeds.reason IS
+    'rejected, estimated, impossible, short_prompt, doubtful, or incomplete (no model or no hardware)';
 COMMENT ON COLUMN left_out_speeds.hardware IS 'The rig as text';
+
+-- The fit weighs a row by its confidence and discounts outliers, so it gains from rows too doubtful to be shown.
+CREATE VIEW fitting_speeds AS
+SELECT
+    setup.id, post_id, reporter_of(author, report_id) AS reporter, created,
+    coalesce(url, reddit_link(post_id, thread_id)) AS link, model, hardware, devices, quant, engine, placement, bound, basis,
+    host_cpu, host_ram_gb, kv_k, metric, scope, concurrency, speculative, depth,
+    (value + coalesce(value_max, value)) / 2 AS speed,
+    if(status IN ('accepted', 'corrected'), 1, confidence) AS confidence,
+    setup.id IN (SELECT id FROM trusted_speeds) AS trusted
+FROM with_setups('measurements') AS setup
+JOIN posts_with_rows() AS post ON post.id = post_id
+WHERE metric IN ('decode', 'prefill') AND basis <> 'estimated' AND value > 0 AND flaw IS NULL AND caveat IS NULL
+    AND model IS NOT NULL AND hardware IS NOT NULL AND placement IS DISTINCT FROM 'cloud' AND prompt_cache = 'cold'
+    AND scope IS NOT NULL AND concurrency > 0 AND coalesce(statistic, 'mean') IN ('mean', 'median', 'p50')
+    AND (status IN ('accepted', 'corrected') OR setup.confidence >= 0.3);
+COMMENT ON VIEW fitting_speeds IS 'The reported speeds that `estimate` is fitted on';
+COMMENT ON COLUMN fitting_speeds.trusted IS 'True if it is in trusted_speeds';
+COMMENT ON COLUMN fitting_speeds.hardware IS 'The rig as text';
+COMMENT ON COLUMN fitting_speeds.confidence IS 'The row''s confidence; 1 once it is reviewed';

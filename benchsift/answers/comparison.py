@@ -1,0 +1,107 @@
+"""The answer to `compare`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+
+from duckdb import DuckDBPyConnection
+
+from benchsift.answers.filters import Filters, QuestionError
+from benchsift.answers.question import NameReader
+from benchsift.answers.settings import Setting, SettingReader
+from benchsift.answers.sides import kind_of, read_sides, rows_of
+from benchsift.warehouse.answers.figures import Figures
+from benchsift.warehouse.answers.fitting import fitting_records
+from benchsift.warehouse.answers.selection import Record
+
+RATIO_COLUMNS = (
+    "compared", "baseline", "candidate", "metric", "scope", "ratio", "low", "high", "pairs", "people", "bound", "cited",
+    "basis",
+)  # fmt: skip
+PAIR_COLUMNS = (
+    "compared", "baseline", "candidate", "metric", "ratio", "baseline_median", "candidate_median", "unit",
+    "baseline_reporters", "candidate_reporters", "model", "hardware", "quant", "engine", "placement", "memory_gb",
+    "scope", "concurrency", "speculative", "prompt_cache", "depth_from", "offloaded", "variant", "also_differs", "bound",
+    "baseline_bound", "candidate_bound", "baseline_cited", "candidate_cited",
+)  # fmt: skip
+# Rigs with fewer pairs than this are compared by the fit as well.
+ENOUGH_PAIRS = 3
+USAGE = "Name two or more cards, engines, quants or backends (3090 4090), or a setting (ubatch)."
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`unpaired` has, for each side that is in no pair, how many reports it has."""
+
+    compared: str
+    ratios: list[Record]
+    pairs: list[Record]
+    behind: dict[str, Record] | None
+    left_out: dict[str, int]
+    unpaired: dict[str, int] = field(default_factory=dict)
+
+
+def find_comparison(
+    connection: DuckDBPyConnection,
+    names: NameReader,
+    texts: Sequence[str],
+    filters: Filters,
+    *,
+    kind: str | None = None,
+    by_bits: bool = False,
+    any_engine: bool = False,
+    reports: bool = False,
+) -> Comparison:
+    """`kind` is hardware, quant or engine, where the asker has said what the texts are."""
+    if not kind and texts and (setting := SettingReader(names.gazetteers).read(texts)):
+        return _of_setting(Figures(connection, filters.selection(names), detailed=True), setting, reports)
+    if len(texts) < 2:
+        raise QuestionError(USAGE)
+    kind = kind or kind_of(names, texts)
+    if kind == "engine" and any_engine:
+        raise QuestionError("Runs on other engines cannot count as alike: engines are what is compared.")
+    if also := getattr(filters, kind):
+        texts, filters = [*texts, also], replace(filters, **dict.fromkeys([kind]))
+    sides = read_sides(names, kind, texts)
+    figures = Figures(connection, filters.selection(names) | rows_of(kind, sides), detailed=True)
+    ratios, pairs = figures.compare(kind, sides, by_bits=by_bits and kind != "quant", by_engine=not any_engine)
+    met = {ratio[role] for ratio in ratios for role in ("baseline", "candidate")}
+    counts = figures.reports_by_side(kind)
+    unpaired = {side.label: counts.get(side.label, 0) for side in sides if side.label not in met}
+    if kind == "hardware":
+        ratios += _estimated(connection, names, [side.label for side in sides], filters, ratios)
+    return Comparison(kind, ratios, pairs, figures.behind(pairs) if reports else None, figures.left_out(), unpaired)
+
+
+def _of_setting(figures: Figures, setting: Setting, reports: bool) -> Comparison:
+    ratios, pairs = figures.compare_settings(setting.name, setting.values)
+    return Comparison(setting.name, ratios, pairs, figures.behind(pairs) if reports else None, figures.left_out())
+
+
+def _estimated(
+    connection: DuckDBPyConnection, names: NameReader, rigs: Sequence[str], filters: Filters, ratios: Sequence[Record]
+) -> list[Record]:
+    """The fit knows nothing of dates, hosts or drafts, so a question about those gets no estimate."""
+    from benchsift.estimates.estimator import Estimator
+    from benchsift.estimates.ratios import estimated_ratio
+    from benchsift.estimates.setups import read_setup
+
+    paired: Mapping[tuple[str, str, str], int] = {
+        (ratio["baseline"], ratio["candidate"], ratio["metric"]): ratio["pairs"]
+        for ratio in ratios
+        if ratio["scope"] == "stream" and not ratio["bound"]
+    }
+    wanted = [
+        (*pair, metric)
+        for pair in combinations(rigs, 2)
+        for metric in ("decode", "prefill")
+        if filters.metric in (None, metric) and paired.get((*pair, metric), 0) < ENOUGH_PAIRS
+    ]
+    is_beyond = filters.since or filters.until or filters.host or filters.speculative or filters.depth == "deep"
+    if not wanted or is_beyond or filters.placement not in (None, "gpu"):
+        return []
+    depths = filters.depths()
+    given = {name: getattr(filters, name) for name in ("model", "quant", "engine", "concurrency", "ram")}
+    setup = read_setup(given | {"depth": depths and depths[0]})
+    estimator = Estimator(names.gazetteers, fitting_records(connection))
+    return [ratio for each in wanted if (ratio := estimated_ratio(estimator, setup, *each))]

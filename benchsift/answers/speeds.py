@@ -1,0 +1,66 @@
+"""The answer to `speeds`."""
+
+import math
+from dataclasses import dataclass, replace
+
+from duckdb import DuckDBPyConnection
+
+from benchsift.answers.filters import Filters, QuestionError
+from benchsift.answers.nearest import nearest_groups
+from benchsift.answers.question import NameReader
+from benchsift.warehouse.answers.figures import Figures, answered_setups
+from benchsift.warehouse.answers.selection import Record
+
+COLUMNS = (
+    "model", "hardware", "quant", "placement", "metric", "median", "low", "high", "q1", "q3", "unit", "reports",
+    "reporters", "bound", "cited", "memory_gb", "scope", "concurrency", "speculative", "prompt_cache", "depth_from",
+    "offloaded", "engine", "variant", "caveat",
+)  # fmt: skip
+NEAREST_TOO_SLOW = 3
+
+
+@dataclass(frozen=True)
+class Speeds:
+    """`behind` has the groups' figures by id, if they were asked for. `nearest` is for when there is no group."""
+
+    groups: list[Record]
+    behind: dict[str, Record] | None
+    too_slow: int
+    nearest: list[Record]
+    other_rigs: list[str]
+    left_out: dict[str, int]
+
+
+def find_speeds(
+    connection: DuckDBPyConnection,
+    names: NameReader,
+    filters: Filters,
+    *,
+    at_least: float | None = None,
+    by_bits: bool = False,
+    reports: bool = False,
+) -> Speeds:
+    selection = for_speeds_of(filters, at_least).selection(names)
+    figures = Figures(connection, selection, detailed=reports)
+    found = figures.groups(by_bits=by_bits)
+    groups = [group for group in found if group["median"] >= (at_least or 0)]
+    behind, left_out = figures.behind(groups) if reports else None, figures.left_out()
+    hardware = filters.hardware if selection.rigs is not None else None
+    nearest = sorted(found, key=lambda group: -group["median"])[:NEAREST_TOO_SLOW]
+    if not found:
+        nearest = nearest_groups(connection, names, selection, filters.model, hardware)
+    others = set(names.rigs_with_the_cards_of(hardware)) - set(selection.rigs or ()) if hardware and groups else ()
+    larger = answered_setups(connection, replace(selection, rigs=sorted(others), memory_gb=None)) if others else []
+    other_rigs = list(dict.fromkeys(setup["hardware"] for setup in larger))
+    return Speeds(groups, behind, len(found) - len(groups), nearest, other_rigs, left_out)
+
+
+def for_speeds_of(filters: Filters, at_least: float | None) -> Filters:
+    """A least speed is one of decode, unless a metric is given."""
+    if at_least is None:
+        return filters
+    if math.isnan(at_least):
+        raise QuestionError("The least speed is not a number.")
+    if filters.metric == "ttft":
+        raise QuestionError("A least speed does not go with ttft, which is a time.")
+    return replace(filters, metric=filters.metric or "decode")

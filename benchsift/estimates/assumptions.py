@@ -1,0 +1,36 @@
+"""The entries of `assumptions.toml`."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Native(NamedTuple):
+    quant: str
+    bits_per_weight: float
+
+
+class Assumptions(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    quant: str
+    depth: int
+    context: int
+    kv_bytes_per_token: int
+    extra_bits: float
+    buffers_gb: float
+    system_gb: float
+    host_bandwidth_gb_s: float
+    serving_engines: frozenset[str]
+    serving_quants: frozenset[str]
+    server_cpus: tuple[str, ...]
+    native: dict[str, Native]
+    room: dict[str, tuple[float, float]]
+
+
+@cache
+def assumptions() -> Assumptions:
+    return Assumptions.model_validate(tomllib.loads(files(__package__).joinpath("assumptions.toml").read_text("utf-8")))

@@ -1,0 +1,59 @@
+"""Whether a model fits: its weights and KV cache against a rig's memory."""
+
+from typing import Literal, NamedTuple
+
+from benchsift.estimates.assumptions import assumptions
+from benchsift.estimates.specs import ModelSpec, RigSpec
+from benchsift.normalize.physics import weights_gb
+
+# Memory is sold in GiB, and parameters and bandwidths are counted in powers of ten.
+GIB = 2**30 / 1e9
+
+Verdict = Literal["fits", "tight", "offloaded", "no", "unknown"]
+
+
+class Need(NamedTuple):
+    """In GiB."""
+
+    weights: float
+    cache: float
+
+    def on(self, cards: int) -> float:
+        return self.weights + self.cache + cards * assumptions().buffers_gb
+
+
+class Room(NamedTuple):
+    """`memory` is the size that the verdict is about, and `on_host` what of the weights lies in the host's RAM."""
+
+    verdict: Verdict
+    memory: float | None
+    on_host: float = 0
+
+
+def need_of(model: ModelSpec, bits_per_weight: float, kv_share: float, tokens: float) -> Need:
+    cache = model.kv_bytes_per_token * kv_share * max(tokens, assumptions().context) / 1e9
+    return Need(weights_gb(model.total, bits_per_weight) / GIB, cache / GIB)
+
+
+def room_in(need: Need, memory: float, ram: float | None, cards: int = 1) -> Room:
+    """On cards, which leave the rest to the host. With no `ram` given, the host is taken to have enough."""
+    if (verdict := _verdict(need.on(cards), memory, "gpu")) != "no":
+        return Room(verdict, memory)
+    over = need.on(cards) - memory
+    return Room("no" if ram and over > ram - assumptions().system_gb else "offloaded", memory, over)
+
+
+def room_for(need: Need, rig: RigSpec, ram: float | None) -> Room:
+    """A chip that is sold with several sizes of memory is taken with the smallest that does."""
+    if rig.kind == "gpu":
+        return room_in(need, rig.usual_gb, ram, rig.cards) if rig.usual_gb else Room("unknown", None)
+    sizes = (ram * rig.cards,) if ram and len(rig.sizes) != 1 else rig.sizes
+    if not sizes:
+        return Room("unknown", None)
+    rooms = [Room(_verdict(need.on(rig.cards), size, "unified"), size) for size in sizes]
+    return next((room for room in rooms if room.verdict == "fits"), rooms[-1])
+
+
+def _verdict(needed: float, memory: float, kind: str) -> Verdict:
+    fits, tight = assumptions().room[kind]
+    return "fits" if needed <= fits * memory else "tight" if needed <= tight * memory else "no"

@@ -1,0 +1,1 @@
+"""The formula, its coefficients and their fit."""

@@ -1,0 +1,66 @@
+"""The warehouse's speeds as cases to fit on."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from benchsift.estimates.assumptions import assumptions
+from benchsift.estimates.memory import need_of, room_for
+from benchsift.estimates.model.case import Case
+from benchsift.estimates.specs import NoEstimateError, Specs
+from benchsift.normalize.values import Device
+from benchsift.warehouse.answers.selection import Record
+
+# People offload to make room for a context that they do not mention.
+LEAST_HOST_SHARE = 0.2
+# By how much weights that are said to be on the cards may outgrow them, as their size is only reckoned.
+SIZE_MARGIN = 1.2
+GUESS_WEIGHT = 0.4
+
+
+class Report(NamedTuple):
+    """One reporter's speed for each request, in one case. `weight` is at most 1."""
+
+    case: Case
+    metric: str
+    speed: float
+    reporter: str
+    weight: float
+    record: Record
+
+
+def reports_of(records: Iterable[Record], specs: Specs) -> Iterator[Report]:
+    """Records whose names have no specs, or whose sizes contradict their placement, are passed over."""
+    for record in records:
+        try:
+            if report := _report(record, specs):
+                yield report
+        except NoEstimateError:
+            continue
+
+
+def _report(record: Record, specs: Specs) -> Report | None:
+    assumed = assumptions()
+    model, placement, quant = specs.model(record["model"]), record["placement"], record["quant"]
+    rig = specs.rig(tuple(Device(**device) for device in record["devices"]))
+    if placement == "cpu" and rig.kind != "cpu":
+        return None
+    stated_bits = model.native.bits_per_weight if model.native else quant and specs.bits_per_weight(quant)
+    bits = stated_bits or specs.bits_per_weight(assumed.quant) or 0
+    depth, kv_share = record["depth"] or assumed.depth, specs.kv_share(record["kv_k"])
+    need = need_of(model, bits, kv_share, depth)
+    weight = record["confidence"] ** 2 * (1 if stated_bits else GUESS_WEIGHT)
+    share = 0.0
+    if placement == "hybrid" and rig.kind != "gpu":
+        return None
+    if placement != "hybrid" and (placement or rig.kind != "gpu"):
+        if stated_bits and rig.sizes and need.weights > SIZE_MARGIN * rig.sizes[-1]:
+            return None
+    else:
+        share = min(room_for(need, rig, None).on_host / need.weights, 1)
+        if placement == "hybrid" and share < LEAST_HOST_SHARE / 2:
+            share, weight = LEAST_HOST_SHARE, weight * GUESS_WEIGHT
+    case = Case(
+        model, rig, quant, bits, kv_share, record["engine"], share, record["host_ram_gb"], depth, record["concurrency"],
+        record["host_cpu"], record["speculative"], record["age"] or 0,
+    )  # fmt: skip
+    return Report(case, record["metric"], record["speed"], record["reporter"], weight, record)

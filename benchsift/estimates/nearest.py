@@ -1,0 +1,90 @@
+"""The trusted reports that lie nearest to a setup."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from benchsift.estimates.model.case import Case
+from benchsift.estimates.model.fitting import Fit
+from benchsift.estimates.model.reports import Report
+from benchsift.estimates.setups import NearReport
+
+SHOWN = 4
+FURTHEST = 2.5
+# A depth matters once it is well past this.
+SHALLOW = 8000
+# A report this many times off the fit is more likely misread or broken than a like setup's, and ranks lower.
+ODD_FACTOR = 1.6
+
+
+class Near(NamedTuple):
+    """`reporters` counts those with this very model, rig, width of quant, load and depth."""
+
+    reports: list[NearReport]
+    reporters: int
+
+
+class Neighbours:
+    def __init__(self, reports: Sequence[Report], decode: Fit) -> None:
+        self._reports = [
+            report
+            for report in reports
+            if report.metric == "decode" and report.record["trusted"] and not report.case.speculative
+        ]
+        cases = [report.case for report in self._reports]
+        self._sizes = np.array([_sizes(case) for case in cases]).reshape(-1, len(SIZE_WEIGHTS))
+        self._names = np.array([_names(case) for case in cases]).reshape(-1, len(NAME_WEIGHTS))
+        misses = np.abs(np.log([report.speed for report in self._reports] / decode.predict(cases).speed))
+        self._oddness = 2 * np.maximum(misses - np.log(ODD_FACTOR), 0)
+
+    def of(self, case: Case) -> Near:
+        gaps, differs = np.abs(self._sizes - _sizes(case)), self._names != np.array(_names(case))
+        distances = gaps @ SIZE_WEIGHTS + differs @ NAME_WEIGHTS + self._oddness
+        is_same = ~differs[:, :3].any(axis=1) & (gaps < SAME_WITHIN).all(axis=1)
+        shown: dict[str, Report] = {}
+        for index in np.argsort(distances, kind="stable"):
+            if distances[index] > FURTHEST or len(shown) == SHOWN:
+                break
+            shown.setdefault(self._reports[index].reporter, self._reports[index])
+        same = {self._reports[index].reporter for index in np.flatnonzero(is_same)}
+        return Near([_near(report) for report in shown.values()], len(same))
+
+
+# What a difference in each of `_sizes` and `_names` adds to the distance.
+SIZE_WEIGHTS = np.array([1, 0.5, 1, 1, 1.5, 0.7, 1, 1])
+SAME_WITHIN = np.array([0.01, 0.01, 0.01, 0.01, 0.15, 0.6, 0.2, 0.3])
+NAME_WEIGHTS = np.array([0.4, 0.5, 1.5, 0.15, 0.1, 0.3])
+
+
+def _sizes(case: Case) -> list[float]:
+    sizes = (
+        case.model.active, case.model.total, case.rig.bandwidth or 80, case.rig.cards, case.bits_per_weight,
+        case.depth + SHALLOW, case.concurrency, 1 + case.host_share,
+    )  # fmt: skip
+    return list(np.log(sizes))
+
+
+def _names(case: Case) -> list[int]:
+    names = (case.model.base or case.model.name, case.rig.main, case.regime, case.is_serving, case.engine)
+    return [hash(name) for name in (*names, case.quant is None)]
+
+
+def _near(report: Report) -> NearReport:
+    record, case = report.record, report.case
+    return NearReport(
+        id=record["id"],
+        decode=report.speed,
+        bound=record["bound"],
+        cited=record["basis"] == "cited",
+        model=record["model"],
+        hardware=case.rig.name,
+        quant=case.quant,
+        engine=case.engine,
+        offloaded=case.regime == "offloaded",
+        depth=record["depth"],
+        concurrency=case.concurrency,
+        created=record["created"],
+        post_id=record["post_id"],
+        link=record["link"],
+    )

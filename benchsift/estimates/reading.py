@@ -1,0 +1,113 @@
+"""Reads a setup's names, fills in what it leaves open, and sets the model against the memory."""
+
+import re
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from benchsift.answers.wording import listed
+from benchsift.estimates.assumptions import assumptions
+from benchsift.estimates.memory import Need, Room, need_of, room_for
+from benchsift.estimates.model.case import Case
+from benchsift.estimates.setups import Setup
+from benchsift.estimates.specs import ModelSpec, NoEstimateError, RigSpec, Specs
+from benchsift.normalize.engines import EngineNames
+
+MOST_CARDS = 256
+QUANT_PART = re.compile(r"\d[- ]bit|[^\s/+-]+?(?=_g\d|[\s/+-]|$)")
+
+
+class Reading(NamedTuple):
+    case: Case
+    need: Need
+    room: Room
+    notes: list[str]
+
+
+class SetupReader:
+    def __init__(self, specs: Specs) -> None:
+        self._specs = specs
+        self._engines = EngineNames(specs.gazetteers)
+        self.rig = cache(self._rig)
+
+    def read(self, setup: Setup) -> Reading:
+        if not setup.model or not setup.hardware:
+            raise NoEstimateError("A setup needs a model and hardware.")
+        assumed, notes = assumptions(), list[str]()
+        model, rig = self._specs.model(setup.model), self.rig(setup.hardware, setup.memory_gb)
+        if model.base is None and self._is_slip(setup.model):
+            raise NoEstimateError(self._specs.unknown_model(setup.model))
+        quant, bits = self._quant(setup.quant, model, notes)
+        depth, concurrency = setup.depth or assumed.depth, setup.concurrency or 1
+        kv_share = self._specs.kv_share(self._kv_type(setup.kv))
+        need = need_of(model, bits, kv_share, depth * concurrency)
+        room = room_for(need, rig, setup.ram_gb)
+        engine = self._engine(setup.engine, notes)
+        share = min(room.on_host / need.weights, 1)
+        case = Case(model, rig, quant, bits, kv_share, engine, share, setup.ram_gb, depth, concurrency)
+        if model.base is None:
+            density = f"{model.active:g}B of them active" if model.is_sparse else "all of them active"
+            notes.append(
+                f"{model.name} is no listed model. It is taken to have {model.total:g}B parameters, {density}."
+            )
+        elif model.base != model.name:
+            notes.append(f"{model.name} is taken to be like {model.base}.")
+        if model.max_context and depth > model.max_context:
+            notes.append(f"{model.name} is configured for {model.max_context:,} tokens at most.")
+        if len(rig.sizes) > 1 and room.memory:
+            sizes = listed([f"{size:g}" for size in rig.sizes], "or")
+            notes.append(f"{rig.name} comes with {sizes} GB; this is for {room.memory:g} GB.")
+        return Reading(case, need, room, notes)
+
+    def _is_slip(self, text: str) -> bool:
+        """A listed line of models in a size that it lacks, such as Qwen3-33B, is more likely a slip than news."""
+        models = self._specs.models
+        read = models.read(text)
+        if not read or not read.value.parts.version or read.value.parts.variants or read.value.parts.active:
+            return False
+        line = tuple(piece for piece in read.value.pieces if piece.kind in ("family", "version"))
+        return bool(read.value.parts.family) and models.is_known(models.named(line))
+
+    def _rig(self, text: str, memory_gb: float | None = None) -> RigSpec:
+        """`memory_gb` is that of the whole rig."""
+        names = self._specs.devices
+        if not (read := names.read_rig(text)):
+            advice = f" Did you mean {listed(near, 'or')}?" if (near := names.suggest(text)) else ""
+            raise NoEstimateError(f"No hardware is known as {text[:100]!r}.{advice}")
+        rig = self._specs.rig(read.value)
+        if rig.cards > MOST_CARDS:
+            raise NoEstimateError(f"An estimate is for {MOST_CARDS} cards at most.")
+        if memory_gb:
+            return self._specs.rig(tuple(replace(each, memory_gb=memory_gb / rig.cards) for each in rig.devices))
+        return rig
+
+    def _quant(self, text: str | None, model: ModelSpec, notes: list[str]) -> tuple[str, float]:
+        quants, usual = self._specs.quants, assumptions().quant
+        if not text:
+            text = model.native.quant if model.native else usual
+            notes.append(f"No quant was given, so this is for {text}.")
+        # Of a compound such as "AWQ 8-bit" or "INT4-AutoRound", the part with a digit gives the width.
+        parts = sorted(QUANT_PART.findall(text), key=str.isalpha)
+        if not (read := next(filter(None, map(quants.read, [text, *parts])), None)):
+            advice = f" Did you mean {listed(near, 'or')}?" if (near := quants.suggest(text)) else ""
+            raise NoEstimateError(f"No quant is known as {text[:100]!r}.{advice}")
+        bits = model.native.bits_per_weight if model.native else self._specs.bits_per_weight(read.value)
+        if not bits:
+            notes.append(f"{read.value} comes in several widths, and is taken to be as large as {usual}.")
+        return read.value, bits or self._specs.bits_per_weight(usual) or 0
+
+    def _engine(self, text: str | None, notes: list[str]) -> str | None:
+        if not text:
+            return None
+        if (read := self._engines.read(text)) and read.known:
+            return read.value
+        advice = f" Did you mean {listed(near, 'or')}?" if (near := self._engines.suggest(text)) else ""
+        notes.append(f"No engine is known as {text[:100]!r}, so this is for the usual ones.{advice}")
+        return None
+
+    def _kv_type(self, text: str | None) -> str | None:
+        if not text:
+            return None
+        if (read := self._specs.kv_types.read(text)) and read.known:
+            return read.value
+        raise NoEstimateError(f"No KV type is known as {text[:100]!r}. Usual ones are f16, q8_0, q4_0 and fp8.")

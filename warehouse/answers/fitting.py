@@ -1,0 +1,36 @@
+"""What an estimate takes from the warehouse."""
+
+from duckdb import DuckDBPyConnection
+
+from benchsift.warehouse.answers.selection import Record
+from benchsift.warehouse.query import select
+
+# More reports than this would slow an answer, and hardly change it.
+MOST_RECORDS = 20_000
+OLDEST_YEARS = 3
+
+
+def fitting_records(connection: DuckDBPyConnection) -> list[Record]:
+    """Each reporter's middle row for each setup, the newest first. Depths within a factor of two are one setup.
+
+    `speed` is that of each request, and `age` is in years before the warehouse's recent posts.
+    """
+    return select(
+        connection,
+        f"""
+        SELECT
+            id, post_id, reporter, created, link, model, devices, quant, engine, placement, host_cpu, host_ram_gb, kv_k,
+            metric, concurrency, speculative, depth, bound, basis, confidence, trusted,
+            speed / if(scope = 'aggregate', concurrency, 1) AS speed,
+            least(greatest(date_diff('day', created, quantile_disc(created, 0.75) OVER ()) / 365, 0), {OLDEST_YEARS})
+                AS age
+        FROM fitting_speeds
+        WINDOW alike AS (
+            PARTITION BY reporter, model, devices, quant, engine, placement, kv_k, metric, scope, concurrency,
+                speculative, trusted, floor(log2(greatest(depth, 2048)))
+        )
+        QUALIFY row_number() OVER (alike ORDER BY fitting_speeds.speed, id) = count(*) OVER alike // 2 + 1
+        ORDER BY created DESC NULLS LAST, id
+        LIMIT {MOST_RECORDS}
+        """,
+    ).records()

@@ -59,13 +59,13 @@ class Measurement(BaseModel):
     concurrency: int | None = Field(None, description="Requests at once")
     prompt_cache: Literal["cold", "warm"] | None = Field(None, description="Whether the prompt had been read before")
     workload: str | None = Field(None, description="What was written: code, prose, chat...")
-    caveat: Literal["broken", "superseded"] | None = Field(
-        None, description="Why the run is not typical: its author calls it broken, or it is the before of a fix"
-    )
     flags: dict[str, FlagValue] | None = Field(None, description="Settings, by canonical name")
     unknown_fields: list[str] = Field([], description="The fields whose value is in no gazetteer")
     confidence: float = Field(description="The chance that value, metric, model, hardware and quant are all right")
     doubts: list[str] = Field([], description="The reasons for doubt, each as `field: reason (details)`")
+    caveat: Literal["broken", "superseded", "typical"] | None = Field(
+        None, description="A reviewer's word on the run: broken, superseded by a fix, or typical after all"
+    )
     evidence: list[Evidence] = Field(description="The words behind `value` and each filled field")
 
 

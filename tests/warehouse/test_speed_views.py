@@ -39,8 +39,8 @@ STORY = "Finally set up the new box in the cellar, and it does {} t/s with the u
     ],
 )
 def test_never_pools(one, other, store, make_row, sql):
-    store([make_row(10, **one), make_row(20, **one), make_row(100, **other)])
-    assert sql(MEDIANS) == [(15, 2, 2), (100, 1, 1)]
+    store([make_row(10, **one), make_row(12, **one), make_row(15, **other)])
+    assert sql(MEDIANS) == [(11, 2, 2), (15, 1, 1)]
 
 
 def test_what_is_unsaid_counts_as_the_plain_case(store, make_row, sql):
@@ -57,8 +57,8 @@ def test_what_is_unsaid_counts_as_the_plain_case(store, make_row, sql):
 
 def test_a_rig_is_the_same_in_any_order(store, make_row, sql):
     cards = [Device("Tesla P40"), Device("RTX 3090", 2)]
-    store([make_row(10, hardware=cards), make_row(20, hardware=cards[::-1])])
-    assert sql("SELECT hardware, median FROM speed_groups") == [("2x RTX 3090 + Tesla P40", 15)]
+    store([make_row(10, hardware=cards), make_row(12, hardware=cards[::-1])])
+    assert sql("SELECT hardware, median FROM speed_groups") == [("2x RTX 3090 + Tesla P40", 11)]
 
 
 def test_sizes_part_reports_only_where_they_differ_on_a_card(store, make_row, sql):
@@ -86,12 +86,12 @@ def test_a_range_counts_at_its_middle_and_a_peak_only_for_want_of_better(store, 
     store(
         [
             make_row(30, value_max=40),
-            make_row(50, quant="Q8_0", post_id="t1_a"),
-            make_row(90, quant="Q8_0", post_id="t1_a", start_char=9, **peak),
-            make_row(70, quant="FP8", bound="at_least"),
+            make_row(50, quant="Q4_0", post_id="t1_a"),
+            make_row(60, quant="Q4_0", post_id="t1_a", start_char=9, **peak),
+            make_row(70, quant="Q3_K_M", bound="at_least"),
         ]
     )
-    assert sql("SELECT median, low, high FROM speed_groups ORDER BY 1") == [(35, 30, 40), (50, 50, 90), (70, 70, 70)]
+    assert sql("SELECT median, low, high FROM speed_groups ORDER BY 1") == [(35, 30, 40), (50, 50, 60), (70, 70, 70)]
 
 
 @pytest.fixture
@@ -109,8 +109,8 @@ def tell(store, make_row):
 
 
 def test_one_authors_repeats_count_once(tell, sql):
-    tell(*[("{} t/s", speed, "ann") for speed in (50, 52, 54)], ("{} t/s", 53, "Ann"), ("{} t/s", 30, "bo"))
-    assert sql(MEDIANS) == [((52.5 + 30) / 2, 5, 2)]
+    tell(*[("{} t/s", speed, "ann") for speed in (50, 52, 54)], ("{} t/s", 53, "Ann"), ("{} t/s", 45, "bo"))
+    assert sql(MEDIANS) == [((52.5 + 45) / 2, 5, 2)]
 
 
 def test_an_authors_retold_figure_is_in_one_group_only(tell, sql):
@@ -139,7 +139,7 @@ def test_a_group_says_when_it_rests_on_bounds_or_hearsay_alone(store, make_row, 
         "Q8_0": [{"basis": "cited"}],
     }
     rows = [{"quant": quant} | fields for quant, alike in groups.items() for fields in alike]
-    store([make_row(10 * number, **fields) for number, fields in enumerate(rows, 1)])
+    store([make_row(2 * number, **fields) for number, fields in enumerate(rows, 1)])
     assert sql("SELECT bound, cited FROM speed_groups ORDER BY quant") == [
         ("at_least", False),
         ("at_most", False),
@@ -157,8 +157,8 @@ def test_a_report_with_no_author_is_its_own_reporter(store, make_row, sql):
 
 
 def test_deleted_authors_are_not_one_person(tell, sql):
-    tell(("{} t/s", 10, "[deleted]"), ("{} t/s", 20, "[deleted]"))
-    assert sql(MEDIANS) == [(15, 2, 2)]
+    tell(("{} t/s", 10, "[deleted]"), ("{} t/s", 12, "[deleted]"))
+    assert sql(MEDIANS) == [(11, 2, 2)]
 
 
 def test_reposts_count_once_and_the_oldest_is_kept(tell, sql):
@@ -168,9 +168,9 @@ def test_reposts_count_once_and_the_oldest_is_kept(tell, sql):
         (STORY, 60, None),
         (f"Seen on another forum:\n\n{STORY}", 60, "cy"),
         (STORY.replace("with the usual", "(edited) with the usual"), 60, "di"),
-        ("Mine makes {} t/s.", 30, "ed"),
+        ("Mine makes {} t/s.", 50, "ed"),
     )
-    assert sql(MEDIANS) == [(45, 2, 2)]
+    assert sql(MEDIANS) == [(55, 2, 2)]
     assert sql("SELECT post_id FROM speed_figures WHERE duplicate IS NULL ORDER BY 1") == [("t1_1",), ("t1_6",)]
 
 
@@ -201,11 +201,11 @@ def test_a_cited_figure_counts_unless_it_echoes_another(tell, sql):
     tell(
         ("Someone here got {} t/s", 61, "bo", cited | {"quant": None}),
         (STORY, 60.5, "ann"),
-        ("A review site has {} t/s", 40, "cy", cited),
-        ("I read {} t/s somewhere", 40, "di", cited),
+        ("A review site has {} t/s", 50, "cy", cited),
+        ("I read {} t/s somewhere", 50, "di", cited),
     )
     assert sql("SELECT duplicate FROM speed_figures ORDER BY post_id") == [("echo",), (None,), (None,), ("repost",)]
-    assert sql(MEDIANS) == [(50.25, 2, 2)]
+    assert sql(MEDIANS) == [(55.25, 2, 2)]
 
 
 def test_every_speed_is_in_the_figures_or_left_out_with_a_reason(store, make_row, sql):

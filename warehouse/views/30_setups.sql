@@ -91,6 +91,7 @@ filled AS (
         -- With several requests at once, a bare speed may be each one's or their sum.
         coalesce(scope, CASE WHEN coalesce(concurrency, 1) = 1 OR metric = 'ttft' THEN 'stream' END) AS scope,
         coalesce(prompt_cache, 'cold') AS prompt_cache,
+        nullif(caveat, 'typical') AS caveat,
         -- A sum over an unknown number of requests is not one request.
         coalesce(concurrency, CASE WHEN scope IS DISTINCT FROM 'aggregate' AND NOT is_under_load THEN 1 END)
             AS concurrency

@@ -12,7 +12,7 @@ def ratios(cli):
     def run(*arguments):
         result = cli("compare", "--format", "json", *arguments)
         assert result.exit_code == 0, result.stderr
-        rows = json.loads(result.stdout)
+        rows = [row for row in json.loads(result.stdout) if row["basis"] == "reported"]
         return [(row["baseline"], row["candidate"], round(row["ratio"], 3), row["pairs"]) for row in rows]
 
     return run
@@ -29,8 +29,9 @@ def test_cards_are_compared_over_like_setups_only(store, make_row, cli, ratios, 
             make_row(500, model="Qwen3-0.6B", **FASTER),
         ]
     )
-    assert cli("compare", "3090", "4090").stdout.splitlines() == [
-        "decode: RTX 4090 has 1.50x the speed of RTX 3090 (2 pairs, 1.25-1.80x)",
+    assert cli("compare", "3090", "4090").stdout.splitlines()[:4] == [
+        "decode: RTX 4090 has 1.50x the speed of RTX 3090 (2 pairs, 1.25-1.80x, 4",
+        "  people)",
         "   1.25x  50 / 40 tok/s    Qwen3-32B, Q4_K_M",
         "   1.80x  180 / 100 tok/s  Qwen3-8B, Q4_K_M",
     ]
@@ -45,7 +46,7 @@ def test_cards_are_compared_over_like_setups_only(store, make_row, cli, ratios, 
 
 
 def test_three_engines_are_each_set_against_those_before(store, make_row, ratios):
-    store([make_row(30, engine="Ollama"), make_row(33, engine="llama.cpp"), make_row(66, engine="vLLM"), make_row(1)])
+    store([make_row(20, engine="Ollama"), make_row(22, engine="llama.cpp"), make_row(44, engine="vLLM"), make_row(1)])
     assert ratios("ollama", "llama.cpp", "vllm", "--hardware", "3090") == [
         ("Ollama", "llama.cpp", 1.1, 1),
         ("Ollama", "vLLM", 2.2, 1),
@@ -54,10 +55,10 @@ def test_three_engines_are_each_set_against_those_before(store, make_row, ratios
 
 
 def test_a_kind_of_quant_stands_for_its_members(store, make_row, ratios):
-    speeds = {"Q4_K_M": 40, "Q4_0": 60, "Q8_0": 25}
+    speeds = {"Q4_K_M": 45, "Q4_0": 55, "Q8_0": 25}
     store([make_row(speed, quant=quant, model="Qwen3-8B") for quant, speed in speeds.items()])
     assert ratios("q4", "q8") == [("Q4", "Q8", 0.5, 1)]
-    assert ratios("q4", "q4_0", "--by", "bits") == [("Q4", "Q4_0", 1.5, 1)]
+    assert ratios("q4", "q4_0", "--by", "bits") == [("Q4", "Q4_0", 1.222, 1)]
 
 
 def test_two_sizes_of_a_card_leave_out_reports_that_give_none(store, make_row, ratios):
@@ -66,10 +67,13 @@ def test_two_sizes_of_a_card_leave_out_reports_that_give_none(store, make_row, r
     assert ratios("4060 ti 8gb", "4060 ti 16gb") == [("RTX 4060 Ti (8 GB)", "RTX 4060 Ti (16 GB)", 3, 1)]
 
 
-def test_with_no_like_setups_there_is_no_ratio_but_a_way_to_loosen(store, make_row, cli, ratios):
-    store([make_row(40, engine="llama.cpp"), make_row(80, engine="vLLM", quant="AWQ", **FASTER)])
+def test_with_no_like_setups_there_is_an_estimate_and_a_way_to_loosen(store, make_row, cli, ratios):
+    store([make_row(30, engine="llama.cpp"), make_row(60, engine="vLLM", quant="AWQ", **FASTER)])
     result = cli("compare", "3090", "4090", "5090")
-    assert (result.exit_code, result.stdout) == (0, "")
+    assert [line.partition(":")[0] for line in result.stdout.splitlines() if "speed of" in line] == [
+        "decode, estimated",
+        "prefill, estimated",
+    ] * 3
     assert "RTX 3090 has 1 report, but none" in result.stderr
     assert "RTX 5090 has no trusted report" in result.stderr
     assert "--by bits and --any-engine" in result.stderr

@@ -21,12 +21,12 @@ def ask(cli):
 
 def test_the_table_has_a_line_and_a_bar_for_each_group(store, make_row, cli):
     deep = {"depth": 40000, "flags": {"speculative": True}, "placement": "gpu"}
-    store([make_row(20), make_row(35), make_row(70), make_row(10, **deep), make_row(1234.5, metric="prefill")])
-    assert cli("speeds", "--model", "qwen3 32b", "--hardware", "3090").stdout.splitlines() == [
+    store([make_row(20), make_row(30), make_row(60), make_row(10, **deep), make_row(1234.5, metric="prefill")])
+    assert cli("speeds", "--model", "qwen3 32b", "--hardware", "3090", "--all").stdout.splitlines() == [
         "== decode (tok/s) ==",
         "  quant   placement  median  spread  reports  reporters",
         "Qwen3-32B on RTX 3090",
-        "  Q4_K_M  unstated       35   20-70        3          3  ████▓▓▓░░░░░░░",
+        "  Q4_K_M  unstated       30   20-60        3          3  █████▓▓░░░░░░░",
         "Qwen3-32B on RTX 3090, speculative, depth 32k-128k",
         "  Q4_K_M  gpu            10                1          1  ██",
         "",
@@ -38,10 +38,10 @@ def test_the_table_has_a_line_and_a_bar_for_each_group(store, make_row, cli):
 
 
 def test_a_bound_or_hearsay_does_not_read_as_a_measured_median(store, make_row, cli):
-    store([make_row(100, bound="at_least"), make_row(50, quant="Q8_0", basis="cited")])
+    store([make_row(40, bound="at_least"), make_row(20, quant="Q5_0", basis="cited")])
     assert cli("speeds").stdout.splitlines()[3:] == [
-        "  Q4_K_M  unstated     ≥100                1          1  ██████████████",
-        "  Q8_0    unstated       50                1          1  ███████ cited",
+        "  Q4_K_M  unstated      ≥40                1          1  ██████████████",
+        "  Q5_0    unstated       20                1          1  ███████ cited",
     ]
 
 
@@ -154,7 +154,7 @@ def test_it_says_what_it_left_out_of_this_question(store, make_row, cli):
 
 
 def test_decisions_apply_at_once(store, make_row, cli, ask):
-    rows = [make_row(10), make_row(20), make_row(30, confidence=0.5), make_row(50)]
+    rows = [make_row(10), make_row(24), make_row(26, confidence=0.5), make_row(50)]
     store(rows)
     for decision in [("reject", rows[0].id), ("accept", rows[2].id), ("correct", rows[3].id, "hardware=4090")]:
         assert cli(*decision).exit_code == 0
@@ -164,7 +164,7 @@ def test_decisions_apply_at_once(store, make_row, cli, ask):
 
 def test_with_no_data_it_shows_the_nearest_setups_and_no_answer(store, make_row, cli):
     cards = ["Tesla P40", "RTX 3060", "M1", "RTX 3090 Ti", "H100"]
-    store([*(make_row(hardware=[Device(card)]) for card in cards), make_row(model="Gemma-3-27B")])
+    store([*(make_row(4, hardware=[Device(card)]) for card in cards), make_row(model="Gemma-3-27B")])
     result = cli("speeds", "--model", "qwen3 32b", "--hardware", "3090", "-f", "json")
     assert (result.exit_code, json.loads(result.stdout)) == (0, [])
     assert result.stderr.startswith("No trusted report matches.")
@@ -178,7 +178,8 @@ def test_with_no_data_it_shows_the_nearest_setups_and_no_answer(store, make_row,
 def test_an_empty_warehouse_has_no_answer(store, cli):
     store()
     result = cli("speeds", "--model", "qwen3 32b", "--hardware", "3090")
-    assert (result.exit_code, result.stdout, result.stderr) == (0, "", "No trusted report matches.\n")
+    assert (result.exit_code, result.stdout) == (0, "")
+    assert result.stderr == "No trusted report matches.\n`benchsift estimate` gives a figure with no report.\n"
 
 
 def test_reports_come_with_quote_link_and_flags_as_harmless_text(store, make_row, cli):

@@ -1,5 +1,5 @@
 ALTER TABLE extracted ADD COLUMN caveat VARCHAR;
-COMMENT ON COLUMN extracted.caveat IS 'broken if its author says so, superseded for the "before" of a fix; else null';
+COMMENT ON COLUMN extracted.caveat IS 'A reviewer''s word on the run: broken, superseded by a fix, or typical after all';
 
 -- A decided row is a struct with the columns of `extracted`.
 ALTER TABLE decision_effects ADD COLUMN measurement.caveat VARCHAR;

@@ -61,7 +61,7 @@ def misses(metric: str, reports: Sequence[Report]) -> list[Miss]:
 
 def ranges(found: Sequence[Miss]) -> dict[str, tuple[float, float]]:
     """By regime, the 10th and 90th percentiles of the misses, in deviations."""
-    spans = {}
+    spans: dict[str, tuple[float, float]] = {}
     for regime in sorted({miss.report.case.regime for miss in found}):
         own = [miss for miss in found if miss.report.case.regime == regime]
         if len({miss.report.reporter for miss in own}) >= FEWEST_FOR_A_RANGE:

@@ -29,9 +29,8 @@ def test_cards_are_compared_over_like_setups_only(store, make_row, cli, ratios, 
             make_row(500, model="Qwen3-0.6B", **FASTER),
         ]
     )
-    assert cli("compare", "3090", "4090").stdout.splitlines()[:4] == [
-        "decode: RTX 4090 has 1.50x the speed of RTX 3090 (2 pairs, 1.25-1.80x, 4",
-        "  people)",
+    assert cli("compare", "3090", "4090").stdout.splitlines()[:3] == [
+        "decode: RTX 4090 has 1.50x the speed of RTX 3090 (2 pairs, 1.25-1.80x, 4 people)",
         "   1.25x  50 / 40 tok/s    Qwen3-32B, Q4_K_M",
         "   1.80x  180 / 100 tok/s  Qwen3-8B, Q4_K_M",
     ]

@@ -132,15 +132,15 @@ def test_browsing_by_family_model_and_card(store, make_row, open_page):
 
 
 def test_depth_is_plotted_and_a_grid_appears_where_there_is_one(store, make_row, open_page):
-    cells = {(1, 1000): 80, (1, 64000): 50, (4, 1000): 40, (4, 64000): 20, (8, 1000): 25}
+    cells = {(1, 1000): 60, (1, 64000): 50, (4, 1000): 40, (4, 64000): 20, (8, 1000): 25}
     lab = [
         make_row(speed, post_id="t3_lab", start_char=speed * 3, concurrency=requests, depth=depth)
         for (requests, depth), speed in cells.items()
     ]
     store([*lab, make_row(30, model="Gemma-3-27B", depth=500)])
     page = open_page()
-    assert plotted(page, "by-depth", "y") == [[30], [80, 50]]
-    assert plotted(page, "grid", "z") == [[[80, 50], [40, 20], [25, None]]]
+    assert plotted(page, "by-depth", "y") == [[30], [60, 50]]
+    assert plotted(page, "grid", "z") == [[[60, 50], [40, 20], [25, None]]]
     assert page.locator("#grid .heatmap-label").count() == 5
     choose(page, "model", "Gemma-3-27B")
     assert page.locator("#grid").is_hidden()

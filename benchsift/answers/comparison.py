@@ -21,8 +21,8 @@ RATIO_COLUMNS = (
 PAIR_COLUMNS = (
     "compared", "baseline", "candidate", "metric", "ratio", "baseline_median", "candidate_median", "unit",
     "baseline_reporters", "candidate_reporters", "model", "hardware", "quant", "engine", "placement", "memory_gb",
-    "scope", "concurrency", "speculative", "prompt_cache", "depth_from", "offloaded", "variant", "also_differs", "bound",
-    "baseline_bound", "candidate_bound", "baseline_cited", "candidate_cited",
+    "scope", "concurrency", "speculative", "prompt_cache", "depth_from", "offloaded", "variant", "also_differs",
+    "bound", "baseline_bound", "candidate_bound", "baseline_cited", "candidate_cited",
 )  # fmt: skip
 # Rigs with fewer pairs than this are compared by the fit as well.
 ENOUGH_PAIRS = 3

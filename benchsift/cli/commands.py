@@ -35,8 +35,8 @@ from benchsift.warehouse.interrupts import relay_ctrl_c
 
 # These lose nothing when the reader of their output has seen enough. Any other may not have stored its work yet.
 ONLY_PRINTING = {
-    "compare", "decisions", "estimate", "evaluate", "explain", "export", "extract", "names", "query", "report", "review",
-    "speeds",
+    "compare", "decisions", "estimate", "evaluate", "explain", "export", "extract", "names", "query", "report",
+    "review", "speeds",
 }  # fmt: skip
 
 

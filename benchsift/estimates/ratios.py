@@ -34,8 +34,8 @@ def estimated_ratio(estimator: Estimator, setup: Setup, baseline: str, candidate
     low, high = np.exp(middle + deviation * np.array(NORMAL_RANGE)).tolist()
     return {
         "compared": "hardware", "baseline": baseline, "candidate": candidate, "metric": metric, "scope": "stream",
-        "ratio": float(np.exp(middle)), "low": low, "high": high, "pairs": 0, "people": 0, "bound": None, "cited": False,
-        "basis": "estimated", "models": _names(pairs),
+        "ratio": float(np.exp(middle)), "low": low, "high": high, "pairs": 0, "people": 0, "bound": None,
+        "cited": False, "basis": "estimated", "models": _names(pairs),
     }  # fmt: skip
 
 

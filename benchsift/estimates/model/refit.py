@@ -18,12 +18,13 @@ from benchsift.warehouse.connection import reading
 
 # An effect that rests on less is one person's report, which is not ours to ship, or hardly moves an estimate.
 FEWEST_REPORTERS = 1.05
+IN_PLACE = Path(__file__).with_name(SHIPPED_FILE)
 PAIR = re.compile(r"\[\s+(\S+)\s+(\S+)\s+\]")
 
 
 def refit(
     db: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="The warehouse to fit on.")],
-    output: Annotated[Path, typer.Option(help="Where to write.")] = Path(__file__).with_name(SHIPPED_FILE),
+    output: Annotated[Path, typer.Option(help="Where to write.")] = IN_PLACE,
 ) -> None:
     """Fit from the priors, and print how the fit does on reporters whom it has not seen."""
     with reading(db) as connection:

@@ -21,6 +21,7 @@ class OwnKind(Enum):
     ROWS = "a list of rows"
     ANSWER = "an answer"
     REPORT = "a report"
+    SITE = "part of a site"
     DECISIONS = "a log of decisions"
     LABELLED = "part of a labelled folder"
     WEIGHTS = "a file of fitted weights"
@@ -46,8 +47,15 @@ _KIND_OF_COLUMNS = (
 _METRIC = r"(?:\w+ )?(?:decode|prefill|end_to_end|ttft)"
 _SPEEDS_START = rf"== {_METRIC} \((?:tok/)?s\) ==\s+quant +placement"
 _COMPARISON_START = rf"{_METRIC}: .+ has [\d.]+x the (?:speed|time) of [^=]+\([\d,]+\s+pair"
+_PAGE_START = r"<!doctype html>\s*(?:<(?:html|head|meta)\b[^>]*>\s*)+"
+_SITE_STARTS = (
+    _PAGE_START + '<meta name="generator" content="benchsift site">',
+    r"<\?xml [^>]*>\s*<\w+ [^>]*>\s*(?:<generator>|<!-- )benchsift site\b",
+    r'\{\s*"benchsift_card":',
+)
 _KIND_OF_START = {
-    OwnKind.REPORT: re.compile(r"<!doctype html>\s*(?:<(?:html|head|meta)\b[^>]*>\s*)+<title>Reported LLM speeds<"),
+    OwnKind.SITE: re.compile("|".join(_SITE_STARTS)),
+    OwnKind.REPORT: re.compile(_PAGE_START + "<title>Reported LLM speeds<"),
     OwnKind.SCHEMA: re.compile(r'\{\s*"\$schema": "[^"]*",\s*"title": "benchsift row"'),
     OwnKind.ANSWER: re.compile(f"{_SPEEDS_START}|{_COMPARISON_START}"),
     OwnKind.REQUESTS: re.compile(r'\{"custom_id":"[0-9a-f]{16}-[0-9a-f]{12}[\d-]*","method":"POST"'),

@@ -26,6 +26,7 @@ from benchsift.cli import (
     reject,
     report,
     review,
+    site,
     speeds,
     undo,
 )
@@ -117,6 +118,7 @@ app.command()(estimate.estimate)
 app.command()(speeds.speeds)
 app.command()(compare.compare)
 app.command()(export.export)
+app.command()(site.site)
 app.command()(report.report)
 
 

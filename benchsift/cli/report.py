@@ -20,21 +20,17 @@ def report(
     db: options.Db = options.DEFAULT_DB,
     gazetteer: options.GazetteerFile = None,
 ) -> None:
-    """Write the trusted reports as one web page that works offline.
-
-    It can be browsed by family, model and card, with plots, and each report's source with the evidence marked.
-    """
+    """Write the site's tables, plots and report cards as one web page that works offline."""
     from benchsift.corpus.own_files import OwnKind
     from benchsift.output.files import write_texts
-    from benchsift.report.content import page_content
-    from benchsift.report.page import render
+    from benchsift.site.content.subjects import load_content
+    from benchsift.site.pages import one_file
 
     with asking.asking(db, gazetteer) as (connection, names):
-        content = page_content(connection, names.models, names.narrowed(Selection(), model=model, hardware=hardware))
+        content = load_content(connection, names, names.narrowed(Selection(), model=model, hardware=hardware))
     if output == Path("-"):
-        sys.stdout.write(render(content))
+        sys.stdout.write(one_file(content))
     else:
-        write_texts({output: render(content)}, OwnKind.REPORT, db)
-        say(f"Wrote {counted(len(content['reports']), 'report')} to {output}.")
-    if content["leftOut"]:
-        say(content["leftOut"])
+        write_texts({output: one_file(content)}, OwnKind.REPORT, db)
+        say(f"Wrote {counted(content.whole.report_count, 'report')} to {output}.")
+    asking.say_left_out(content.whole.left_out_counts, model=model, hardware=hardware)

@@ -1,0 +1,134 @@
+"""Where a plot's dots and labels go.
+
+x is a share of the width in percent and y is in pixels, so a plot stretches to any screen while its text and dots keep
+their size. What does not touch at `NARROWEST` touches at no width.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import count, pairwise
+from typing import NamedTuple
+
+from benchsift.site.content.cards import Card
+from benchsift.site.content.series import Column, Grid, Sweep, speed_of
+from benchsift.warehouse.answers.selection import Record
+
+NARROWEST = 260
+MARGIN = 5
+DOT_PITCH = 16
+MOST_DOTS = 48
+MOST_TICKS = 7
+SWEEP_TOP, SWEEP_BASE = 24, 120
+LABEL_PITCH = 44
+MOST_POINTS = 64
+SHADES = 5
+
+
+class Tick(NamedTuple):
+    x: float
+    speed: float
+
+
+class Dot(NamedTuple):
+    x: float
+    y: int
+    card: Card
+
+
+class Point(NamedTuple):
+    x: float
+    y: float
+    speed: float
+    figures: list[Record]
+    has_dot: bool
+    has_label: bool
+
+
+@dataclass(frozen=True)
+class SpeedAxis:
+    """Logarithmic, and from one round speed to another."""
+
+    low: float
+    high: float
+
+    @classmethod
+    def over(cls, speeds: Sequence[float]) -> "SpeedAxis":
+        steps = _round_speeds(min(speeds) / 10, max(speeds) * 10, (1, 2, 5))
+        return cls(max(step for step in steps if step <= min(speeds)), min(s for s in steps if s > max(speeds)))
+
+    def x(self, speed: float) -> float:
+        return _within_margins(math.log(speed / self.low) / math.log(self.high / self.low))
+
+    def ticks(self) -> list[Tick]:
+        speeds = _round_speeds(self.low, self.high, (1, 2, 5))
+        if len(speeds) > MOST_TICKS:
+            speeds = _round_speeds(self.low, self.high, (1,))
+        return [Tick(self.x(speed), speed) for speed in speeds[:: math.ceil(len(speeds) / MOST_TICKS)]]
+
+
+def swarm(cards: Sequence[Card], axis: SpeedAxis) -> list[Dot]:
+    """Each dot keeps its speed, and takes the first lane in which it touches no other."""
+    ends: list[float] = []
+    dots = []
+    for card in sorted(cards[:MOST_DOTS], key=lambda card: card.lead["speed"]):
+        x = axis.x(card.lead["speed"])
+        lane = next(lane for lane in count() if lane == len(ends) or _pixels(x - ends[lane]) >= DOT_PITCH)
+        ends[lane : lane + 1] = [x]
+        dots.append(Dot(x, lane * DOT_PITCH + DOT_PITCH // 2 + 4, card))
+    return dots
+
+
+def curve(sweep: Sweep) -> list[Point]:
+    """The speed axis starts at zero. The line passes through every point; dots and labels go where there is room."""
+    depths = list(sweep.points)
+    depths = sorted({*depths[:: math.ceil(len(depths) / MOST_POINTS)], depths[-1]})
+    xs = max((_spread(depths, scale) for scale in (float, math.sqrt, math.log1p)), key=_closest_gap)
+    speeds = [speed_of(sweep.points[depth]) for depth in depths]
+    dotted, labelled = _thinned(xs, DOT_PITCH), _thinned(xs, LABEL_PITCH)
+    dotted = labelled | {x for x in dotted if all(_pixels(abs(x - other)) >= DOT_PITCH for other in labelled)}
+    height = (SWEEP_BASE - SWEEP_TOP) / max(speeds)
+    return [
+        Point(x, round(SWEEP_BASE - speed * height, 1), speed, sweep.points[depth], x in dotted, x in labelled)
+        for x, depth, speed in zip(xs, depths, speeds, strict=True)
+    ]
+
+
+def shades(grid: Grid) -> dict[tuple[int, Column], int]:
+    """For each cell, from 0 for the slowest to `SHADES` - 1 for the fastest."""
+    speeds = {cell: speed_of(figures) for cell, figures in grid.cells.items()}
+    if grid.lead["unit"] == "s":
+        speeds = {cell: -math.log(seconds) for cell, seconds in speeds.items()}
+    low, high = min(speeds.values()), max(speeds.values())
+    return {cell: round((speed - low) / (high - low or 1) * (SHADES - 1)) for cell, speed in speeds.items()}
+
+
+def _round_speeds(low: float, high: float, digits: Sequence[int]) -> list[float]:
+    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    return [speed for power in powers for digit in digits if low <= (speed := float(f"{digit}e{power}")) <= high]
+
+
+def _spread(depths: Sequence[int], scale: Callable[[int], float]) -> list[float]:
+    first, last = scale(depths[0]), scale(depths[-1])
+    return [_within_margins((scale(depth) - first) / (last - first), 2 * MARGIN) for depth in depths]
+
+
+def _closest_gap(xs: Sequence[float]) -> float:
+    return min(right - left for left, right in pairwise(xs))
+
+
+def _thinned(xs: Sequence[float], pitch: int) -> set[float]:
+    """The first and the last, and those between that are `pitch` pixels from the others."""
+    kept = [xs[0]]
+    for x in xs[1:-1]:
+        if min(_pixels(x - kept[-1]), _pixels(xs[-1] - x)) >= pitch:
+            kept.append(x)
+    return {*kept, xs[-1]}
+
+
+def _within_margins(share: float, margin: int = MARGIN) -> float:
+    return round(margin + share * (100 - 2 * margin), 1)
+
+
+def _pixels(percent: float) -> float:
+    return percent / 100 * NARROWEST

@@ -1,0 +1,173 @@
+"""Chooses and orders what each kind of page shows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from markupsafe import Markup
+
+from benchsift.site.content.cards import Card
+from benchsift.site.content.reports import Report
+from benchsift.site.content.series import Grid, Sweep
+from benchsift.site.content.subjects import Content, Kind, Subject
+from benchsift.site.layout import plots
+from benchsift.site.layout.addresses import Links
+from benchsift.site.layout.filters import Filters
+from benchsift.site.layout.paging import Section
+from benchsift.site.rendering import macros
+from benchsift.warehouse.answers.selection import Record
+
+# Of a card's other figures. The rest are on its report's page.
+LISTED_ON_A_CARD = 6
+LEADING_GROUPS_OF_A_SETUP = 2
+GROUPS_ON_THE_INDEX = 12
+CARDS_ON_THE_INDEX = 6
+LISTS = {Kind.DEVICE: "Devices", Kind.MODEL: "Models", Kind.FAMILY: "Families"}
+POOLING = "Only like runs are pooled, and each reporter counts once. Under a median stand the lowest and highest figure."
+
+
+@dataclass(frozen=True)
+class View:
+    """What the macros need to know of the page that they are on. With `lists_all`, a card leaves out no figure."""
+
+    content: Content
+    subject: Subject
+    links: Links
+    filters: Filters
+    lists_all: bool = False
+    listed: ClassVar[int] = LISTED_ON_A_CARD
+
+
+def subject_sections(view: View) -> list[Section]:
+    """The answer, then the plots, then the reports."""
+    subject = view.subject
+    confirmed = [card for card in subject.cards if card.confirmed]
+    return [
+        *_answers(view),
+        *_swarms(view, confirmed),
+        *_series(view, subject.grids, subject.sweeps),
+        *_cards(view, subject.cards),
+    ]
+
+
+def report_sections(view: View, report: Report) -> list[Section]:
+    long_cards = [card for card in report.cards if len(card.others) > LISTED_ON_A_CARD]
+    rows = [macros("cards.html").figure_row(view, figure) for card in long_cards for figure in card.figures]
+    return [
+        *_series(view, report.grids, report.sweeps),
+        *_cards(view, report.cards),
+        Section("figures", "Figures in full", "figures", rows, "All figures of the cards that list only some."),
+    ]
+
+
+def index_sections(view: View) -> list[Section]:
+    subjects = sorted(view.content.subjects.values(), key=lambda subject: (-subject.report_count, subject.name))
+    entry = macros("sections.html").entry
+    plain = [group for group in view.subject.groups if group["metric"] == "decode" and _is_plain(group)]
+    best = sorted(plain, key=lambda group: -group["reporters"])[:GROUPS_ON_THE_INDEX]
+    newest = [report.cards[0] for report in view.content.reports.values() if report.confirmed][:CARDS_ON_THE_INDEX]
+    return [
+        *(
+            Section(title.lower(), title, "names", [entry(view, each) for each in subjects if each.kind is kind])
+            for kind, title in LISTS.items()
+        ),
+        Section("generation", "Most reported generation speeds", "answers", _rows(view, best), POOLING),
+        Section("reports", "Newest reports", "cards", [macros("cards.html").card(view, card) for card in newest]),
+    ]
+
+
+def _answers(view: View) -> list[Section]:
+    tables: dict[str, list[Record]] = defaultdict(list)
+    for group in _plain_first(view.subject):
+        is_main = group["metric"] in ("decode", "prefill") and group["scope"] == "stream"
+        tables[group["metric"] if is_main else "other"].append(group)
+    return [
+        Section("generation", "Generation", "answers", _rows(view, tables["decode"]), POOLING, weight=2),
+        Section(
+            "prompt-processing",
+            "Prompt processing",
+            "answers",
+            _rows(view, tables["prefill"]),
+            "How fast the input is read. It grows with the prompt's length at first, and falls with depth.",
+        ),
+        Section("other-measures", "First token and batched speeds", "other_answers", _rows(view, tables["other"])),
+    ]
+
+
+def _plain_first(subject: Subject) -> list[Record]:
+    """The order of `speeds`, but that the first rows show many setups in plain use, not one in all conditions."""
+    seen: Counter[tuple[str, ...]] = Counter()
+
+    def rank(group: Record) -> tuple[bool, ...]:
+        setup = group["metric"], group["model"], group["hardware"]
+        seen[setup] += 1
+        has_more_cards = subject.kind is Kind.DEVICE and group["cards"] != 1
+        return seen[setup] > LEADING_GROUPS_OF_A_SETUP, has_more_cards, not _is_plain(group)
+
+    return sorted(subject.groups, key=rank)
+
+
+def _is_plain(group: Record) -> bool:
+    is_shallow = group["depth_from"] == 0 or group["metric"] == "prefill"
+    return is_shallow and group["concurrency"] == 1 and group["prompt_cache"] == "cold" and not group["caveat"]
+
+
+def _rows(view: View, groups: Iterable[Record]) -> list[Markup]:
+    return [macros("answers.html").group_row(view, group) for group in groups]
+
+
+def _swarms(view: View, cards: Iterable[Card]) -> list[Section]:
+    plotted = [
+        card
+        for card in cards
+        if (card.lead["metric"], card.lead["concurrency"], card.lead["caveat"]) == ("decode", 1, None)
+    ]
+    if len(plotted) < 2:
+        return []
+    kind, sections = view.subject.kind, []
+    if kind is not Kind.DEVICE:
+        sections.append(_swarm(view, "device", plotted, lambda lead: lead["hardware"]))
+    if kind is Kind.DEVICE:
+        more = ", with more cards"
+        sections.append(_swarm(view, "model", plotted, lambda lead: lead["model"] + more * (lead["cards"] != 1)))
+    elif kind is not Kind.MODEL:
+        sections.append(_swarm(view, "model", plotted, lambda lead: lead["model"]))
+    return sections
+
+
+def _swarm(view: View, by: str, cards: Sequence[Card], label_of: Callable[[Record], str]) -> Section:
+    rows = defaultdict(list)
+    for card in cards:
+        rows[label_of(card.lead)].append(card)
+    axis = plots.SpeedAxis.over([card.lead["speed"] for card in cards])
+    order = sorted(rows, key=lambda label: (-len(rows[label]), -max(card.lead["speed"] for card in rows[label])))
+    strips = [macros("plots.html").strip(view, label, rows[label], axis) for label in order]
+    note = "A dot is one report's generation speed in tok/s, for one request. It leads to that report."
+    return Section(f"by-{by}", f"Speed by {by}", "strips", strips, note, macros("plots.html").scale(axis))
+
+
+def _series(view: View, grids: Iterable[Grid], sweeps: Iterable[Sweep]) -> list[Section]:
+    def rank(series: Grid | Sweep) -> tuple[int, ...]:
+        return not series.confirmed, series.lead["metric"] != "decode", -len(series.figures)
+
+    draw = macros("plots.html")
+    return [
+        Section("grids", "Requests against depth", "grids", [draw.grid(view, g) for g in sorted(grids, key=rank)]),
+        Section("sweeps", "Speed against depth", "sweeps", [draw.sweep(view, s) for s in sorted(sweeps, key=rank)]),
+    ]
+
+
+def _cards(view: View, cards: Sequence[Card]) -> list[Section]:
+    drawn = {
+        confirmed: [macros("cards.html").card(view, card) for card in cards if card.confirmed is confirmed]
+        for confirmed in (True, False)
+    }
+    doubt = (
+        "The rules are unsure whose speeds these are, and nobody has reviewed them. They count in no median and no "
+        "plot: judge each by its quote."
+    )
+    return [
+        Section("reports", "Reports", "cards", drawn[True], heading=macros("cards.html").key(), weight=4),
+        Section("unconfirmed", "Unconfirmed readings", "unconfirmed", drawn[False], doubt),
+    ]

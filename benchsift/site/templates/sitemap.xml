@@ -1,0 +1,7 @@
+<?xml version="1.0" encoding="utf-8"?>
+<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">
+<!-- benchsift site -->
+{% for path in paths %}
+<url><loc>{{ publisher.url }}{{ path }}</loc></url>
+{% endfor %}
+</urlset>

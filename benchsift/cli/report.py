@@ -23,11 +23,12 @@ def report(
     """Write the site's tables, plots and report cards as one web page that works offline."""
     from benchsift.corpus.own_files import OwnKind
     from benchsift.output.files import write_texts
-    from benchsift.site.content.subjects import load_content
+    from benchsift.site.content.loading import load_content
     from benchsift.site.pages import one_file
 
     with asking.asking(db, gazetteer) as (connection, names):
-        content = load_content(connection, names, names.narrowed(Selection(), model=model, hardware=hardware))
+        selection = names.narrowed(Selection(), model=model, hardware=hardware)
+        content = load_content(connection, names, selection, split=False)
     if output == Path("-"):
         sys.stdout.write(one_file(content))
     else:

@@ -27,7 +27,7 @@ def site(
     Run it again to bring the site up to date. It replaces and deletes only files that it wrote itself.
     """
     from benchsift.output.folders import write_folder
-    from benchsift.site.content.subjects import load_content
+    from benchsift.site.content.loading import load_content
     from benchsift.site.pages import DEFAULT_TITLE, Publisher, site_files
     from benchsift.site.records import tables
 
@@ -35,7 +35,7 @@ def site(
         raise typer.BadParameter("a site is a folder; `benchsift report -o -` prints one page", param_hint="--output")
     publisher = Publisher(title or DEFAULT_TITLE, _folder_url(url) if url else "")
     with asking.asking(db, gazetteer) as (connection, names):
-        content, downloads = load_content(connection, names, Selection()), tables(connection)
+        content, downloads = load_content(connection, names, Selection(), split=True), tables(connection)
     pages = ((path, text.encode(errors="replace")) for path, text in site_files(content, publisher))
     changes = write_folder(output, chain(downloads.items(), pages))
     say(

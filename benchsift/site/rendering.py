@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from benchsift.answers import wording
+from benchsift.estimates.text import rough
 from benchsift.site import words
 from benchsift.site.layout import addresses, plots
 from benchsift.terminal import harmless
@@ -27,7 +28,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals |= {"words": words, "wording": wording, "plots": plots, "addresses": addresses}
+    environment.globals |= {"words": words, "wording": wording, "plots": plots, "addresses": addresses, "rough": rough}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters["sha256"] = _sha256
     return environment

@@ -7,6 +7,8 @@ from typing import ClassVar
 
 from markupsafe import Markup
 
+from benchsift.estimates.listing import USUAL_RAM_GB
+from benchsift.site import words
 from benchsift.site.content.cards import Card
 from benchsift.site.content.reports import Report
 from benchsift.site.content.series import Grid, Sweep
@@ -21,10 +23,15 @@ from benchsift.warehouse.answers.selection import Record
 # Of a card's other figures. The rest are on its report's page.
 LISTED_ON_A_CARD = 6
 LEADING_GROUPS_OF_A_SETUP = 2
-GROUPS_ON_THE_INDEX = 12
 CARDS_ON_THE_INDEX = 6
 LISTS = {Kind.DEVICE: "Devices", Kind.MODEL: "Models", Kind.FAMILY: "Families"}
-POOLING = "Only like runs are pooled, and each reporter counts once. Under a median stand the lowest and highest figure."
+POOLING = (
+    "Only like runs are pooled, and each reporter counts once. Under a median stand the lowest and highest figure."
+)
+ESTIMATING = (
+    "Nobody measured these. They come from a fit to all reports, for one request in a short context; a card that "
+    f"offloads is given {USUAL_RAM_GB} GB of RAM. Four in five people get a speed in the range."
+)
 
 
 @dataclass(frozen=True)
@@ -47,7 +54,7 @@ def subject_sections(view: View) -> list[Section]:
         *_answers(view),
         *_swarms(view, confirmed),
         *_series(view, subject.grids, subject.sweeps),
-        *_cards(view, subject.cards),
+        *_cards(view, sorted(subject.cards, key=lambda card: card.lead["metric"] != "decode")),
     ]
 
 
@@ -56,7 +63,7 @@ def report_sections(view: View, report: Report) -> list[Section]:
     rows = [macros("cards.html").figure_row(view, figure) for card in long_cards for figure in card.figures]
     return [
         *_series(view, report.grids, report.sweeps),
-        *_cards(view, report.cards),
+        *_cards(view, report.cards, "Setups"),
         Section("figures", "Figures in full", "figures", rows, "All figures of the cards that list only some."),
     ]
 
@@ -64,15 +71,12 @@ def report_sections(view: View, report: Report) -> list[Section]:
 def index_sections(view: View) -> list[Section]:
     subjects = sorted(view.content.subjects.values(), key=lambda subject: (-subject.report_count, subject.name))
     entry = macros("sections.html").entry
-    plain = [group for group in view.subject.groups if group["metric"] == "decode" and _is_plain(group)]
-    best = sorted(plain, key=lambda group: -group["reporters"])[:GROUPS_ON_THE_INDEX]
     newest = [report.cards[0] for report in view.content.reports.values() if report.confirmed][:CARDS_ON_THE_INDEX]
     return [
         *(
             Section(title.lower(), title, "names", [entry(view, each) for each in subjects if each.kind is kind])
             for kind, title in LISTS.items()
         ),
-        Section("generation", "Most reported generation speeds", "answers", _rows(view, best), POOLING),
         Section("reports", "Newest reports", "cards", [macros("cards.html").card(view, card) for card in newest]),
     ]
 
@@ -82,15 +86,11 @@ def _answers(view: View) -> list[Section]:
     for group in _plain_first(view.subject):
         is_main = group["metric"] in ("decode", "prefill") and group["scope"] == "stream"
         tables[group["metric"] if is_main else "other"].append(group)
+    estimates = [macros("answers.html").estimate_row(view, row) for row in view.subject.estimates]
     return [
         Section("generation", "Generation", "answers", _rows(view, tables["decode"]), POOLING, weight=2),
-        Section(
-            "prompt-processing",
-            "Prompt processing",
-            "answers",
-            _rows(view, tables["prefill"]),
-            "How fast the input is read. It grows with the prompt's length at first, and falls with depth.",
-        ),
+        Section("estimates", "Estimated generation", "estimates", estimates, ESTIMATING),
+        Section("prompt-processing", "Prompt processing", "other_answers", _rows(view, tables["prefill"])),
         Section("other-measures", "First token and batched speeds", "other_answers", _rows(view, tables["other"])),
     ]
 
@@ -101,9 +101,9 @@ def _plain_first(subject: Subject) -> list[Record]:
 
     def rank(group: Record) -> tuple[bool, ...]:
         setup = group["metric"], group["model"], group["hardware"]
-        seen[setup] += 1
+        seen[setup] += not words.is_disputed(group)
         has_more_cards = subject.kind is Kind.DEVICE and group["cards"] != 1
-        return seen[setup] > LEADING_GROUPS_OF_A_SETUP, has_more_cards, not _is_plain(group)
+        return seen[setup] > LEADING_GROUPS_OF_A_SETUP or words.is_disputed(group), has_more_cards, not _is_plain(group)
 
     return sorted(subject.groups, key=rank)
 
@@ -144,7 +144,8 @@ def _swarm(view: View, by: str, cards: Sequence[Card], label_of: Callable[[Recor
     order = sorted(rows, key=lambda label: (-len(rows[label]), -max(card.lead["speed"] for card in rows[label])))
     strips = [macros("plots.html").strip(view, label, rows[label], axis) for label in order]
     note = "A dot is one report's generation speed in tok/s, for one request. It leads to that report."
-    return Section(f"by-{by}", f"Speed by {by}", "strips", strips, note, macros("plots.html").scale(axis))
+    scale = macros("plots.html").scale(axis, {card.lead["placement"] for card in cards})
+    return Section(f"by-{by}", f"Speed by {by}", "strips", strips, note, scale)
 
 
 def _series(view: View, grids: Iterable[Grid], sweeps: Iterable[Sweep]) -> list[Section]:
@@ -158,7 +159,7 @@ def _series(view: View, grids: Iterable[Grid], sweeps: Iterable[Sweep]) -> list[
     ]
 
 
-def _cards(view: View, cards: Sequence[Card]) -> list[Section]:
+def _cards(view: View, cards: Sequence[Card], title: str = "Reports") -> list[Section]:
     drawn = {
         confirmed: [macros("cards.html").card(view, card) for card in cards if card.confirmed is confirmed]
         for confirmed in (True, False)
@@ -168,6 +169,6 @@ def _cards(view: View, cards: Sequence[Card]) -> list[Section]:
         "plot: judge each by its quote."
     )
     return [
-        Section("reports", "Reports", "cards", drawn[True], heading=macros("cards.html").key(), weight=4),
+        Section("reports", title, "cards", drawn[True], heading=macros("cards.html").key(), weight=4),
         Section("unconfirmed", "Unconfirmed readings", "unconfirmed", drawn[False], doubt),
     ]

@@ -1,10 +1,12 @@
 """The pages' words for figures and setups. All are built from a row's fields, and none is a post's."""
 
+import re
 import shlex
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from benchsift.answers import wording
+from benchsift.estimates.setups import Estimate
 from benchsift.site.content.cards import Card
 from benchsift.site.content.reports import Report
 from benchsift.site.content.series import SETUP, Series
@@ -18,6 +20,8 @@ PLACEMENTS = {
     "gpu": "all on GPU", "hybrid": "offloaded", "cpu": "CPU only", "cloud": "cloud", None: "placement not stated",
 }  # fmt: skip
 DEEP = min(wording.DEPTH_BANDS)
+# Of the quartiles. Two reporters are this far apart when one gets twice as much as the other.
+DISPUTED_RATIO = 1.4
 LONGEST_FLAGS = 300
 LONGEST_NAME = 80
 
@@ -27,6 +31,12 @@ class Tag(NamedTuple):
 
     text: str
     style: str = "condition"
+
+
+FITS = {
+    "fits": Tag("fits", "gpu"), "tight": Tag("just fits", "gpu"), "offloaded": Tag("offloaded", "hybrid"),
+    "no": Tag("does not fit"), "unknown": Tag("if the RAM holds it", "unstated"),
+}  # fmt: skip
 
 
 def counted(count: int, noun: str) -> str:
@@ -55,8 +65,13 @@ def amount(figure: Record) -> str:
 
 
 def amounts(repeats: Sequence[Record]) -> str:
-    ordered = sorted(repeats, key=lambda figure: figure["speed"])
-    return " to ".join(dict.fromkeys((amount(ordered[0]), amount(ordered[-1]))))
+    """The range of a repeated run."""
+    speeds = [figure["speed"] for figure in repeats]
+    return spread(min(speeds), max(speeds)) or amount(repeats[0])
+
+
+def spread(low: float, high: float) -> str:
+    return wording.spread(low, high).replace("-", "–")
 
 
 def unit(figure: Record) -> str:
@@ -68,9 +83,13 @@ def metric(figure: Record) -> str:
 
 
 def rig(figure: Record) -> str:
-    """With the memory that the report gives, for a lone card."""
-    [device, *others] = figure["devices"]
-    return wording.rig(figure | {"memory_gb": None if others else device["memory_gb"]})
+    return str(figure["hardware"]) + memory(figure["devices"], figure["devices"][0]["memory_gb"])
+
+
+def memory(devices: Sequence[Record], gigabytes: float | None) -> str:
+    """For a rig of one kind of device."""
+    each = "" if devices[0]["count"] == 1 else " each"
+    return f" ({gigabytes:g}\N{NO-BREAK SPACE}GB{each})" if gigabytes and len(devices) == 1 else ""
 
 
 def placement(setup: Record) -> Tag:
@@ -84,16 +103,35 @@ def tags(figure: Record) -> list[Tag]:
     conditions = wording.conditions(figure | {"depth_from": 0}) if is_speed else []
     found = [Tag(f"batched: {words}" if "requests" in words else words) for words in conditions]
     if figure["depth"] and is_speed:
-        found.insert(0, Tag(f"at depth {tokens(figure['depth'])}", "condition" if figure["depth"] >= DEEP else "plain"))
+        found.insert(0, _depth_tag(figure["depth"]))
     if figure["basis"] == "cited":
         found.append(Tag("cited"))
     return found if figure["confirmed"] else [*found, Tag("unconfirmed", "unconfirmed")]
 
 
+def is_disputed(group: Record) -> bool:
+    return bool(group["q3"] > DISPUTED_RATIO * group["q1"])
+
+
 def group_tags(group: Record) -> list[Tag]:
-    conditions = [*wording.conditions(group), *(["cited"] if group["cited"] else [])]
-    variant = [Tag(short(words), "plain") for words in wording.variant(group | {"offloaded": None})]
-    return [placement(group), *map(Tag, conditions), *variant]
+    """A depth that sets the group apart from others of its report stands in for its band."""
+    settings = (group["variant"] or "").split(" ")
+    depth = next((int(each.removeprefix("depth=")) for each in settings if re.fullmatch(r"depth=\d+", each)), None)
+    conditions = wording.conditions(group | {"depth_from": 0} if depth else group)
+    conditions += [
+        words for words, holds in (("cited", group["cited"]), ("reports disagree", is_disputed(group))) if holds
+    ]
+    rest = " ".join(each.removeprefix("workload=") for each in settings if each != f"depth={depth}")
+    plain = [Tag(short(words), "plain") for words in (group["engine"], rest) if words]
+    return [placement(group), *([_depth_tag(depth)] if depth else []), *map(Tag, conditions), *plain]
+
+
+def _depth_tag(depth: int) -> Tag:
+    return Tag(f"at depth {tokens(depth)}", "condition" if depth >= DEEP else "plain")
+
+
+def fit(estimate: Estimate) -> Tag:
+    return FITS[estimate.fit or "unknown"]
 
 
 def setup(figure: Record) -> dict[str, str]:
@@ -170,8 +208,9 @@ def summary(card: Card, author: str | None) -> str:
         _load(lead): lead["concurrency"] != 1,
     }
     how = "".join(f", {words}" for words, holds in manner.items() if holds)
+    trend = _trend(card) if lead["unit"] == "tok/s" else ""
     what = f"{_told(lead)} {'to the ' if lead['metric'] == 'ttft' else ''}{metric(lead)}"
-    return f"{who} {verb} {what} for {lead['model']}{quant} on {rig(lead)}{how}. {_trend(card)}".strip()
+    return f"{who} {verb} {what} for {lead['model']}{quant} on {rig(lead)}{how}. {trend}".strip()
 
 
 def _trend(card: Card) -> str:

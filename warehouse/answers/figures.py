@@ -1,6 +1,6 @@
 """The figures that one question is about: pooled, paired and listed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
@@ -61,34 +61,6 @@ class Figures:
         ids = {each for answer in answers for each in answer["measurement_ids"]}
         rows = select(self._connection, f"FROM chosen WHERE id IN {LISTED}", [json_list(ids)]).records()
         return {row["id"]: row for row in rows}
-
-    def rows(self) -> list[Record]:
-        """All but reposts and echoes: the newest report first, and each report's rows in the order of its text."""
-        order = "created DESC NULLS LAST, post_id, start_char, id"
-        return select(self._connection, f"FROM chosen WHERE duplicate IS NULL ORDER BY {order}").records()
-
-    def evidence(self) -> list[Record]:
-        """The spans behind those rows' fields. Words that a correction has overruled are no evidence any more."""
-        return select(
-            self._connection,
-            """
-            WITH overruled AS (
-                SELECT id AS measurement_id, unnest(list_filter(
-                    json_keys(to_json(before)),
-                    lambda name: (to_json(before) -> name) IS DISTINCT FROM (to_json(after) -> name)
-                )) AS field
-                FROM measurements AS after JOIN extracted AS before USING (id)
-                WHERE after.status = 'corrected'
-            )
-            SELECT report_id, field, evidence.post_id, evidence.start_char, evidence.end_char
-            FROM evidence
-            ANTI JOIN overruled USING (measurement_id, field)
-            JOIN chosen ON chosen.id = evidence.measurement_id AND duplicate IS NULL
-            UNION
-            SELECT report_id, 'value', post_id, start_char, end_char FROM chosen WHERE duplicate IS NULL
-            ORDER BY ALL
-            """,
-        ).records()
 
     def left_out(self) -> dict[str, int]:
         """How many of the selected speeds are in no answer, for each reason."""
@@ -168,8 +140,3 @@ def answered_setups(connection: DuckDBPyConnection, selection: Selection) -> lis
         """,
         condition.parameters,
     ).records()
-
-
-def posts_by_id(connection: DuckDBPyConnection, ids: Iterable[str]) -> dict[str, Record]:
-    sql = f"SELECT id, text, source FROM posts WHERE id IN {LISTED}"
-    return {post["id"]: post for post in select(connection, sql, [json_list(ids)]).records()}

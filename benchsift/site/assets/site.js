@@ -36,7 +36,7 @@ function bindToAddress(form, remember, apply) {
 function tidySections() {
   for (const section of all(".sections > section")) {
     const left = all(".items > :not([hidden])", section).length;
-    section.hidden = left === 0;
+    section.hidden = left === 0 && !section.querySelector(".pager");
     for (const link of all(`.contents a[href="#${section.id}"]`)) link.hidden = section.hidden;
     for (const more of all(".more", section)) {
       more.hidden = left <= Number(more.dataset.shown);
@@ -66,7 +66,7 @@ function setUpFilters(form) {
     matching.textContent = chosen.length ? `Matching: ${counted(cards, "report card")}${elsewhere}.` : unfiltered;
     const reasons = tallies.leftOut.map(([words, tally]) => [total(tally), words]).filter(([count]) => count);
     const listed = reasons.map(([count, words]) => `${written(count)} ${words}`).join(", ");
-    document.getElementById("left-out").textContent = listed && `Left out: ${listed}.`;
+    document.getElementById("left-out").textContent = listed && `Speeds left out: ${listed}.`;
   });
   form.querySelector("button").addEventListener("click", () => {
     form.reset();

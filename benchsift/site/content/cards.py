@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from benchsift.site.content.excerpts import Piece, Span, excerpt
 from benchsift.site.content.keys import grouped, key_of
@@ -32,10 +33,12 @@ class Card:
     def confirmed(self) -> bool:
         return bool(self.lead["confirmed"])
 
-    @property
+    @cached_property
     def others(self) -> list[Record]:
+        """Speeds first."""
         headlines = {figure["id"] for figure in self.headlines}
-        return [figure for figure in self.figures if figure["id"] not in headlines]
+        others = (figure for figure in self.figures if figure["id"] not in headlines)
+        return sorted(others, key=lambda figure: figure["metric"] not in SPEEDS)
 
     def quote_from(self, posts: Mapping[str, Record], evidence: Mapping[str, list[Record]]) -> None:
         """Quotes the lead figure, and the first words that give its model, hardware and quant."""

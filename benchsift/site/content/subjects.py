@@ -1,4 +1,4 @@
-"""Reads the warehouse, and sorts what it holds by family, model and device."""
+"""Sorts the content by family, model and device."""
 
 import re
 from collections import Counter
@@ -7,16 +7,11 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cache
 
-from duckdb import DuckDBPyConnection
-
-from benchsift.answers.question import NameReader
 from benchsift.site.content.cards import Card
 from benchsift.site.content.keys import key_of
-from benchsift.site.content.reports import Report, reports_of
+from benchsift.site.content.reports import Report
 from benchsift.site.content.series import Grid, Sweep
-from benchsift.warehouse.answers import published
-from benchsift.warehouse.answers.figures import Figures
-from benchsift.warehouse.answers.selection import Record, Selection
+from benchsift.warehouse.answers.selection import Record
 
 LONGEST_SLUG = 60
 
@@ -35,6 +30,7 @@ class Subject:
     name: str
     aliases: list[str] = field(default_factory=list)
     groups: list[Record] = field(default_factory=list)
+    estimates: list[Record] = field(default_factory=list)
     cards: list[Card] = field(default_factory=list)
     grids: list[Grid] = field(default_factory=list)
     sweeps: list[Sweep] = field(default_factory=list)
@@ -76,38 +72,7 @@ def names_in(row: Record) -> Iterator[tuple[Kind, str]]:
     yield from ((Kind.DEVICE, name) for name in dict.fromkeys(device["name"] for device in row["devices"] or ()))
 
 
-def load_content(connection: DuckDBPyConnection, names: NameReader, selection: Selection) -> Content:
-    answer = Figures(connection, selection, detailed=True)
-    groups = answer.groups()
-    trusted = answer.behind(groups)
-    figures = [row | {"confirmed": True} for row in (*trusted.values(), *published.resources(connection, selection))]
-    figures += [row | {"confirmed": False} for row in published.unconfirmed_speeds(connection, selection)]
-    for group in groups:
-        group |= {column: trusted[group["measurement_ids"][0]][column] for column in ("devices", "cards")}
-    left_out = published.left_out_by_setup(connection, selection)
-
-    @cache
-    def family_of(model: str | None) -> str | None:
-        read = names.models.read(model) if model else None
-        return read.value.family if read else None
-
-    for row in (*figures, *groups, *left_out):
-        row["family"] = family_of(row["model"])
-
-    reports = reports_of(connection, figures)
-    cards = [card for report in reports for card in report.cards]
-    grids = [grid for report in reports for grid in report.grids if grid.confirmed]
-    sweeps = [sweep for report in reports for sweep in report.sweeps if sweep.confirmed]
-    whole = Subject(None, "", groups=groups, cards=cards, grids=grids, sweeps=sweeps, left_out=left_out)
-    subjects = _subjects(whole)
-    for subject in subjects.values():
-        if subject.kind is Kind.DEVICE and (entry := names.devices.entry(subject.name)):
-            subject.aliases = list(entry.aliases)
-    card_of_figure = {figure["id"]: card for card in cards for figure in card.figures}
-    return Content(whole, subjects, {report.id: report for report in reports}, card_of_figure)
-
-
-def _subjects(whole: Subject) -> dict[tuple[Kind, str], Subject]:
+def subjects_in(whole: Subject) -> dict[tuple[Kind, str], Subject]:
     subjects: dict[tuple[Kind, str], Subject] = {}
     for group in whole.groups:
         for kind, name in names_in(group):

@@ -16,7 +16,7 @@ LEAST_ROOM = 100_000
 class Section:
     """A list of like items, already rendered. `layout` names the macro in sections.html that puts them together.
 
-    Where room is short, sections get it by their `weight`.
+    Where room is short, sections get it by their `weight`. `later` counts the items that are on later pages.
     """
 
     id: str
@@ -26,6 +26,7 @@ class Section:
     note: str = ""
     heading: Markup | str = ""
     weight: int = 1
+    later: int = 0
 
 
 def paged(sections: Sequence[Section], taken: int) -> list[list[Section]]:
@@ -42,7 +43,7 @@ def paged(sections: Sequence[Section], taken: int) -> list[list[Section]]:
         for section in sorted(unfinished, key=lambda section: needs[section.id] / section.weight):
             start = starts[section.id]
             end, used = _fitting(sizes[section.id], start, room * section.weight // weights)
-            parts[section.id] = replace(section, items=section.items[start:end])
+            parts[section.id] = replace(section, items=section.items[start:end], later=len(section.items) - end)
             starts[section.id], needs[section.id] = end, needs[section.id] - used
             room, weights = room - used, weights - section.weight
         pages.append([parts[section.id] for section in unfinished])

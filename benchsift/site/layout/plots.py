@@ -7,9 +7,11 @@ their size. What does not touch at `NARROWEST` touches at no width.
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count, pairwise
 from typing import NamedTuple
 
+from benchsift.answers import wording
 from benchsift.site.content.cards import Card
 from benchsift.site.content.series import Column, Grid, Sweep, speed_of
 from benchsift.warehouse.answers.selection import Record
@@ -18,7 +20,9 @@ NARROWEST = 260
 MARGIN = 5
 DOT_PITCH = 16
 MOST_DOTS = 48
-MOST_TICKS = 7
+STRAY_SHARE = 0.03
+TICK_DIGITS = ((1, 2, 5), (1, 3), (1,))
+MOST_TICKS, TICK_PITCH = 7, 30
 SWEEP_TOP, SWEEP_BASE = 24, 120
 LABEL_PITCH = 44
 MOST_POINTS = 64
@@ -27,7 +31,7 @@ SHADES = 5
 
 class Tick(NamedTuple):
     x: float
-    speed: float
+    label: str
 
 
 class Dot(NamedTuple):
@@ -47,24 +51,32 @@ class Point(NamedTuple):
 
 @dataclass(frozen=True)
 class SpeedAxis:
-    """Logarithmic, and from one round speed to another."""
+    """Logarithmic, and from one round speed to another. Stray speeds lie on its ends, and do not squeeze the rest."""
 
     low: float
     high: float
+    has_slower: bool
+    has_faster: bool
 
     @classmethod
     def over(cls, speeds: Sequence[float]) -> "SpeedAxis":
-        steps = _round_speeds(min(speeds) / 10, max(speeds) * 10, (1, 2, 5))
-        return cls(max(step for step in steps if step <= min(speeds)), min(s for s in steps if s > max(speeds)))
+        ordered, strays = sorted(speeds), int(len(speeds) * STRAY_SHARE)
+        least, most = ordered[strays], ordered[-strays - 1]
+        steps = _round_speeds(least / 10, most * 10, TICK_DIGITS[0])
+        low, high = max(step for step in steps if step <= least), min(step for step in steps if step > most)
+        return cls(low, high, ordered[0] < low, ordered[-1] > high)
 
     def x(self, speed: float) -> float:
-        return _within_margins(math.log(speed / self.low) / math.log(self.high / self.low))
+        return _within_margins(min(max(math.log(speed / self.low) / math.log(self.high / self.low), 0), 1))
 
+    @cached_property
     def ticks(self) -> list[Tick]:
-        speeds = _round_speeds(self.low, self.high, (1, 2, 5))
-        if len(speeds) > MOST_TICKS:
-            speeds = _round_speeds(self.low, self.high, (1,))
-        return [Tick(self.x(speed), speed) for speed in speeds[:: math.ceil(len(speeds) / MOST_TICKS)]]
+        choices = [_round_speeds(self.low, self.high, digits) for digits in TICK_DIGITS]
+        speeds = next((choice for choice in choices if len(choice) <= MOST_TICKS), choices[-1])
+        by_x = {self.x(speed): speed for speed in (self.low, *speeds, self.high)}
+        signs = {self.low: "≤" * self.has_slower, self.high: "≥" * self.has_faster}
+        shown = sorted(_thinned(list(by_x), TICK_PITCH))
+        return [Tick(x, signs.get(by_x[x], "") + wording.number(by_x[x])) for x in shown]
 
 
 def swarm(cards: Sequence[Card], axis: SpeedAxis) -> list[Dot]:

@@ -1,4 +1,4 @@
-"""Checks a built site: every link and anchor leads somewhere, every page is small, and nothing is fetched from outside."""
+"""Checks a built site: each link and anchor leads somewhere, each page is small, and none fetches from outside."""
 
 import argparse
 import os

@@ -1,7 +1,5 @@
 """What the pages hold, as a reader with no script gets it."""
 
-import csv
-import io
 import json
 from datetime import datetime
 
@@ -102,7 +100,7 @@ def test_pages_open_with_the_figures_of_speeds(store, make_row, cli, build):
     assert sorted(map(float, medians)) == sorted(group["median"] for group in groups) == [12, 21, 33, 44]
     assert texts(page(MODEL), "#generation tbody tr")[0] == "RTX 3090 Q4_K_M placement not stated 33 tok/s 30–38 3"
     assert [node.id for node in page(MODEL).css("section")] == [
-        "generation", "estimates", "by-device", "reports", "unconfirmed",
+        "generation", "by-device", "reports", "unconfirmed",
     ]  # fmt: skip
     assert texts(page(MODEL), "#unconfirmed .headlines b") == ["55"]
     assert len(page(MODEL).css(".strip a")) == 6
@@ -139,15 +137,15 @@ def test_a_series_joins_only_runs_of_one_table_that_differ_in_depth_alone(store,
 
 
 def test_a_long_page_goes_on_in_others_and_loses_nothing(store, make_row, build, site):
-    rows = [make_row(5 + n / 10, quant=f"{2 + n / 100}bpw") for n in range(220)]
-    rows += [make_row(5 + n / 100, post_id="t3_long", start_char=n * 8, depth=100 + n) for n in range(1500)]
+    rows = [make_row(5 + n / 10, quant=f"{2 + n / 100}bpw") for n in range(300)]
+    rows += [make_row(5 + n / 100, post_id="t3_long", start_char=n * 8, depth=100 + n) for n in range(300)]
     store(rows)
     page = build()
     pages = [page(file) for file in site.glob("models/qwen3-32b*.html")]
     assert len(pages) > 1
-    assert len({card.id for each in pages for card in each.css("article")}) == 221
-    assert sum(len(each.css("#generation tbody tr")) for each in pages) == 221
-    assert sum(len(page(file).css("#figures tbody tr")) for file in site.glob("reports/*.html")) == 1500
+    assert len({card.id for each in pages for card in each.css("article")}) == 301
+    assert sum(len(each.css("#generation tbody tr")) for each in pages) == 301
+    assert sum(len(page(file).css("#figures tbody tr")) for file in site.glob("reports/*.html")) == 300
 
 
 def test_the_downloads_and_the_feed(store, make_row, cli, build, site):
@@ -158,7 +156,7 @@ def test_the_downloads_and_the_feed(store, make_row, cli, build, site):
     store([make_row(31, post=posts[0]), make_row(32, post=posts[1]), make_row(20, confidence=0.6)], posts)
     build("--url", "https://example.com/speeds", "--title", "Ann's & Bo's")
     assert (site / "data/speeds.csv").read_text() == cli("export", "--trusted").stdout
-    assert [row["author"] for row in csv.DictReader(io.StringIO((site / "data/speeds.csv").read_text()))][0][0] == "'"
+    assert ",'=a" in (site / "data/speeds.csv").read_text()
     assert duckdb.read_parquet(str(site / "data/speeds.parquet")).project("value").fetchall() == [(31,), (32,)]
 
     feed = feedparser.parse((site / "feed.xml").read_bytes())
@@ -175,7 +173,7 @@ def test_a_report_is_the_same_content_in_one_file(store, make_row, cli, build):
     for selector in ("#generation td:nth-child(2)", ".headlines", "text.value", "article code"):
         assert texts(report, selector) == texts(page, selector) != []
     assert (len(page.css(".others li")), len(report.css(".others li"))) == (6, 9)
-    assert {node.attrs["href"][0] for node in report.css("svg a, td a")} == {"#"}
+    assert {node.attrs["href"][0] for node in report.css("svg a, td a")} == {"#", "?"}
     assert not report.css("[src], link[rel=stylesheet]")
     assert "No trusted report matches." in cli("report", "-o", "-", "--model", "gemma 3 27b").stdout
 

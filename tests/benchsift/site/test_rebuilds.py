@@ -25,8 +25,9 @@ def files_in(folder, *, hidden=False):
 
 def test_a_rebuild_drops_what_was_rejected_or_forgotten(store, make_row, cli, build, site):
     post = Post("t3_gone", "A secret rig does 47.25 t/s", author="zelda")
+    kept = Post("t3_kept", "Qwen3-32B Q4_K_M on my RTX 3090 gives me 35 t/s")
     rejected = make_row(123.5, model="Qwen3-4B")
-    store([make_row(), make_row(47.25, post=post, model="Gemma-3-12B"), rejected], [post])
+    store([make_row(post=kept), make_row(47.25, post=post, model="Gemma-3-12B"), rejected], [post, kept])
     build()
     (site / "models/notes.txt").write_text("mine")
     first = files_in(site)

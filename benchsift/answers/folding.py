@@ -23,7 +23,7 @@ class Fold(NamedTuple):
 
 # The further from the plain case, the earlier.
 FOLDS = (
-    Fold("broken or superseded", "--all", None, lambda group: group["caveat"]),
+    Fold("broken, far too slow or before a fix", "--all", None, lambda group: group["caveat"]),
     Fold("with several requests", "--concurrency N", "concurrency", lambda group: group["concurrency"] != 1),
     Fold("with a warm cache", "--all", None, lambda group: group["prompt_cache"] == "warm"),
     Fold("in the cloud", "--placement cloud", "placement", lambda group: group["placement"] == "cloud"),

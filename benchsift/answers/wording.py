@@ -10,7 +10,7 @@ DEPTH_BANDS = {8000: "8k-32k", 32000: "32k-128k", 128000: "128k-200k", 200000: "
 SCOPES = {"stream": "", "aggregate": "aggregate ", None: "batched "}
 HEDGES = {"about": "about ", "at_least": "at least ", "at_most": "at most "}
 SIGNS = {"at_least": "≥", "at_most": "≤"}
-CAVEATS = {"broken": "broken, says its author", "superseded": "before a fix"}
+CAVEATS = {"broken": "a broken run", "superseded": "before a fix", "slow": "far too slow for this hardware"}
 LEFT_OUT = {
     "doubtful": "under the confidence threshold",
     "impossible": "faster than the hardware can be",

@@ -13,7 +13,7 @@ METRIC_ORDER = "list_position(['decode', 'prefill', 'end_to_end', 'ttft'], metri
 # Each column is copied through the view's windows, so pooling asks for no more than it needs.
 POOLED_COLUMNS = """
     id, report_id, model, hardware, memory_gb, quant, bits, engine, placement, metric, unit, scope, concurrency,
-    speculative, prompt_cache, depth_from, speed, value, value_max, bound, statistic, typical, basis,
+    speculative, prompt_cache, depth_from, speed, value, value_max, bound, statistic, typical, is_aside, basis,
     duplicate, reporter, offloaded, caveat, variant, engines_differ
 """
 CONDITIONS = "memory_gb NULLS FIRST, concurrency, speculative, prompt_cache, depth_from"
@@ -101,18 +101,31 @@ class Figures:
         return self._ratios_and_pairs("list_position($labels, baseline), list_position($labels, candidate)", labels)
 
     def compare_settings(self, name: str, values: Sequence[str]) -> tuple[list[Record], list[Record]]:
-        """As in `setting_ratios` and `setting_pairs`. With no `values`, all that were reported, the lowest first."""
+        """As in `setting_ratios` and `setting_pairs`.
+
+        With no `values`, each that was reported is set against the most reported one of its sweep, the lower first.
+        """
         rank = "list_position($values, {})" if values else SETTING_ORDER
         baseline, candidate = rank.format("baseline"), rank.format("candidate")
         given = {"values": list(values)} if values else {}
         self._connection.execute(
             f"""
             CREATE OR REPLACE TEMP TABLE paired AS
-            FROM pair_settings('chosen') WHERE compared = $name AND {baseline} < {candidate}
+            WITH pairs AS (FROM pair_settings('chosen') WHERE compared = $name),
+            ranked AS (
+                SELECT baseline, row_number() OVER (ORDER BY count(DISTINCT report_id) DESC, {baseline}) AS place
+                FROM pairs GROUP BY baseline
+            ),
+            anchors AS (
+                SELECT report_id, arg_min(baseline, place) AS anchor FROM pairs JOIN ranked USING (baseline)
+                GROUP BY ALL
+            )
+            SELECT pairs.* FROM pairs JOIN anchors USING (report_id)
+            WHERE {baseline} < {candidate} AND ({bool(values)} OR anchor IN (baseline, candidate))
             """,
             given | {"name": name},
         )
-        return self._ratios_and_pairs(f"{baseline}, {candidate}", given)
+        return self._ratios_and_pairs(f"{METRIC_ORDER}, {baseline}, {candidate}", given)
 
     def _ratios_and_pairs(self, sides_order: str, parameters: Record) -> tuple[list[Record], list[Record]]:
         order = f"{sides_order}, {METRIC_ORDER}"

@@ -16,7 +16,8 @@ COMMENT ON MACRO quote_around IS 'The line around a span, in whole words; with t
 CREATE OR REPLACE MACRO quotes_of(source) AS TABLE
 WITH stretches AS (
     SELECT
-        id, digest, stretch, greatest(stretch * 4000 - 200, 0) AS first_char,
+        id, digest, stretch, regexp_extract(text[:200], '^[^\n]*\n') AS title,
+        greatest(stretch * 4000 - 200, 0) AS first_char,
         CASE WHEN strlen(text) < 4000 THEN text ELSE substr(text, first_char + 1, 4600) END AS passage
     FROM (
         SELECT *, md5_number_lower(text) AS digest, unnest(range(strlen(text) // 4000 + 1)) AS stretch
@@ -29,12 +30,16 @@ worded AS (
         quote_around(passage, start_char - first_char, end_char - first_char) AS quote,
         -- The text after the number, then that before it: each end of this lies next to the number.
         lower(substr(passage, end_char - first_char + 1, 40) || text_before(passage, start_char - first_char, 40))
-            AS wording
+            AS wording,
+        remarks_in(
+            lower(title), lower(text_before(passage, start_char - first_char, 160)),
+            lower(regexp_extract(substr(passage, end_char - first_char + 1, 80), '^[^\n]*'))
+        ) AS remarks
     FROM query_table(source) AS given
     LEFT JOIN stretches ON stretches.id = given.post_id AND stretch = start_char // 4000
 )
 SELECT
-    id, start_char, post_id, post_digest, quote,
+    id, start_char, post_id, post_digest, quote, remarks,
     CASE WHEN length(wording) >= 30 THEN md5_number_lower(left(wording, 40)) END AS followed_by,
     CASE WHEN length(wording) >= 30 THEN md5_number_lower(right(wording, 40)) END AS preceded_by
 FROM worded;
@@ -49,6 +54,7 @@ COMMENT ON COLUMN measurement_quotes.start_char IS 'Where its number starts';
 COMMENT ON COLUMN measurement_quotes.post_id IS 'The post that holds the number';
 COMMENT ON COLUMN measurement_quotes.post_digest IS 'A digest of that post''s text, which tells of an edit';
 COMMENT ON COLUMN measurement_quotes.quote IS 'The words around the number';
+COMMENT ON COLUMN measurement_quotes.remarks IS 'What those words say of the run: trouble, before, after...';
 COMMENT ON COLUMN measurement_quotes.followed_by IS
     'A digest of the 40 characters after the number; null if the post is too short';
 COMMENT ON COLUMN measurement_quotes.preceded_by IS
@@ -60,13 +66,14 @@ WITH unquoted AS (
 )
 SELECT
     given.*, author, created, coalesce(url, reddit_link(given.post_id, thread_id)) AS link,
-    quote, followed_by, preceded_by
+    quote, remarks, followed_by, preceded_by
 FROM query_table(source) AS given
 LEFT JOIN (FROM measurement_quotes UNION ALL FROM quotes_of('unquoted')) USING (id, start_char)
 LEFT JOIN posts_with_rows() AS post ON post.id = given.post_id;
 COMMENT ON MACRO TABLE with_sources IS 'Rows with their post''s author, date and link, and the words around the number';
 
-CREATE VIEW quoted_measurements AS SELECT * EXCLUDE (followed_by, preceded_by) FROM with_sources('measurements');
+CREATE VIEW quoted_measurements AS
+SELECT * EXCLUDE (remarks, followed_by, preceded_by) FROM with_sources('measurements');
 COMMENT ON VIEW quoted_measurements IS 'Every measurement with its author, link and quote, as `export` writes it';
 COMMENT ON COLUMN quoted_measurements.link IS 'Where the post was published, if the input or a Reddit id gives it';
 COMMENT ON COLUMN quoted_measurements.quote IS 'The words around the number';

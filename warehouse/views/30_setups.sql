@@ -20,6 +20,7 @@ SELECT
     CASE WHEN count(device.count * usual) = count(*) THEN sum(device.count * usual) END AS rig_memory_gb,
     CASE WHEN count(device.count * largest) = count(*) AND bool_and(kind = 'gpu') THEN sum(device.count * largest) END
         AS most_vram_gb,
+    CASE WHEN count(bandwidth_gb_s) = count(*) THEN min(bandwidth_gb_s) END AS least_bandwidth_gb_s,
     CASE WHEN count(bandwidth_gb_s) = count(*) THEN sum(most * bandwidth_gb_s) END AS most_bandwidth_gb_s,
     -- Matrix units do up to 16 times the shaders' work; in data-centre cards, whose bandwidth tells them, more.
     CASE WHEN count(fp16_tflops * bandwidth_gb_s) = count(*)
@@ -40,6 +41,7 @@ COMMENT ON COLUMN rig_specs.hardware IS 'The rig as text: RTX 3090, 2x RTX 3090 
 COMMENT ON COLUMN rig_specs.cards IS 'How many devices; null for a bare plural';
 COMMENT ON COLUMN rig_specs.rig_memory_gb IS 'The memory of all its devices; of their usual size, where none is stated';
 COMMENT ON COLUMN rig_specs.most_vram_gb IS 'The most memory that it can have; null unless all its devices are cards';
+COMMENT ON COLUMN rig_specs.least_bandwidth_gb_s IS 'The bandwidth of its slowest device';
 COMMENT ON COLUMN rig_specs.most_bandwidth_gb_s IS 'The sum of the bandwidths; a bare plural counts as 16 cards';
 COMMENT ON COLUMN rig_specs.most_tflops IS 'A generous ceiling on its arithmetic';
 
@@ -64,6 +66,11 @@ GROUP BY run_id
 HAVING max(value) FILTER (scope = 'aggregate') > 1.5 * max(value) FILTER (scope IS DISTINCT FROM 'aggregate');
 COMMENT ON MACRO TABLE runs_under_load IS 'The runs of load tests that do not say how many requests ran at once';
 
+-- Rougher than `estimate`, and only used to tell a run that is several times too slow.
+CREATE OR REPLACE MACRO usual_decode(read_gb, host_share, bandwidth_gb_s) AS
+    1 / (0.004 + read_gb * ((1 - host_share) / (0.72 * bandwidth_gb_s) + host_share / 50));
+COMMENT ON MACRO usual_decode IS 'The tok/s of one request in a shallow context, if each token reads so many GB';
+
 CREATE OR REPLACE MACRO with_setups(source) AS TABLE
 WITH specified AS (
     SELECT
@@ -72,9 +79,10 @@ WITH specified AS (
         coalesce(
             known.bits, CASE WHEN known.name IS NULL THEN try_cast(regexp_extract(given.quant, '\d+') AS INTEGER) END
         ) AS bits,
-        -- With no quant named, the smallest in common use gives the model the benefit of the doubt.
-        coalesce(known.bits_per_weight, known.bits, try_cast(regexp_extract(given.quant, '\d+') AS INTEGER), 2.5) / 8
-            AS least_bytes,
+        coalesce(known.bits_per_weight, known.bits, try_cast(regexp_extract(given.quant, '\d+') AS INTEGER)) / 8
+            AS bytes,
+        -- With no quant named, the widths in common use give a run the benefit of the doubt.
+        coalesce(bytes, 0.31) AS least_bytes, coalesce(bytes, 1) AS most_bytes,
         coalesce(
             try_cast(given.flags ->> 'speculative' AS BOOLEAN), try_cast(given.flags ->> 'draft_max' AS DOUBLE) > 0, false
         ) AS speculative,
@@ -91,7 +99,6 @@ filled AS (
         -- With several requests at once, a bare speed may be each one's or their sum.
         coalesce(scope, CASE WHEN coalesce(concurrency, 1) = 1 OR metric = 'ttft' THEN 'stream' END) AS scope,
         coalesce(prompt_cache, 'cold') AS prompt_cache,
-        nullif(caveat, 'typical') AS caveat,
         -- A sum over an unknown number of requests is not one request.
         coalesce(concurrency, CASE WHEN scope IS DISTINCT FROM 'aggregate' AND NOT is_under_load THEN 1 END)
             AS concurrency
@@ -99,7 +106,10 @@ filled AS (
     FROM specified
 )
 SELECT
-    * EXCLUDE (total_params_b, active_params_b, least_bytes, most_vram_gb, most_bandwidth_gb_s, most_tflops),
+    * EXCLUDE (
+        total_params_b, active_params_b, bytes, least_bytes, most_bytes, most_vram_gb, least_bandwidth_gb_s,
+        most_bandwidth_gb_s, most_tflops
+    ),
     band_start(depth) AS depth_from,
     CASE
         WHEN placement IS DISTINCT FROM 'hybrid' THEN NULL
@@ -117,7 +127,14 @@ SELECT
             THEN 'impossible'
         WHEN unit = 'tok/s' AND prompt_cache = 'cold' AND value * 2 * active_params_b / 1000 > most_tflops
             THEN 'impossible'
-    END AS flaw
+    END AS flaw,
+    CASE WHEN metric = 'decode' AND concurrency = 1 AND depth_from = 0 AND placement IN ('gpu', 'hybrid') THEN
+        coalesce(value_max, value) / usual_decode(
+            active_params_b * most_bytes,
+            if(placement = 'gpu', 0, greatest(1 - rig_memory_gb / (total_params_b * most_bytes), 0.5)),
+            least_bandwidth_gb_s
+        )
+    END AS pace
 FROM filled;
 COMMENT ON MACRO TABLE with_setups IS 'Rows with hardware as text, and what is unsaid filled in as answers count it';
 

@@ -13,12 +13,42 @@ WITH setups AS (
     LEFT JOIN known_devices AS card ON card.name = devices[1].name
     WHERE model IS NOT NULL AND hardware IS NOT NULL AND value > 0 AND flaw IS NULL
 ),
-figures AS (
+sourced AS (
     SELECT
         *,
         (value + coalesce(value_max, value)) / 2 AS speed,
-        coalesce(bound, 'about') = 'about' AND coalesce(statistic, 'mean') IN ('mean', 'median', 'p50') AS typical,
         reporter_of(author, report_id) AS reporter,
+        regexp_matches(coalesce(statistic, ''), '^p\d') AND statistic <> 'p50' OR 'aside' IN remarks AS is_aside,
+        coalesce(bound, 'about') = 'about' AND coalesce(statistic, '') NOT IN ('min', 'max') AND NOT is_aside AS typical,
+        hash(size, quant, metric, scope, concurrency, speculative, prompt_cache, depth_from) AS run_kind,
+        -- A draft that the rules missed is no fix, and a wait is no speed.
+        if(unit = 'tok/s' AND 'drafting' NOT IN remarks AND NOT is_aside, speed, NULL) AS rival
+    FROM with_sources('setups')
+),
+weighed AS (
+    SELECT
+        *,
+        max(rival) OVER (PARTITION BY model, hardware, run_kind, report_id) / speed AS behind_in_report,
+        'trouble' IN remarks AND 'after' NOT IN remarks AND (
+            pace < 0.35 OR max(rival) OVER (PARTITION BY model, hardware, run_kind, reporter) > 2 * speed
+        ) AS is_broken,
+        'before' IN remarks AND behind_in_report > 1.05 AS is_before
+    FROM sourced
+),
+judged AS (
+    SELECT * REPLACE (CASE
+        WHEN caveat IS NOT NULL THEN nullif(caveat, 'typical')
+        WHEN is_broken THEN 'broken'
+        -- Where a report tells of a fault or a fix, its best figure is the outcome.
+        WHEN is_before OR behind_in_report > 1.25 AND bool_or(is_broken OR is_before OR 'after' IN remarks)
+            OVER (PARTITION BY model, hardware, run_kind, report_id) THEN 'superseded'
+        WHEN pace < 0.2 THEN 'slow'
+    END AS caveat)
+    FROM weighed
+),
+figures AS (
+    SELECT
+        *,
         hash(
             report_id, size, quant, placement, offloaded, metric, scope, concurrency, speculative, prompt_cache,
             depth_from, caveat
@@ -26,7 +56,7 @@ figures AS (
         -- Two people do measure the same four digits, so one who gives a name and words of their own is believed.
         basis = 'cited' OR (reporter = report_id AND length(trim(replace(value::VARCHAR, '.', ''), '0')) >= 4)
             AS is_no_coincidence
-    FROM with_sources('setups')
+    FROM judged
 ),
 -- What a report's like runs all have is not what its author compares.
 shared AS (
@@ -57,7 +87,7 @@ SELECT
     CASE WHEN min(size) OVER rig < max(size) OVER rig OR bool_and(size IS NOT NULL) OVER rig THEN size END AS memory_gb,
     quant, bits, placement, metric, scope, concurrency, speculative, prompt_cache, depth_from,
     offloaded, caveat, variant, engines_differ, settings, cards, rig_memory_gb,
-    speed, value, value_max, unit, bound, statistic, typical, basis, headline,
+    speed, value, value_max, unit, bound, statistic, typical, is_aside, basis, headline,
     CASE
         WHEN basis = 'cited' AND bool_or(basis = 'measured') OVER near THEN 'echo'
         WHEN first_value(report_id) OVER followed <> report_id
@@ -94,7 +124,10 @@ COMMENT ON COLUMN speed_figures.settings IS 'Backend, KV type, flags and the lik
 COMMENT ON COLUMN speed_figures.variant IS 'The settings that set it apart from like runs in its report';
 COMMENT ON COLUMN speed_figures.engines_differ IS 'True if its report has a like run on another engine';
 COMMENT ON COLUMN speed_figures.speed IS 'The number in `unit`; the middle of a range';
-COMMENT ON COLUMN speed_figures.typical IS 'False for a bound, a peak, a low or a percentile';
+COMMENT ON COLUMN speed_figures.caveat IS
+    'Why it is shown apart: broken, superseded by a fix, or slow (a fifth of what the hardware does, or less)';
+COMMENT ON COLUMN speed_figures.typical IS 'False for a bound, a peak, a low, and what `is_aside`';
+COMMENT ON COLUMN speed_figures.is_aside IS 'True for a percentile or an inter-token latency: another measure';
 COMMENT ON COLUMN speed_figures.duplicate IS 'repost or echo if another report has this figure already; else null';
 COMMENT ON COLUMN speed_figures.reporter IS 'The author, or the report if it has none';
 
@@ -128,7 +161,8 @@ SELECT
     setup.id IN (SELECT id FROM trusted_speeds) AS trusted
 FROM with_setups('measurements') AS setup
 JOIN posts_with_rows() AS post ON post.id = post_id
-WHERE metric IN ('decode', 'prefill') AND basis <> 'estimated' AND value > 0 AND flaw IS NULL AND caveat IS NULL
+WHERE metric IN ('decode', 'prefill') AND basis <> 'estimated' AND value > 0 AND flaw IS NULL
+    AND coalesce(caveat, 'typical') = 'typical'
     AND model IS NOT NULL AND hardware IS NOT NULL AND placement IS DISTINCT FROM 'cloud' AND prompt_cache = 'cold'
     AND scope IS NOT NULL AND concurrency > 0 AND coalesce(statistic, 'mean') IN ('mean', 'median', 'p50')
     AND (status IN ('accepted', 'corrected') OR setup.confidence >= 0.3);

@@ -23,7 +23,8 @@ FROM (
         placement, metric, unit, scope, concurrency, speculative, prompt_cache, depth_from, offloaded, caveat, variant,
         apart_by AS apart, reporter,
         coalesce(middle(CASE WHEN typical THEN speed END), middle(speed)) AS speed,
-        min(value) AS low, max(coalesce(value_max, value)) AS high,
+        coalesce(min(value) FILTER (NOT is_aside), min(value)) AS low,
+        coalesce(max(coalesce(value_max, value)) FILTER (NOT is_aside), max(coalesce(value_max, value))) AS high,
         CASE
             WHEN bool_and(bound IS NOT DISTINCT FROM 'at_least' OR statistic IS NOT DISTINCT FROM 'min') THEN 'at_least'
             WHEN bool_and(bound IS NOT DISTINCT FROM 'at_most' OR statistic IS NOT DISTINCT FROM 'max') THEN 'at_most'
@@ -40,6 +41,7 @@ COMMENT ON MACRO TABLE pool_speeds IS 'Groups of like runs, from rows of speed_f
 CREATE VIEW speed_groups AS SELECT * EXCLUDE (apart) FROM pool_speeds('speed_figures');
 COMMENT ON VIEW speed_groups IS 'One row for each group of like runs, as `speeds` prints it';
 COMMENT ON COLUMN speed_groups.engine IS 'The engine, where a report compares several; else null';
+COMMENT ON COLUMN speed_groups.caveat IS 'broken, superseded or slow for runs that are not typical; else null';
 COMMENT ON COLUMN speed_groups.median IS 'The `middle` over reporters of each one''s own, in `unit`';
 COMMENT ON COLUMN speed_groups.low IS 'The lowest figure';
 COMMENT ON COLUMN speed_groups.high IS 'The highest figure';

@@ -26,7 +26,7 @@ WITH runs AS (
         bool_and(basis = 'cited') AS cited, any_value(offloaded) AS offloaded, list(id ORDER BY id) AS ids
     FROM query_table(source)
     -- The "before" of a fix is one side of an A/B.
-    WHERE duplicate IS NULL AND caveat IS DISTINCT FROM 'broken'
+    WHERE duplicate IS NULL AND coalesce(caveat, 'superseded') = 'superseded'
     GROUP BY ALL
 ),
 changes AS (
@@ -48,7 +48,7 @@ candidates AS (
     FROM (SELECT *, unnest(dropped) AS baseline FROM changes)
 )
 SELECT
-    compared, baseline, candidate, unnest(base.setup),
+    compared, baseline, candidate, base.report_id, unnest(base.setup),
     compared <> 'speculative' AND list_contains(base.own, 'speculative=true') AS speculative, base.offloaded,
     list_filter(base.own, lambda one: starts_with(one, 'depth='))[1] AS variant,
     base.median AS baseline_median, other.median AS candidate_median, other.median / base.median AS ratio,

@@ -42,7 +42,7 @@ def find_speeds(
 ) -> Speeds:
     selection = for_speeds_of(filters, at_least).selection(names)
     figures = Figures(connection, selection, detailed=reports)
-    found = figures.groups(by_bits=by_bits)
+    found = figures.groups(by_bits=by_bits, largest_first=at_least is not None)
     groups = [group for group in found if group["median"] >= (at_least or 0)]
     behind, left_out = figures.behind(groups) if reports else None, figures.left_out()
     hardware = filters.hardware if selection.rigs is not None else None

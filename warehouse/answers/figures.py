@@ -43,14 +43,16 @@ class Figures:
             self._condition.parameters,
         )
 
-    def groups(self, *, by_bits: bool = False) -> list[Record]:
+    def groups(self, *, by_bits: bool = False, largest_first: bool = False) -> list[Record]:
         """As in `speed_groups`; within a metric, the model and rig with the most reporters come first."""
+        size = "(SELECT max(total_params_b) FROM known_models WHERE name = model) DESC," if largest_first else ""
         return select(
             self._connection,
             f"""
             SELECT * EXCLUDE (apart) FROM pool_speeds('chosen', by_bits := {by_bits})
             ORDER BY
-                {METRIC_ORDER}, sum(reporters) OVER (PARTITION BY metric, scope, model, hardware) DESC, model, hardware,
+                {METRIC_ORDER}, {size} sum(reporters) OVER (PARTITION BY metric, scope, model, hardware) DESC,
+                model, hardware,
                 caveat NULLS FIRST, {CONDITIONS}, reporters DESC, variant IS NOT NULL, quant NULLS LAST, median DESC,
                 placement, variant
             """,

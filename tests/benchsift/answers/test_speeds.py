@@ -3,6 +3,7 @@ from datetime import datetime
 
 import pytest
 
+import benchsift
 from benchsift.corpus.post import Post
 from benchsift.normalize.values import Device
 
@@ -206,3 +207,27 @@ def test_speeds_that_a_date_filter_drops_for_having_no_date_are_counted(store, m
     assert "Left out: 1 with no date" in cli("speeds", "--hardware", "3090", "--since", "2020-01-01").stderr
     assert "no date" not in cli("speeds", "--hardware", "4090", "--until", "2020-01-01").stderr
     assert "Left out" not in cli("speeds").stderr
+
+
+def test_it_opens_with_the_plain_case_and_counts_the_rest(store, make_row, cli):
+    others = [{"depth": 9000}, {"depth": 40000}, {"flags": {"speculative": True}}, {"placement": "hybrid"}]
+    store([make_row(30), *(make_row(20, **fields) for fields in others)])
+    printed = " ".join(cli("speeds").stdout.split())
+    assert printed.count("Q4_K_M") == 1
+    assert printed.endswith(
+        "Folded: 1 offloaded (--placement hybrid), 2 at depth (--depth deep), 1 speculative (--speculative)."
+    )
+    assert cli("speeds", "--depth", "deep").stdout.count("Q4_K_M") == 2
+
+
+def test_filters_for_memory_cards_and_host(store, make_row, ask, db):
+    store(
+        [
+            make_row(1, host_cpu="EPYC 7702", host_ram_gb=256),
+            make_row(2, hardware=[Device("RTX 3090", 2)], host_ram_gb=64),
+            make_row(3, hardware=[Device("RTX 4080")]),
+        ]
+    )
+    asked = {"--memory 24": [1, 3], "--hardware 3090 --cards 2": [2], "--host epyc": [1], "--ram 64": [2]}
+    assert {options: ask(*options.split()) for options in asked} == asked
+    assert [group["median"] for group in benchsift.speeds("qwen3 32b", db=db, cards=2)] == [2]

@@ -1,0 +1,101 @@
+import itertools
+import json
+
+import pytest
+
+import benchsift
+from benchsift.normalize.values import Device
+
+
+@pytest.fixture
+def run(make_row):
+    """`run("a", 30, backend="ROCm")` is a row of the report `a`."""
+    places = itertools.count(0, 10)
+    return lambda report, value, **fields: make_row(value, post_id=f"t1_{report}", start_char=next(places), **fields)
+
+
+@pytest.fixture
+def ratios(cli):
+    def ask(*arguments):
+        result = cli("compare", "--format", "json", *arguments)
+        assert result.exit_code == 0, result.stderr
+        columns = ("baseline", "candidate", "metric", "ratio", "people")
+        rows = (row | {"ratio": round(row["ratio"], 2)} for row in json.loads(result.stdout))
+        return [tuple(row[column] for column in columns) for row in rows]
+
+    return ask
+
+
+def test_backends_are_paired_within_a_report_only(store, run, ratios, sql, db):
+    rocm, vulkan, halo = {"backend": "ROCm"}, {"backend": "Vulkan"}, {"hardware": [Device("Ryzen AI Max+ 395")]}
+    store(
+        [
+            run("a", 10, **rocm, **halo),
+            run("a", 12, **vulkan, **halo),
+            run("a", 300, metric="prefill", **rocm, **halo),
+            run("a", 150, metric="prefill", **vulkan, **halo),
+            run("b", 3, **vulkan, **halo),
+            run("c", 9, **rocm, **halo),
+            run("c", 5, quant="Q8_0", **vulkan, **halo),
+        ]
+    )
+    assert ratios("rocm", "vulkan", "--hardware", "strix halo") == [
+        ("backend=ROCm", "backend=Vulkan", "decode", 1.2, 1),
+        ("backend=ROCm", "backend=Vulkan", "prefill", 0.5, 1),
+    ]
+    assert sql("SELECT round(ratio, 2) FROM setting_ratios WHERE baseline = 'backend=ROCm' ORDER BY 1") == [
+        (0.5,),
+        (1.2,),
+    ]
+    pairs = benchsift.compare("vulkan", "rocm", db=db, pairs=True, metric="prefill")
+    assert [(pair["baseline_median"], pair["candidate_median"]) for pair in pairs] == [(150, 300)]
+
+
+def test_a_sweep_is_set_against_the_most_reported_value(store, run, ratios, cli):
+    def prefill(report, speed, ubatch, **flags):
+        return run(report, speed, metric="prefill", flags={"ubatch": ubatch, **flags})
+
+    sweep = [prefill("a", 200, 256), prefill("a", 400, 512), prefill("a", 2000, 8192, cpu_moe_layers=3)]
+    store([*sweep, prefill("b", 500, 512), prefill("b", 750, 1024), prefill("b", 900, 2048, threads=8)])
+    assert ratios("ubatch") == [
+        ("ubatch=256", "ubatch=512", "prefill", 2, 1),
+        ("ubatch=512", "ubatch=1024", "prefill", 1.5, 1),
+        ("ubatch=512", "ubatch=8192", "prefill", 5, 1),
+    ]
+    assert ratios("ubatch", "8192", "256") == [("ubatch=8192", "ubatch=256", "prefill", 0.1, 1)]
+    assert "change of cpu_moe_layers" in " ".join(cli("compare", "ubatch").stdout.split())
+
+
+def test_each_person_counts_once(store, run, ratios):
+    def pair(report, plain, drafted, **fields):
+        flags = {"speculative": True, "draft_max": 3}
+        return [run(report, plain, **fields), run(report, drafted, flags=flags, **fields)]
+
+    many = [row for quant in ("Q4_0", "Q4_1", "Q4_K_S") for row in pair("a", 20, 60, quant=quant)]
+    store([*many, *pair("b", 30, 45), *pair("c", 32, 40)])
+    assert ratios("speculation") == [("speculative=false", "speculative=true", "decode", 1.5, 3)]
+
+
+def test_kv_types_and_switches(store, run, ratios):
+    store(
+        [
+            *(run("a", speed, kv_k=kv, kv_v=kv) for kv, speed in {"f16": 40, "q8_0": 38}.items()),
+            *(run("b", speed, flags={"flash_attention": on}) for on, speed in {False: 30, True: 33}.items()),
+        ]
+    )
+    assert ratios("kv") == ratios("--kv", "f16", "--kv", "q8_0") == [("kv=f16", "kv=q8_0", "decode", 0.95, 1)]
+    assert ratios("flash attention") == [("flash_attention=false", "flash_attention=true", "decode", 1.1, 1)]
+
+
+def test_settings_that_cannot_be_compared_are_refused(store, cli):
+    store()
+    refusals = {
+        "ubatch 512 512": "two or more different values",
+        "ubatch=512 threads=8": "One setting is compared at a time",
+        "ubatch many few": "is no value of ubatch",
+        "sparkle=1 sparkle=2": "No setting is known",
+    }
+    for arguments, message in refusals.items():
+        result = cli("compare", *arguments.split())
+        assert (result.exit_code, message in result.stderr) == (1, True), result.stderr
+    assert "No report has two runs that differ only in ubatch" in cli("compare", "ubatch").stderr

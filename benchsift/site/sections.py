@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import ClassVar
 
 from markupsafe import Markup
@@ -25,12 +26,10 @@ LISTED_ON_A_CARD = 6
 LEADING_GROUPS_OF_A_SETUP = 2
 CARDS_ON_THE_INDEX = 6
 LISTS = {Kind.DEVICE: "Devices", Kind.MODEL: "Models", Kind.FAMILY: "Families"}
-POOLING = (
-    "Only like runs are pooled, and each reporter counts once. Under a median stand the lowest and highest figure."
-)
+POOLING = "Only like runs are pooled, and each person counts once. Under a median stand the lowest and highest figure."
 ESTIMATING = (
-    "Nobody measured these. They come from a fit to all reports, for one request in a short context; a card that "
-    f"offloads is given {USUAL_RAM_GB} GB of RAM. Four in five people get a speed in the range."
+    "Not measurements, but a fit to all reports: one request in a short context, with the range in which four in five "
+    f"reports should lie. A card that offloads is given {USUAL_RAM_GB} GB of RAM."
 )
 
 
@@ -49,10 +48,9 @@ class View:
 def subject_sections(view: View) -> list[Section]:
     """The answer, then the plots, then the reports."""
     subject = view.subject
-    confirmed = [card for card in subject.cards if card.confirmed]
     return [
         *_answers(view),
-        *_swarms(view, confirmed),
+        *_swarms(view),
         *_series(view, subject.grids, subject.sweeps),
         *_cards(view, sorted(subject.cards, key=lambda card: card.lead["metric"] != "decode")),
     ]
@@ -96,14 +94,18 @@ def _answers(view: View) -> list[Section]:
 
 
 def _plain_first(subject: Subject) -> list[Record]:
-    """The order of `speeds`, but that the first rows show many setups in plain use, not one in all conditions."""
-    seen: Counter[tuple[str, ...]] = Counter()
+    """The first rows show the setups that most people reported, in plain use, and not one setup in all conditions."""
+    setup_of = itemgetter("metric", "scope", "model", "hardware")
+    reporters = defaultdict(set)
+    for group in subject.groups:
+        reporters[setup_of(group)].update(group["reporter_names"])
+    seen: Counter[object] = Counter()
 
-    def rank(group: Record) -> tuple[bool, ...]:
-        setup = group["metric"], group["model"], group["hardware"]
-        seen[setup] += not words.is_disputed(group)
+    def rank(group: Record) -> tuple[int, ...]:
+        seen[setup_of(group)] += not words.is_disputed(group)
+        trails = seen[setup_of(group)] > LEADING_GROUPS_OF_A_SETUP or words.is_disputed(group)
         has_more_cards = subject.kind is Kind.DEVICE and group["cards"] != 1
-        return seen[setup] > LEADING_GROUPS_OF_A_SETUP or words.is_disputed(group), has_more_cards, not _is_plain(group)
+        return trails, has_more_cards, not _is_plain(group), -len(reporters[setup_of(group)])
 
     return sorted(subject.groups, key=rank)
 
@@ -117,35 +119,27 @@ def _rows(view: View, groups: Iterable[Record]) -> list[Markup]:
     return [macros("answers.html").group_row(view, group) for group in groups]
 
 
-def _swarms(view: View, cards: Iterable[Card]) -> list[Section]:
-    plotted = [
-        card
-        for card in cards
-        if (card.lead["metric"], card.lead["concurrency"], card.lead["caveat"]) == ("decode", 1, None)
-    ]
-    if len(plotted) < 2:
+def _swarms(view: View) -> list[Section]:
+    figures = [card.plain for card in view.subject.cards if card.plain]
+    if len(figures) < 2:
         return []
-    kind, sections = view.subject.kind, []
-    if kind is not Kind.DEVICE:
-        sections.append(_swarm(view, "device", plotted, lambda lead: lead["hardware"]))
-    if kind is Kind.DEVICE:
-        more = ", with more cards"
-        sections.append(_swarm(view, "model", plotted, lambda lead: lead["model"] + more * (lead["cards"] != 1)))
-    elif kind is not Kind.MODEL:
-        sections.append(_swarm(view, "model", plotted, lambda lead: lead["model"]))
-    return sections
+    if view.subject.kind is Kind.DEVICE:
+        return [_swarm(view, "model", figures, lambda row: row["model"] + ", with more cards" * (row["cards"] != 1))]
+    by_device = _swarm(view, "device", figures, itemgetter("hardware"))
+    if view.subject.kind is Kind.MODEL:
+        return [by_device]
+    return [by_device, _swarm(view, "model", figures, itemgetter("model"))]
 
 
-def _swarm(view: View, by: str, cards: Sequence[Card], label_of: Callable[[Record], str]) -> Section:
+def _swarm(view: View, by: str, figures: Sequence[Record], label_of: Callable[[Record], str]) -> Section:
     rows = defaultdict(list)
-    for card in cards:
-        rows[label_of(card.lead)].append(card)
-    axis = plots.SpeedAxis.over([card.lead["speed"] for card in cards])
-    order = sorted(rows, key=lambda label: (-len(rows[label]), -max(card.lead["speed"] for card in rows[label])))
+    for figure in figures:
+        rows[label_of(figure)].append(figure)
+    axis = plots.SpeedAxis.over([figure["speed"] for figure in figures])
+    order = sorted(rows, key=lambda label: (-len(rows[label]), -max(figure["speed"] for figure in rows[label])))
     strips = [macros("plots.html").strip(view, label, rows[label], axis) for label in order]
-    note = "A dot is one report's generation speed in tok/s, for one request. It leads to that report."
-    scale = macros("plots.html").scale(axis, {card.lead["placement"] for card in cards})
-    return Section(f"by-{by}", f"Speed by {by}", "strips", strips, note, scale)
+    note = "Generation in tok/s, for one request in a short context. Each dot leads to its report."
+    return Section(f"by-{by}", f"Speed by {by}", "strips", strips, note, macros("plots.html").scale(axis, figures))
 
 
 def _series(view: View, grids: Iterable[Grid], sweeps: Iterable[Sweep]) -> list[Section]:

@@ -13,6 +13,7 @@ from benchsift.warehouse.answers.selection import Record
 CARD = ("report_id", "model", "hardware", "placement")
 SPEEDS = ("decode", "prefill", "end_to_end", "ttft")
 SAME_RUN = ("quant", "engine", "backend", "kv_k", "kv_v", "concurrency", "speculative", "caveat", "confirmed")
+PLAIN = {"metric": "decode", "confirmed": True, "concurrency": 1, "depth_from": 0, "caveat": None}
 
 
 @dataclass(eq=False)
@@ -39,6 +40,12 @@ class Card:
         headlines = {figure["id"] for figure in self.headlines}
         others = (figure for figure in self.figures if figure["id"] not in headlines)
         return sorted(others, key=lambda figure: figure["metric"] not in SPEEDS)
+
+    @cached_property
+    def plain(self) -> Record | None:
+        """Its best trusted generation speed for one request in a shallow context."""
+        found = [row for row in self.figures if all(row[column] == value for column, value in PLAIN.items())]
+        return min(found, key=_rank, default=None)
 
     def quote_from(self, posts: Mapping[str, Record], evidence: Mapping[str, list[Record]]) -> None:
         """Quotes the lead figure, and the first words that give its model, hardware and quant."""

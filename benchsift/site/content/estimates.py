@@ -15,6 +15,8 @@ ENOUGH_REPORTERS = 3
 REPORTED_SETUPS, MOST_SETUPS = 5, 10
 # Where a page has many models and many devices, each model is estimated on this many.
 DEVICES_FOR_EACH = 2
+# The estimator refuses a very long name, which is no model anyway.
+LONGEST_NAME = 200
 
 
 class Pair(NamedTuple):
@@ -29,7 +31,7 @@ def add_estimates(estimator: Estimator, whole: Subject, subjects: Sequence[Subje
     wanted = {subject: _pairs(subject, *usual) for subject in subjects}
     pairs = list(dict.fromkeys(pair for each in wanted.values() for pair in each))
     kinds = {entry.name: entry.kind for entry in estimator.specs.gazetteers.devices}
-    pairs = [pair for pair in pairs if pair.device in kinds and len(pair.model) < 200]
+    pairs = [pair for pair in pairs if pair.device in kinds and len(pair.model) <= LONGEST_NAME]
     setups = [
         Setup.model_validate(
             {"model": model, "hardware": device, "ram": USUAL_RAM_GB if kinds[device] == "gpu" else None}
@@ -43,7 +45,9 @@ def add_estimates(estimator: Estimator, whole: Subject, subjects: Sequence[Subje
         if estimate.fit and estimate.model == pair.model and estimate.reporters < ENOUGH_REPORTERS
     }
     for subject, own in wanted.items():
-        found = [rows[pair] for pair in own if pair in rows]
+        # Someone has run it, in a smaller quant or with more RAM, so "does not fit" would only puzzle.
+        ran = {(card.lead["model"], card.lead["hardware"]) for card in subject.cards if card.confirmed}
+        found = [rows[pair] for pair in own if pair in rows and (rows[pair]["estimate"].decode or pair not in ran)]
         subject.estimates = sorted(found, key=lambda row: row["estimate"].decode is None)
 
 

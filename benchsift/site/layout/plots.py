@@ -12,7 +12,6 @@ from itertools import count, pairwise
 from typing import NamedTuple
 
 from benchsift.answers import wording
-from benchsift.site.content.cards import Card
 from benchsift.site.content.series import Column, Grid, Sweep, speed_of
 from benchsift.warehouse.answers.selection import Record
 
@@ -37,7 +36,7 @@ class Tick(NamedTuple):
 class Dot(NamedTuple):
     x: float
     y: int
-    card: Card
+    figure: Record
 
 
 class Point(NamedTuple):
@@ -79,15 +78,15 @@ class SpeedAxis:
         return [Tick(x, signs.get(by_x[x], "") + wording.number(by_x[x])) for x in shown]
 
 
-def swarm(cards: Sequence[Card], axis: SpeedAxis) -> list[Dot]:
+def swarm(figures: Sequence[Record], axis: SpeedAxis) -> list[Dot]:
     """Each dot keeps its speed, and takes the first lane in which it touches no other."""
     ends: list[float] = []
     dots = []
-    for card in sorted(cards[:MOST_DOTS], key=lambda card: card.lead["speed"]):
-        x = axis.x(card.lead["speed"])
+    for figure in sorted(figures[:MOST_DOTS], key=lambda figure: figure["speed"]):
+        x = axis.x(figure["speed"])
         lane = next(lane for lane in count() if lane == len(ends) or _pixels(x - ends[lane]) >= DOT_PITCH)
         ends[lane : lane + 1] = [x]
-        dots.append(Dot(x, lane * DOT_PITCH + DOT_PITCH // 2 + 4, card))
+        dots.append(Dot(x, lane * DOT_PITCH + DOT_PITCH // 2 + 4, figure))
     return dots
 
 

@@ -192,7 +192,7 @@ def test_without_scripts_all_is_there_and_no_control_is_dead(visit, browser, fol
     with browser.new_context(offline=True, java_script_enabled=False, viewport=PHONE) as context:
         page = context.new_page()
         page.goto(f"{folder.as_uri()}/site/models/qwen3-32b.html")
-        assert (shown(page, "select, button"), len(shown(page, "#reports article"))) == ([], 24)
+        assert (shown(page, "select, button"), len(shown(page, "#reports article"))) == ([], 12)
         page.locator("#reports .more input").press("Space")
         assert len(shown(page, "#reports article")) == 33
 

@@ -103,7 +103,7 @@ def test_pages_open_with_the_figures_of_speeds(store, make_row, cli, build):
         "generation", "by-device", "reports", "unconfirmed",
     ]  # fmt: skip
     assert texts(page(MODEL), "#unconfirmed .headlines b") == ["55"]
-    assert len(page(MODEL).css(".strip a")) == 6
+    assert len(page(MODEL).css(".strip a")) == 5
     assert texts(page(MODEL), "#left-out") == ["Speeds left out: 2 under the confidence threshold."]
 
     paths = ("index.html", MODEL, DEVICE, "families/qwen.html", "families/gemma.html")

@@ -33,7 +33,10 @@ def test_a_rebuild_drops_what_was_rejected_or_forgotten(store, make_row, cli, bu
     first = files_in(site)
     assert "Wrote 0 files" in cli("site", "-o", site).stderr
 
-    assert cli("reject", rejected.id).exit_code == cli("forget", "--author", "zelda", "--yes").exit_code == 0
+    assert cli("reject", rejected.id).exit_code == 0
+    build()
+    assert not any(b"123.5" in content for content in files_in(site).values())
+    assert cli("forget", "--author", "zelda", "--yes").exit_code == 0
     build()
     for words in (b"zelda", b"secret", b"47.25", b"123.5", b"emma-3-12"):
         assert any(words in content for content in first.values())

@@ -56,15 +56,14 @@ def main() -> None:
             sites = [Path(folder, f"{len(costs)}-{number}") for number in range(arguments.rounds)]
             costs.append(cost := median_low(measure(*BENCHSIFT, "site", "--db", db, "-o", site) for site in sites))
             pages = [page.stat().st_size for page in sites[0].rglob("*.html")]
+            found = len(list(faults(sites[0])))
             print(
                 f"| {size['posts']:,} | {size['rows']:,} | {len(pages):,} | {max(pages) / 1000:.0f} kB "
-                f"| {len(list(faults(sites[0])))} | {cost.wall_s:.1f} s | {cost.cpu_s:.1f} s | {cost.peak_mb:,.0f} MB |",
+                f"| {found} | {cost.wall_s:.1f} s | {cost.cpu_s:.1f} s | {cost.peak_mb:,.0f} MB |",
                 flush=True,
             )
     small, large = costs
-    print(
-        f"\nThe larger takes {large.wall_s / small.wall_s:.1f}x the wall time and {large.cpu_s / small.cpu_s:.1f}x the CPU."
-    )
+    print(f"\nGrowth: {large.wall_s / small.wall_s:.1f}x in wall time, {large.cpu_s / small.cpu_s:.1f}x in CPU.")
 
 
 if __name__ == "__main__":

@@ -159,8 +159,8 @@ def _cards(view: View, cards: Sequence[Card], title: str = "Reports") -> list[Se
         for confirmed in (True, False)
     }
     doubt = (
-        "The rules are unsure whose speeds these are, and nobody has reviewed them. They count in no median and no "
-        "plot: judge each by its quote."
+        "The rules are unsure whose speeds these are, and nobody has reviewed them. They count in no median: "
+        "judge each by its quote."
     )
     return [
         Section("reports", title, "cards", drawn[True], heading=macros("cards.html").key(), weight=4),

@@ -1,6 +1,5 @@
 """The pages' words for figures and setups. All are built from a row's fields, and none is a post's."""
 
-import re
 import shlex
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -114,14 +113,14 @@ def is_disputed(group: Record) -> bool:
 
 
 def group_tags(group: Record) -> list[Tag]:
-    """A depth that sets the group apart from others of its report stands in for its band."""
-    settings = (group["variant"] or "").split(" ")
-    depth = next((int(each.removeprefix("depth=")) for each in settings if re.fullmatch(r"depth=\d+", each)), None)
+    """Where all its figures are at one depth, that stands in for the band."""
+    depth = group["depth"]
+    settings = [each for each in (group["variant"] or "").split(" ") if not each.startswith("depth=")]
     conditions = wording.conditions(group | {"depth_from": 0} if depth else group)
     conditions += [
         words for words, holds in (("cited", group["cited"]), ("reports disagree", is_disputed(group))) if holds
     ]
-    rest = " ".join(each.removeprefix("workload=") for each in settings if each != f"depth={depth}")
+    rest = " ".join(each.removeprefix("workload=") for each in settings)
     plain = [Tag(short(words), "plain") for words in (group["engine"], rest) if words]
     return [placement(group), *([_depth_tag(depth)] if depth else []), *map(Tag, conditions), *plain]
 
@@ -202,12 +201,12 @@ def summary(card: Card, author: str | None) -> str:
     quant = f" at {lead['quant']}" if lead["quant"] else ""
     manner = {
         f"in {lead['engine']}": lead["engine"],
-        "partly offloaded to the host": lead["placement"] == "hybrid",
         "with speculative decoding": lead["speculative"],
         f"{tokens(lead['depth'] or 0)} tokens deep": (lead["depth"] or 0) >= DEEP,
         _load(lead): lead["concurrency"] != 1,
     }
     how = "".join(f", {words}" for words, holds in manner.items() if holds)
+    how += "; part of the model is in the host's RAM" if lead["placement"] == "hybrid" else ""
     trend = _trend(card) if lead["unit"] == "tok/s" else ""
     what = f"{_told(lead)} {'to the ' if lead['metric'] == 'ttft' else ''}{metric(lead)}"
     return f"{who} {verb} {what} for {lead['model']}{quant} on {rig(lead)}{how}. {trend}".strip()

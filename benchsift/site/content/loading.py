@@ -23,7 +23,9 @@ def load_content(connection: DuckDBPyConnection, names: NameReader, selection: S
     figures = [row | {"confirmed": True} for row in (*trusted.values(), *published.resources(connection, selection))]
     figures += [row | {"confirmed": False} for row in published.unconfirmed_speeds(connection, selection)]
     for group in groups:
-        group |= {column: trusted[group["measurement_ids"][0]][column] for column in ("devices", "cards")}
+        first, *others = (trusted[each] for each in group["measurement_ids"])
+        group |= {"devices": first["devices"], "cards": first["cards"]}
+        group["depth"] = first["depth"] if all(other["depth"] == first["depth"] for other in others) else None
     left_out = published.left_out_by_setup(connection, selection)
 
     @cache

@@ -59,7 +59,7 @@ _KIND_OF_START = {
     OwnKind.SCHEMA: re.compile(r'\{\s*"\$schema": "[^"]*",\s*"title": "benchsift row"'),
     OwnKind.ANSWER: re.compile(f"{_SPEEDS_START}|{_COMPARISON_START}"),
     OwnKind.REQUESTS: re.compile(r'\{"custom_id":"[0-9a-f]{16}-[0-9a-f]{12}[\d-]*","method":"POST"'),
-    OwnKind.WEIGHTS: re.compile(r"# Fitted weights, written by `python -m benchsift"),
+    OwnKind.WEIGHTS: re.compile(r"# Fitted (?:weights|numbers), written by `python -m benchsift"),
 }
 _JSON_START = re.compile(r"(?:\[\s*)?(?=\{)")
 _COLUMN_GAP = re.compile(r'[",;\s]+')

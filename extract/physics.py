@@ -1,7 +1,7 @@
-"""Doubts that follow from a card's memory and bandwidth. They never alter a value. Nothing here imports spaCy."""
+"""Holds a speed against the memory, bandwidth and compute of its rig. No value is altered, and spaCy is not used."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from benchsift.extract.row import Doubt
 from benchsift.normalize.models.parts import ModelName
@@ -14,33 +14,124 @@ LEAST_BITS = 2.5
 SPECULATION_GAIN = 4
 BANDWIDTH_MARGIN = 1.3
 MEMORY_MARGIN = 1.1
+# On four-bit weights, a card's matrix units do up to this many times the work of its shaders.
+MATRIX_UNIT_GAIN = 16
+# "My 3090s" are at most this many.
+MOST_CARDS = 8
+
+# A run that goes as most do.
+USUAL_BITS = 4.8
+USUAL_SHARE_OF_BANDWIDTH, USUAL_SHARE_OF_COMPUTE, USABLE_SHARE_OF_MEMORY = 0.72, 0.25, 0.9
+USUAL_HOST_GB_S = 50
+USUAL_OVERHEAD_S = 0.004
+FAR_TOO_FAST = 2
+
 TOO_FAST = "faster than the hardware's bandwidth allows"
+TOO_MUCH_WORK = "faster than the hardware's compute allows"
+TOO_SMALL = "too small for the model, and no offloading is told"
 
 
 @dataclass(frozen=True, slots=True)
 class Load:
-    """A model on a rig. `single_decode` is the speed, if it is that of one stream's decoding."""
+    """A speed of a model on a rig. `streams` is how many streams it sums: None for a sum of an untold number."""
 
     model: ModelName
     rig: Sequence[Device]
     quant: str | None
-    single_decode: float | None
-    is_speculative: bool
-    is_offloaded: bool
+    metric: str
+    speed: float
+    streams: int | None = 1
+    is_speculative: bool = False
+    is_offloaded: bool = False
+    host_ram_gb: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Pace:
+    """A speed as a multiple of what its setup usually gives."""
+
+    factor: float
+    fits: bool
+
+    @property
+    def denies_offloading(self) -> bool:
+        return not self.fits and self.factor > FAR_TOO_FAST
+
+
+def streams_of(scope: str | None, concurrency: int | None) -> int | None:
+    """A speed at some concurrency may be the sum, unless it is said to be each stream's."""
+    return concurrency if scope == "aggregate" else 1 if scope == "stream" else concurrency or 1
 
 
 def doubts_about(load: Load, names: Names) -> Iterator[Doubt]:
     model = load.model
-    bits = (load.quant and names.quants.bits_per_weight(load.quant)) or LEAST_BITS
-    bandwidth, memory = bandwidth_gb_s(load.rig, names), memory_gb(load.rig, names)
-    if load.single_decode and model.active_params_b and bandwidth:
-        read = weights_gb(model.active_params_b, bits)
-        ceiling = bandwidth / read * (SPECULATION_GAIN if load.is_speculative else 1)
-        if load.single_decode > ceiling * BANDWIDTH_MARGIN:
+    bits = _bits(load, names) or LEAST_BITS
+    if model.active_params_b and load.metric in ("decode", "prefill"):
+        most = [replace(device, count=device.count or MOST_CARDS) for device in load.rig]
+        yield from _beyond_ceilings(replace(load, rig=most), model.active_params_b, bits, names)
+    if model.total_params_b and not load.is_offloaded and (memory := memory_gb(load.rig, names)):
+        weights = weights_gb(model.total_params_b, bits)
+        if weights > memory * MEMORY_MARGIN and not shows_offloading(load, names):
+            yield Doubt("hardware", TOO_SMALL, f"{weights:.0f} GB of weights or more, {memory:g} GB of memory")
+
+
+def shows_offloading(load: Load, names: Names) -> bool:
+    """Whether the weights outgrow the cards, and the host's RAM or the speed bears out that it took the rest."""
+    total, memory = load.model.total_params_b, memory_gb(load.rig, names)
+    entries = (names.devices.entry(device.name) for device in load.rig)
+    if not (total and memory) or not all(entry and entry.kind == "gpu" for entry in entries):
+        return False
+    rest = weights_gb(total, _bits(load, names) or LEAST_BITS) - memory
+    if load.host_ram_gb:
+        return 0 < rest <= load.host_ram_gb
+    pace = pace_of(load, names) if rest > 0 and load.metric == "decode" else None
+    return pace is not None and not pace.denies_offloading
+
+
+def pace_of(load: Load, names: Names) -> Pace | None:
+    """None for a sum of streams, and where a size or a spec is not known."""
+    total, active, memory = load.model.total_params_b, load.model.active_params_b, memory_gb(load.rig, names)
+    if not (total and active and memory) or load.streams != 1:
+        return None
+    bits = _bits(load, names) or USUAL_BITS
+    on_host = max(1 - USABLE_SHARE_OF_MEMORY * memory / weights_gb(total, bits), 0)
+    if load.metric == "prefill" and (tflops := _tflops(load.rig, names)):
+        return Pace(load.speed / _tokens_a_second(tflops * USUAL_SHARE_OF_COMPUTE, active), not on_host)
+    if load.metric == "decode" and (bandwidth := bandwidth_gb_s(load.rig, names)):
+        # Most engines let the cards take turns.
+        one_card = USUAL_SHARE_OF_BANDWIDTH * bandwidth / sum(device.count or 1 for device in load.rig)
+        seconds = weights_gb(active, bits) * ((1 - on_host) / one_card + on_host / USUAL_HOST_GB_S)
+        return Pace(load.speed * (seconds + USUAL_OVERHEAD_S), not on_host)
+    return None
+
+
+def _beyond_ceilings(load: Load, active: float, bits: float, names: Names) -> Iterator[Doubt]:
+    if load.metric == "decode" and load.streams and (bandwidth := bandwidth_gb_s(load.rig, names)):
+        read = weights_gb(active, bits)
+        ceiling = bandwidth / read * load.streams * (SPECULATION_GAIN if load.is_speculative else 1)
+        if load.speed > ceiling * BANDWIDTH_MARGIN:
             details = f"{bandwidth:.0f} GB/s over {read:.1f} GB a token allows about {ceiling:.0f} tok/s"
             yield Doubt("value", TOO_FAST, details)
-    if model.total_params_b and memory and not load.is_offloaded:
-        weights = weights_gb(model.total_params_b, bits)
-        if weights > memory * MEMORY_MARGIN:
-            details = f"{weights:.0f} GB of weights or more, {memory:g} GB of memory"
-            yield Doubt("hardware", "too small for the model, and no offloading is told", details)
+    elif tflops := _tflops(load.rig, names):
+        ceiling = _tokens_a_second(tflops * MATRIX_UNIT_GAIN, active)
+        if load.speed > ceiling:
+            yield Doubt("value", TOO_MUCH_WORK, f"{active:g} billion parameters allow at most {ceiling:.0f} tok/s")
+
+
+def _bits(load: Load, names: Names) -> float | None:
+    return names.quants.bits_per_weight(load.quant) if load.quant else None
+
+
+def _tokens_a_second(tflops: float, active_params_b: float) -> float:
+    """Each parameter is multiplied and added once for a token."""
+    return 1000 * tflops / (2 * active_params_b)
+
+
+def _tflops(rig: Sequence[Device], names: Names) -> float | None:
+    total = 0.0
+    for device in rig:
+        entry = names.devices.entry(device.name)
+        if not entry or not entry.fp16_tflops or device.count is None:
+            return None
+        total += device.count * entry.fp16_tflops
+    return total

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 from operator import attrgetter
 from typing import Any
 
-from benchsift.extract.finish.confidence import confidence_features, confidence_of, doubts_of, weakest_link
+from benchsift.extract.finish.confidence.chances import confidence_of, part_chances
+from benchsift.extract.finish.confidence.doubts import doubts_of, weakest_link
+from benchsift.extract.finish.confidence.signs import RowSigns, SignReader
 from benchsift.extract.finish.headlines import mark_headlines
 from benchsift.extract.finish.labels import flag_label, label_of
-from benchsift.extract.finish.physics import physical_doubts
 from benchsift.extract.finish.reports import assign_runs, short_hash
 from benchsift.extract.linking.fields.catalog import Fields
 from benchsift.extract.linking.telling import BASIS
@@ -16,6 +17,7 @@ from benchsift.extract.linking.weights import Weights
 from benchsift.extract.reading import Reading
 from benchsift.extract.results.result import Result
 from benchsift.extract.row import TRUSTED_CONFIDENCE, Evidence, Measurement, MentionRecord
+from benchsift.gazetteers.calibration import shipped_calibration
 
 LONGEST_QUOTE = 300
 RECORDED_KINDS = (
@@ -30,22 +32,26 @@ MENTION_LABELS: dict[str, Callable[[Any], str]] = {
 
 def rows_of(results: list[Result], fields: Fields, weights: Weights) -> list[Measurement]:
     ranks: Counter[str] = Counter()
-    pairs = []
+    pairs, signs = [], SignReader(results, fields, weights)
     for result in results:
         value = _evidence("value", result.reading, result.figure.start, result.figure.end, result.figure.rule, 1.0)
         row_id = short_hash(result.reading.post.former_id or value.post_id, value.text, ranks[value.text])
         ranks[value.text] += 1
-        pairs.append((result, _row(row_id, result, value, fields, weights)))
+        pairs.append((result, _row(row_id, result, signs.read(result), value, fields, weights)))
     assign_runs(pairs)
     mark_headlines(pairs, weights)
     return [row for _, row in pairs]
 
 
-def _row(row_id: str, result: Result, value: Evidence, fields: Fields, weights: Weights) -> Measurement:
+def _row(
+    row_id: str, result: Result, signs: RowSigns, value: Evidence, fields: Fields, weights: Weights
+) -> Measurement:
     figure, card = result.figure, result.tellings[0].place.line.card
-    physical = list(physical_doubts(result, fields.names))
-    confidence = round(confidence_of(confidence_features(result, physical), weights), 3)
-    doubts = [*physical, *doubts_of(result)] or ([weakest_link(result)] if confidence < TRUSTED_CONFIDENCE else [])
+    chances = part_chances(signs, weights)
+    confidence = confidence_of(signs, chances, shipped_calibration())
+    doubts = [*signs.forbidden, *doubts_of(result)]
+    if not doubts and confidence < TRUSTED_CONFIDENCE:
+        doubts.append(weakest_link(result, signs, chances, weights))
     value.confidence = round(result.choices[BASIS].alternatives[-1].probability, 3)
     columns: dict[str, Any] = {
         "metric": result.metric,

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from benchsift.accuracy.matching import found_in
 from benchsift.extract.finish.labels import label_of
-from benchsift.extract.physics import TOO_FAST, Load, doubts_about
+from benchsift.extract.physics import Load, doubts_about, streams_of
 from benchsift.extract.row import TRUSTED_CONFIDENCE, Doubt, Measurement
 from benchsift.normalize.names import Names
 
@@ -16,9 +16,8 @@ UNSEEN_BY_THE_RULES = 0.5
 # Against rules that are this likely to be wrong, a disagreement costs nothing. The surer they are, the more it does.
 FREE_DOUBT, DEAREST_DISAGREEMENT = 0.6, 0.1
 WORDS_NOT_FOUND = 0.3
-TOO_SMALL = 0.4
-# What is too fast for its hardware is never trusted on a model's word.
-TOO_FAST_AT_MOST = 0.5
+# What physics forbids is never trusted on a model's word.
+FORBIDDEN_AT_MOST = 0.5
 HIGHEST = 0.99
 
 OVERRULES = "a model overrules a trusted row"
@@ -40,10 +39,8 @@ def judge(row: Measurement, told: Measurement | None, unfound: Sequence[str], pr
     """Sets the row's confidence and doubts. For the `unfound` fields, the model's words were dropped."""
     odds = precision / (1 - precision) * REAL_POSTS_ARE_HARDER
     ceiling, doubts = HIGHEST, list(_physics(row, names))
-    if any(doubt.reason == TOO_FAST for doubt in doubts):
-        ceiling = TOO_FAST_AT_MOST
-    elif doubts:
-        odds *= TOO_SMALL
+    if doubts:
+        ceiling = FORBIDDEN_AT_MOST
     if not told:
         odds *= UNSEEN_BY_THE_RULES
         doubts.append(Doubt("value", "only a model finds this number"))
@@ -89,13 +86,15 @@ def _shown(row: Measurement, field: str) -> str:
 
 def _physics(row: Measurement, names: Names) -> Iterator[Doubt]:
     if row.hardware and (model := row.model and names.models.read(row.model)):
-        is_single = row.scope != "aggregate" and (row.concurrency or 1) == 1
         load = Load(
             model.value,
             row.hardware,
             row.quant,
-            single_decode=row.value if row.metric == "decode" and is_single else None,
+            row.metric,
+            row.value,
+            streams_of(row.scope, row.concurrency),
             is_speculative=bool((row.flags or {}).get("speculative")),
             is_offloaded=row.placement not in (None, "gpu"),
+            host_ram_gb=row.host_ram_gb,
         )
         yield from doubts_about(load, names)

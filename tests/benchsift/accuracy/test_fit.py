@@ -43,7 +43,7 @@ def test_a_refit_on_few_labels_moves_towards_them_and_stays_near_the_shipped_wei
     shipped = flat(shipped_weights().tables)
     refitted = flat(overlay(hand_set_weights().tables, tomllib.loads(output.read_text("utf-8"))))
     moves = {key: refitted.get(key, 0) - shipped.get(key, 0) for key in shipped | refitted}
-    assert moves["confidence", "any row"] < 0
+    assert moves["name_chance", "any name"] < 0
     assert max(map(abs, moves.values())) < 2
     assert sum(map(bool, moves.values())) < len(moves) / 10
 

@@ -2,10 +2,8 @@
 
 import pytest
 
-from benchsift.extract.row import Doubt
-
-TOO_FAST = "faster than the hardware's bandwidth allows"
-TOO_SMALL = "too small for the model, and no offloading is told"
+from benchsift.extract.physics import TOO_FAST, TOO_MUCH_WORK, TOO_SMALL
+from benchsift.extract.row import TRUSTED_CONFIDENCE, Doubt
 
 
 @pytest.mark.parametrize(
@@ -20,7 +18,15 @@ TOO_SMALL = "too small for the model, and no offloading is told"
         (900, "prefill with Qwen3-32B Q4_K_M on my RTX 3090", None),
         (400, "in total over 16 concurrent requests with Qwen3-32B Q4_K_M on my RTX 3090", None),
         (900, "with Qwen3-32B Q4_K_M on my RTX 6070 Ti", None),
-        (2, "with Llama 3.3 70B Q8_0 on my RTX 3090", TOO_SMALL),
+        (9000, "in total over 16 concurrent requests with Qwen3-32B Q4_K_M on my RTX 3090", TOO_FAST),
+        (90000, "prefill with Qwen3-32B Q4_K_M on my Tesla P40", TOO_MUCH_WORK),
+        (900, "with Llama 3.3 70B Q4_K_M on my 3090s", TOO_FAST),
+        (12, "with Llama 3.3 70B Q8_0 on my RTX 3090", TOO_SMALL),
+        (1, "with Llama 3.3 70B Q8_0 on my RTX 3090", None),
+        (1, "with Llama 3.3 70B Q8_0 on my RTX 3090 with 16GB of RAM", TOO_SMALL),
+        (2, "with Llama 3.3 70B Q8_0 on my RTX 3090 with 128GB of RAM", None),
+        (1, "with Llama 3.3 70B Q8_0 on my M2 with 16GB", TOO_SMALL),
+        (18, "with gpt-oss-120b MXFP4 on my RTX 3060 12GB", None),
         (2, "with Llama 3.3 70B Q8_0 on my RTX 3090 with partial offload", None),
         (9, "with Llama 3.3 70B Q8_0 on 4x RTX 3090", None),
         (9, "with Llama 3.3 70B Q8_0 on my 3090s", None),
@@ -29,7 +35,16 @@ TOO_SMALL = "too small for the model, and no offloading is told"
 def test_physics_doubts_a_value_and_never_alters_it(rows, value, words, reason):
     (row,) = rows(f"I get {value} t/s {words}.")
     assert row.value == value
-    assert {Doubt.parse(doubt).reason for doubt in row.doubts} & {TOO_FAST, TOO_SMALL} == {reason} - {None}
+    assert {Doubt.parse(doubt).reason for doubt in row.doubts} & {TOO_FAST, TOO_MUCH_WORK, TOO_SMALL} == {reason} - {
+        None
+    }
+    assert reason is None or row.confidence < TRUSTED_CONFIDENCE
+
+
+def test_a_decode_speed_that_shows_offloading_clears_the_prefill_beside_it(rows):
+    setup = "gpt-oss-120b MXFP4 on my RTX 3060 12GB: 210 t/s prefill"
+    assert TOO_SMALL in rows(f"{setup}.")[0].doubts[0]
+    assert [row.doubts for row in rows(f"{setup}, 18 t/s decode.")] == [[], []]
 
 
 def test_an_impossible_speed_is_less_sure_and_says_why(rows):

@@ -19,13 +19,12 @@ def test_placement_is_inferred_only_where_sizes_settle_it(results, text, placeme
     assert results(text, "placement") == [placement]
 
 
-def test_an_inferred_placement_says_so_and_clears_no_doubt(rows):
+def test_an_inferred_placement_says_so(rows):
     (row,) = rows("I get 21 t/s with gpt-oss-120b MXFP4 on my RTX 3060.")
     assert {(item.text, item.rule) for item in row.evidence if item.field == "placement"} == {
         ("RTX 3060", "implied by weights that outgrow the memory"),
         ("gpt-oss-120b", "implied by weights that outgrow the memory"),
     }
-    assert any("too small for the model" in doubt for doubt in row.doubts)
 
 
 @pytest.mark.parametrize(

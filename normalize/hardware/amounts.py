@@ -54,7 +54,7 @@ class _Patterns:
             rf"|(?:{NUMBER_START}(?P<times>[1-9]\d?)|\b(?P<word>{count_word}))[ -]{unit}(?:{partitive} | \(|: )"
             rf"|(?:(?<!\d)(?P<times>[1-9]\d?) ?{chinese_unit}|(?P<word>[{''.join(chinese['words'])}]){chinese_unit}?) ?"
             rf"|\b(?<!half an? |half[ -])(?P<word>{count_word})(?:(?:{partitive}| x)[ -])?"
-            rf"|{NUMBER_START}(?P<bare>[1-9]\d?)(?:{partitive}|-) "
+            rf"|{NUMBER_START}(?:(?P<bare>[1-9]\d?)(?:{partitive}|-) |(?P<bare>[2-8])-)"
         )
         maker = rf"(?P<maker>(?:(?<=\dx)|(?<![a-z]))(?:{'|'.join(cue('around', 'makers'))})){MARK}[ _-]{{0,2}}"
         size_first = rf"(?:(?<![\w.])|(?<=\dx)){SIZE}(?: (?:of )?(?:v?ram|unified memory))? "
@@ -85,6 +85,7 @@ class _Patterns:
             rf"|[ ,(-]{{1,3}}(?:(?:i (?:have|got|run) )?{amount} of (?:them|these|those)"
             rf"|(?<=\()i have {amount}(?=\)))\)?"
             rf"| {number} ?x(?= (?:setup|rig|cluster|build|cards|gpus)\b)"
+            rf"|(?<=\d0|ti|xtx?) \((?P<times>[2-8]) ?{TIMES} ?\d\d ?gb?\)(?! ?(?:ddr|d?ram))"
             rf"|(?: in)? (?:sli|crossfire)\b| (?:pair|duo)\b(?! (?:well|with)))"
             rf"(?![\w%]|[.,]\d| ?{GIGABYTES}| {any_of('counts', 'ratio_after')})"
         )
@@ -92,6 +93,11 @@ class _Patterns:
         self.system = regex.compile("|".join(cue("counts", "systems")))
         self.lanes = regex.compile(any_of("counts", "lanes"))
         self.owning = regex.compile(rf"(?r)(?:{any_of('counts', 'owning')}|^|[\n:(,|]) ?")
+        self.rig_after = regex.compile(rf" {any_of('counts', 'rigs')}")
+        nodes = rf"(?:{NUMBER_START}(?P<times>[2-9]|1[0-6])|\b(?P<word>{count_word}))"
+        self.nodes_before = regex.compile(
+            rf"(?r){nodes}(?: ?{TIMES})?[ -]{any_of('counts', 'hosts')}(?: of|,? each(?: with| has)?| {TIMES}) "
+        )
         self.no_count = regex.compile(r"(?r)(?:pci-?e?|gen ?\d|[345]\.0|[\d.]+x?/) ?")
 
 
@@ -108,7 +114,7 @@ def read_amounts(lower: str, name: Name, floor: int = 0) -> Counted:
     count_after, end = _count_after(lower, end)
     size = starting_at(patterns.size, lower, end)
     is_plural = plural or bool(size and size["plural"])
-    count = _count_before(lower, before, is_plural)
+    count = _count_before(lower, before, is_plural or bool(starting_at(patterns.rig_after, lower, end)))
     if not count and not count_after and (further := _counted_further(lower, name.start, floor, is_plural)):
         before, count = further, _count_before(lower, further, is_plural)
     memory = _memory(name.entry, size, count or count_after) if size else None
@@ -119,6 +125,8 @@ def read_amounts(lower: str, name: Name, floor: int = 0) -> Counted:
     start = before.start() if count else min([name.start, *before.starts("maker")])
     if not memory and before["size"] and (memory := _each(name.entry, int(before["size"]), count, loose=False)):
         start = min(start, before.start("size"))
+    if count and (nodes := ending_at(patterns.nodes_before, lower, start, floor)):
+        start, count = nodes.start(), count * int(nodes["times"] or cue("counts", "words")[nodes["word"]])
     count = count or count_after or _in_system(lower[start : name.end], name.entry)
     device = Device(name.entry.name, count or (None if plural else 1), memory)
     own_size = size["size"] if size and _is_own(size) and size["host"] is None else before["size"]

@@ -25,7 +25,8 @@ LONGEST_NAME = 60
 # A name starts a word, or follows a count or a maker that is written close: "2x3090", "8h100", "nvidia3090".
 CLOSE_WORD = r"(?<=(?<![a-z])x|dual|nvidia|amd|geforce|intel|apple|\p{Han})"
 CLOSE_COUNT = r"(?<=(?<![\w.])[2468])(?=[ahv][12]00)"
-STARTS_NAME = regex.compile(rf"(?<![^\W_]|\d[.]|\w')|{CLOSE_WORD}|{CLOSE_COUNT}")
+THOUSANDS = r"(?<![\w.,])\d{1,3},(?=\d{3}\b)"
+STARTS_NAME = regex.compile(rf"(?<![^\W_]|\d[.]|\w'|{THOUSANDS})|{CLOSE_WORD}|{CLOSE_COUNT}")
 
 
 class HardwareExtractor:

@@ -10,8 +10,9 @@ class Hosts:
     def __init__(self) -> None:
         laptop, coprocessor = any_of("around", "laptops"), any_of("around", "coprocessors")
         self._laptop_after = regex.compile(rf"(?: ?\(?{SIZE}(?: vram)?\)?)?[ ,(-]{{1,3}}{laptop}(?! and| [+&]| with|:)")
+        line = any_of("around", "laptop_lines")
         link = r"(?:'s|[ -]class| gpu:?| \(| (?:with|has|w/)(?: an?| the)?)?"
-        self._laptop_before = regex.compile(rf"(?r)(?<!or |and |vs ){laptop}{link} ?")
+        self._laptop_before = regex.compile(rf"(?r)(?<!or |and |vs )(?:{laptop}|{line}){link} ?")
         self._external = regex.compile(r"[^\n.]{0,25}?\b(?:egpu|thunderbolt|oculink|external)")
         self._coprocessor_after = regex.compile(rf"(?:'s)? \(?{coprocessor}")
         self._coprocessor_before = regex.compile(rf"(?r){coprocessor} (?:(?:of|in|on) (?:my|the|an?) |\()")

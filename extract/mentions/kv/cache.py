@@ -24,6 +24,10 @@ SETTING = regex.compile(
     r"""["']?(?P<sign> *[=:] *| +|", *)["']?(?P<value>[a-z\d][\w.-]{0,30}(?<![.-]))(?P<second>,\d)?(?!\w)"""
 )
 PAIRING = regex.compile(r" ?/ ?")
+# Between the types that one cache was tried with: "f16 vs q8_0", "from f16 to q8_0", "q8_0 (was f16)".
+COMPARING = regex.compile(r" (?:vs\.?|versus|or|to|instead of) | ?(?:->|→) ?| \((?:was|vs\.?|from) ")
+LISTING = regex.compile(r",? and |, (?:or )?| ?/ ?")
+LONGEST_SERIES = 8
 LETTER_BEFORE = Before(r"(?<![\w/.-]|\b\d+ )(?P<side>[kv])(?: ?[=:] ?| \(| (?:at|to|in|is) | )")
 LETTER_AFTER = regex.compile(r"[ -](?:\(|for |on )?(?P<side>[kv])(?![\w/])")
 WEIGHTS_ONLY = regex.compile(r"(?:ud.*|i?q\d(?:k(?!v)|x|[sml]).*|.*bpw|w\da.*)")
@@ -67,6 +71,12 @@ class KvFinder:
                 if claim and taken.isdisjoint(claim.formats):
                     claims.append(claim)
                     taken.update(claim.formats)
+        for claim in [claim for claim in claims if claim.side == "kv" and claim.trait == "prose"]:
+            for step in (-1, 1):
+                for other in self._series(passage, formats, claim, step):
+                    if taken.isdisjoint(other.formats):
+                        claims.append(other)
+                        taken.update(other.formats)
         claims.sort(key=lambda claim: claim.start)
         return [_mention(claim) for claim in _with_sides_joined(claims)], taken
 
@@ -123,6 +133,24 @@ class KvFinder:
             if self._weights_follow.match(passage.lower, run[-1].end)
             else self._claim(passage, cue.value, run, cue)
         )
+
+    def _series(self, passage: Passage, formats: list[Span], claim: Claim, step: int) -> list[Claim]:
+        """The other types of "f16, q8_0 and q4_0 cache". Of only two in a list, one may be the weights'."""
+        lower, index = passage.lower, bisect_left(formats, claim.formats[0 if step < 0 else -1])
+        found: list[Claim] = []
+        seen, is_listed = {each.value for each in claim.types}, False
+        while len(found) < LONGEST_SERIES and 0 <= index + step < len(formats):
+            first, second = sorted((formats[index], span := formats[index + step]))
+            is_compared = _fills(COMPARING, lower, first.end, second.start)
+            kind = self._cache_type(lower[span.start : span.end])
+            if not (is_compared or _fills(LISTING, lower, first.end, second.start)) or not kind or kind.value in seen:
+                break
+            if self._weights_follow.match(lower, span.end) or lower[span.start - 1 : span.start] in ("-", "_", "."):
+                break
+            found.append(Claim("kv", (kind,), (span,), *span, "kv in a series", "prose"))
+            seen.add(kind.value)
+            index, is_listed = index + step, is_listed or not is_compared
+        return [] if is_listed and len(found) < 2 else found
 
     def _beside_letters(self, passage: Passage, formats: list[Span]) -> Iterator[Claim | None]:
         """As in "K at q8_0 and V at q4_0". A lone letter counts only where the other is near."""

@@ -312,3 +312,27 @@ def test_a_cluster_is_counted():
 def test_a_discrete_card_that_its_driver_does_not_name_is_no_integrated_gpu():
     [card] = mentions("0 = AMD Radeon Graphics (RADV VEGA20)", "unnamed_gpu")
     assert "igpu" not in card.traits
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("across 2 nodes of 4x3090", [("RTX 3090", 8)]),
+        ("three servers, each with 2x H100", [("H100", 6)]),
+        ("an 8 RTX 3090 rig", [("RTX 3090", 8)]),
+        ("a 4-Spark cluster", [("DGX Spark", 4)]),
+        ("connecting 6 Strix Halo", [("Ryzen AI Max+ 395", 6)]),
+        ("RTX 3060 (2x12GB)", [("RTX 3060", 2)]),
+        ("a Legion 5 with an RTX 4060", [("RTX 4060 Laptop", 1)]),
+        ("a Colab T4", [("Tesla T4", 1)]),
+        ("GeForce MX250", [("MX250", 1)]),
+        ("dual FirePro D500", [("FirePro D500", 2)]),
+        ("an R9 390X", [("Radeon R9 390X", 1)]),
+        ("Radeon Pro WX 7100", [("Radeon PRO WX 7100", 1)]),
+        ("Radeon HD 7970", [("Radeon HD 7970", 1)]),
+        ("Snapdragon Elite X", [("Snapdragon X Elite", 1)]),
+        ("that makes 12,350 (x3)", []),
+    ],
+)
+def test_counts_of_machines_and_older_cards(text, found):
+    assert [(device.name, device.count) for device in devices(text)] == found

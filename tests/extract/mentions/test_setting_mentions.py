@@ -426,3 +426,18 @@ def test_spans_lie_in_the_text_and_no_format_is_both_weights_and_cache(text):
 )
 def test_quants_in_logs_and_recipes(text, quants):
     assert values(text, "quant") == quants
+
+
+@pytest.mark.parametrize(
+    ("text", "quants", "caches"),
+    [
+        ("I compared f16, q8_0 and q4_0 KV cache", [], ["f16", "q8_0", "q4_0"]),
+        ("KV cache at q8_0 or q4_0", [], ["q8_0", "q4_0"]),
+        ("I switched the KV cache from f16 to q8_0", [], ["f16", "q8_0"]),
+        ("KV cache: q8_0 (was f16)", [], ["q8_0", "f16"]),
+        ("Q4_0 and q8_0 KV cache", ["Q4_0"], ["q8_0"]),
+        ("q8_0 cache vs FP8 weights", ["FP8"], ["q8_0"]),
+    ],
+)
+def test_the_types_that_one_cache_was_tried_with(text, quants, caches):
+    assert (values(text, "quant"), [k for k, _ in values(text, "kv")]) == (quants, caches)

@@ -23,9 +23,11 @@ TOKEN_A_TIME = rf"token (?:every|each|per) (?:\S+ ){{0,2}}\S*?{TIME}"
 UNIT = f"{START}(?:{RATE}|{TIME_A_TOKEN}|{TOKEN_A_TIME}){END}"
 AFTER_A_NUMBER = rf"\d[k+]?{GAP}(?:{spellings.RATE_AFTER_A_NUMBER}|{spellings.PHASE_TOKEN}\d*){END}"
 BEFORE_A_NUMBER = rf"(?:^|[^a-z]){spellings.PHASE_TOKEN}(?:{GAP}[:=~]{GAP}~?|{SPACE})?\d\d"
-BOTH_PHASES = rf"{one_of(WORDS.prefill, SPACE)}[^a-z\n]{{0,12}}\d[^a-z\n]{{0,12}}{one_of(WORDS.decode, SPACE)}"
+PREFILL, DECODE = one_of(WORDS.prefill, SPACE), one_of(WORDS.decode, SPACE)
+A_NUMBER = r"[^a-z\n]{0,12}\dk?[^a-z\n]{0,12}"
 PHASES = one_of((*WORDS.prefill, *WORDS.decode), SPACE)
-NEXT_CELL = r"[ *]*[|\t][ *]*"
+BOTH_PHASES = rf"{PREFILL}{A_NUMBER}{DECODE}|{DECODE}{A_NUMBER}{PREFILL}|\d ?/s {PHASES}"
+NEXT_CELL = r"[ *]*[|\t·/][ *]*"
 TWO_HEADINGS = f"(?:^|[^a-z]){PHASES}{NEXT_CELL}{PHASES}{END}"
 ANYWHERE = one_of((*WORDS.first_token, *WORDS.first_output, *WORDS.each_second), SPACE)
 KEYS = "|".join(key.replace("_", r"\\?_") for key in output_formats().telling_keys)

@@ -15,9 +15,10 @@ from benchsift.extract.linking.survey import Survey, Thread
 from benchsift.extract.linking.telling import Telling
 from benchsift.extract.linking.weights import Weights, shipped_weights
 from benchsift.extract.reading import PostReader, Reading
-from benchsift.extract.results.basis import is_kept, judge_figures
+from benchsift.extract.results.basis import judge_figures
 from benchsift.extract.results.result import Result
 from benchsift.extract.results.retelling import group_retellings
+from benchsift.extract.results.unitless import is_kept
 from benchsift.extract.row import Extraction
 from benchsift.gazetteers.loader import Gazetteers
 

@@ -50,6 +50,7 @@ class ColumnWords(BaseModel):
 
     estimate: Phrases
     variant: Phrases
+    training: tuple[str, ...]
     asking: Phrases
     ignore: Phrases
     holds: dict[Holds, Phrases]

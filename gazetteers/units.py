@@ -26,6 +26,7 @@ class UnitWords(BaseModel):
     decode_loosely: Spellings
     speed: Spellings
     qualifier: Spellings
+    parts_of_token_time: Spellings
     token_time: Spellings
     first_token: Spellings
     first_output: Spellings

@@ -68,6 +68,8 @@ def _shape(text: str, end: int) -> Shape:
         return Shape.TIME
     if patterns.TOKENS_AFTER.match(text, end):
         return Shape.TOKENS
+    if patterns.REMARK_AFTER.match(text, end):
+        return Shape.BARE
     is_bare = len(text) <= LONGEST_BARE and patterns.AFTER_BARE.match(text, end) and not patterns.OUT_OF.match(text)
     return Shape.BARE if is_bare else Shape.OTHER_UNIT
 

@@ -8,11 +8,15 @@ from benchsift.extract.columns.contents import content_of
 from benchsift.extract.columns.labels import RATE, Count, Said
 from benchsift.extract.columns.loads import SLOWED, SUMMED, Loads, counts_in
 from benchsift.extract.columns.meanings import TableMeanings
+from benchsift.extract.columns.patterns import PERPLEXITY
 from benchsift.extract.columns.settings import RULE, count_mention
 from benchsift.extract.columns.strips import Strip
 from benchsift.extract.layout.tables import Cell
 from benchsift.extract.mention import Mention
 from benchsift.gazetteers.columns import Holds
+
+# Few rigs write so many tokens a second for one request.
+FASTEST_DECODE = 300
 
 
 class CellFields:
@@ -29,9 +33,31 @@ class CellFields:
         placed = next(sure, None) or next(hints, None) or meanings.caption.metric
         if len(placed.label.metrics) != 1 and self._is_between_phases(cell, strip):
             return [Mention("metric", head.start, head.end, "end_to_end", RULE) for head in cell.headers[:1]]
+        if not placed.label.metrics and (strip in self._of_perplexity_runs or strip in self._rising_with_prompts):
+            return [Mention("metric", head.start, head.end, "prefill", RULE) for head in cell.headers[:1]]
         if not placed.label.metrics and self._lists_tests and self._loads.count(cell, Holds.PROMPT):
             return [Mention("metric", head.start, head.end, "prefill", RULE) for head in meanings.table.headers[0][:1]]
         return [_mention("metric", said, placed) for said in placed.label.metrics] or self._of_a_total(cell, strip)
+
+    @cached_property
+    def _of_perplexity_runs(self) -> set[Strip]:
+        """Measuring perplexity only reads text, so a high speed beside one is a prefill's."""
+        meanings = self._meanings
+        header = meanings.table.header
+        if not header or not any(PERPLEXITY.search(cell.text) for cell in header.cells):
+            return set()
+        speeds = [column for column in meanings.columns if column.holds is Holds.SPEED]
+        return (
+            set(speeds) if len(speeds) == 1 and min(speeds[0].contents.numbers, default=0) > FASTEST_DECODE else set()
+        )
+
+    @cached_property
+    def _rising_with_prompts(self) -> set[Strip]:
+        """A longer prompt slows generation, and only reading gains from it."""
+        if not self._meanings.has_column(Holds.PROMPT) or self._meanings.has(Holds.CONCURRENCY):
+            return set()
+        slopes = self._loads.slopes(Holds.PROMPT).items()
+        return {strip for strip, slope in slopes if strip.unit == RATE and slope > SUMMED and not strip.label.scope}
 
     @cached_property
     def _lists_tests(self) -> bool:
@@ -66,9 +92,20 @@ class CellFields:
         """Over several requests, "Total" is their sum. Beside that sum, it counts the prompts' tokens too."""
         placed = next((placed for placed in strip.labels if placed.label.scope), None)
         said = placed and placed.label.scope
-        if not placed or not said or said.value != "aggregate" or not self.requests(cell):
+        if not placed or not said or said.value != "aggregate":
             return []
+        if not self.requests(cell):
+            return [_mention("metric", said._replace(value="end_to_end"), placed)] if self._outruns_output(cell) else []
         return [_mention("metric", said._replace(value="end_to_end" if self._has_summed_output else "decode"), placed)]
+
+    def _outruns_output(self, cell: Cell) -> bool:
+        """Whether it is above its row's "Output" speed, which load tests give for all requests together."""
+        index = self._phases.get("decode")
+        label = None if index is None else self._meanings.columns[index].label
+        output = None if index is None else cell.row.cell(index)
+        if not label or not output or label.has_sure_metric or label.scope:
+            return False
+        return (content_of(cell.text).number or 0) > (content_of(output.text).number or math.inf)
 
     @cached_property
     def _has_summed_output(self) -> bool:

@@ -30,6 +30,15 @@ def guess_speeds(meanings: TableMeanings, told: Collection[float], like: TableMe
         _follow_neighbours(meanings, columns[1:])
         _follow_neighbours(meanings, columns[:0:-1])
     elif (results := list(filter(meanings.strips.are_results, unknown))) and not meanings.has_named_rows:
+        # Beside known scores, unknown headers are other benchmarks.
+        if (
+            sum(
+                column.holds is Holds.OTHER and column.contents.are_near(results[0].contents, ALIKE)
+                for column in columns
+            )
+            > 1
+        ):
+            return
         if measure.holds is Holds.SPEED:
             for column in results:
                 column.measures(Holds.SPEED, measure.unit, Warrant.CAPTIONED)
@@ -61,6 +70,10 @@ def _is_another_run(meanings: TableMeanings, strip: Strip, known: Strip) -> bool
     if not strip.contents.are_near(known.contents, ALIKE):
         return False
     if (label.is_variant and label.is_plain) or label.size or label.requests or label.is_estimate:
+        return True
+    names_a_run = known.label.holds is Holds.UNKNOWN and not known.label.is_variant
+    if names_a_run and known.warrant is not Warrant.CAPTIONED and not strip.contents.are_round:
+        # The unit is only in its neighbour's cells, so both headers name runs and not measures.
         return True
     have_spreads = all("±" in each.contents.cells[0].text for each in (strip, known))
     is_compared = any(before is strip and after.holds is Holds.CHANGE for before, after in pairwise(meanings.columns))

@@ -165,6 +165,8 @@ def _measure(lower: str, cues: list[tuple[Holds, regex.Match[str]]], named: Hold
     if rate:
         return Holds.SPEED, RATE, True
     if units.TIME_A_TOKEN_ANYWHERE.search(lower):
+        if patterns.TIME_PART.search(lower):
+            return Holds.TIME, None, False
         return Holds.SPEED, f"{time.lastgroup if time else 'ms'} / token", True
     if patterns.OTHER_RATE.search(lower):
         return named if named is Holds.OTHER_MEDIA else Holds.OTHER, None, False

@@ -7,7 +7,7 @@ from functools import cached_property
 from benchsift.extract.columns.captions import Caption
 from benchsift.extract.columns.contents import Shape
 from benchsift.extract.columns.labels import COUNTS, LENGTHS, RATE, Label, read_label
-from benchsift.extract.columns.patterns import CORNER_MARK, HAS_A_RESULT
+from benchsift.extract.columns.patterns import CORNER_MARK, HAS_A_RESULT, TRAINING
 from benchsift.extract.columns.strips import MEASURED, MOST_BATCHED, NAMES, Strip, StripReader
 from benchsift.extract.figure import Warrant
 from benchsift.extract.layout.tables import Cell, Row, Table
@@ -47,6 +47,13 @@ class TableMeanings:
 
     def has(self, holds: Holds) -> bool:
         return any(strip.holds is holds for strip in self.columns_and_rows())
+
+    @property
+    def is_of_other_work(self) -> bool:
+        """Such as speech or training."""
+        body = self.table.body
+        is_training = len(body) > 1 and all(any(TRAINING.search(cell.text) for cell in row.cells) for row in body)
+        return is_training or self.has(Holds.OTHER_MEDIA)
 
     def of(self, cell: Cell) -> Strip:
         """The column or the row that says what a cell of the body holds."""

@@ -9,6 +9,7 @@ from benchsift.gazetteers.columns import ColumnWords, Holds
 from benchsift.gazetteers.loader import read_data
 from benchsift.normalize.quantities.numbers import GROUPED, SPACED
 from benchsift.normalize.quantities.patterns import RATE_UNIT
+from benchsift.normalize.quantities.spellings import WORDS as UNIT_WORDS
 from benchsift.normalize.quantities.spellings import one_of
 
 Value = TypeVar("Value")
@@ -54,7 +55,7 @@ WORD = regex.compile(rf"{LETTER}{{2,}}")
 REMARK = regex.compile(r"[(\[][^()\[\]]*+[)\]]")
 PAIR_MARK = regex.compile(r"[^/\p{L}]{0,8}(?:(?i:t|tok)/s\W{0,2})?/ ?")
 PAIR_IN_A_REMARK = regex.compile(rf"[^()]{{0,12}}\((?:pp|tg|\w+ {RATE_UNIT})\)")
-INWARDS = regex.compile(r"(?<=/s |tps[ _])in$")
+INWARDS = regex.compile(r"(?<=/s |tps[ _]|^)in$")
 SUM_MARK = regex.compile(r" ?\d{0,6} ?\+ ?")
 OTHER_RATE = regex.compile(r"(?:\p{L}\d?/| per )(?:s|sec|second|min|h)\b")
 # A number before a unit makes it a value, as in "baseline (31.5 t/s)" and "after 60 s", but not in "pp512 t/s".
@@ -119,8 +120,13 @@ NOT_BARE = r"(?:x|[kmg]?i?b|ms?|s|w|tok(?:en)?s?|sec\w*|min\w*|req\w*|[gm]hz|bit
 AFTER_BARE = regex.compile(
     rf"\+?\*?(?:$| ?[(/→,]| ?->| ?<br ?/?>| ?[^\p{{L}}\d\s%×°]| (?!{NOT_BARE})\p{{L}}|(?:t|tk)/?s\b)"
 )
+# A number with decimals may have a long remark after it: "18.9 — no reason to go lower".
+REMARK_AFTER = regex.compile(r"(?<=\.\d+)(?: [-–—] | \()")
 TOKENS_AFTER = regex.compile(r"[ -]?tok(?:en)?s?\b")
 IN_THOUSANDS = regex.compile(rf"(?P<low>{SPACED})")
 PLAIN_NUMBER = regex.compile(r"\d{1,7}(?:\.\d{1,6})?")
 HAS_A_RESULT = regex.compile(r"[:=] ?~?\d+\.\d")
+PERPLEXITY = regex.compile(r"(?i)\b(?:ppl|perplexity|kld)\b")
+TRAINING = regex.compile(any_of(WORDS.training))
+TIME_PART = regex.compile(any_of(UNIT_WORDS.parts_of_token_time))
 OUT_OF = regex.compile(r"\d{1,2}(?:\.\d)? ?/ ?(?:5|10)$")

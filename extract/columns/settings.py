@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
 import regex
 
@@ -53,6 +54,7 @@ class SettingReader:
                 yield mention
         yield from map(_joined, sides.values())
         yield from self._caches_in_header(meanings)
+        yield from self._caches_in_columns(meanings)
 
     def _cells(self, meanings: TableMeanings) -> Iterator[tuple[Cell, Strip, object]]:
         for column in meanings.columns:
@@ -107,11 +109,28 @@ class SettingReader:
             return []
         labels = [read_label(header.cells[0].text), *(title.label for title in meanings.caption.titles[:1])]
         title = meanings.caption.titles[0].start if meanings.caption.titles else header.line.start
-        if any(Holds.KV in label.named for label in labels) and not self._mentions.within(
-            "kv", title, header.line.start
-        ):
+        is_titled = any(Holds.KV in label.named for label in labels)
+        if (is_titled and not self._mentions.within("kv", title, header.line.start)) or self._are_caches(heads):
             return list(filter(None, map(self._cache, heads)))
         return []
+
+    def _caches_in_columns(self, meanings: TableMeanings) -> Iterator[Mention]:
+        for column in meanings.columns:
+            if column.holds in (Holds.UNKNOWN, Holds.TEST, Holds.REMARK, Holds.BITS):
+                cells = [cell for cell in column.cells if self._names.kv_types.entry(cell.text.lower())]
+                if 2 * len(cells) > len(column.cells) and self._are_caches(cells):
+                    yield from filter(None, map(self._cache, cells))
+
+    def _are_caches(self, cells: list[Cell]) -> bool:
+        """Formats side by side are the cache's if weights never have one of them, or the text gives all to a cache."""
+        if any(self._mentions.within("kv", cell.start, cell.end) for cell in cells):
+            return True
+        types = {kind.value for cell in cells if (kind := self._names.kv_types.read(cell.text.lower()))}
+        return len(types) > 1 and types <= self._told_caches
+
+    @cached_property
+    def _told_caches(self) -> set[str]:
+        return {side for kv in self._mentions.of("kv") for side in kv.value}
 
 
 def _is_of_settings(strip: Strip) -> bool:

@@ -7,7 +7,7 @@ import regex
 
 from benchsift.extract.columns.contents import LONGEST_BARE
 from benchsift.extract.columns.labels import RATE
-from benchsift.extract.columns.patterns import AFTER_BARE, CELL_LEAD, IN_THOUSANDS
+from benchsift.extract.columns.patterns import AFTER_BARE, CELL_LEAD, IN_THOUSANDS, OUT_OF
 from benchsift.extract.columns.strips import Strip
 from benchsift.extract.figure import Figure, Warrant, make_figure
 from benchsift.extract.figures.resources import ResourceReader
@@ -33,7 +33,7 @@ SAME_SPEED = 0.02
 
 
 def cell_figures(cell: Cell, strip: Strip, lower: str, resources: ResourceReader) -> Iterator[Figure]:
-    if strip.warrant is not Warrant.STATED and len(cell.text) > LONGEST_BARE:
+    if strip.warrant is not Warrant.STATED and (len(cell.text) > LONGEST_BARE or OUT_OF.match(cell.text)):
         return
     for amount in _amounts(cell, strip, lower):
         is_resource = strip.holds in RESOURCES

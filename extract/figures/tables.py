@@ -13,7 +13,7 @@ from benchsift.extract.columns.guesses import guess_speeds
 from benchsift.extract.columns.labels import LONGEST_LABEL, NO_LABEL, RATE, read_label
 from benchsift.extract.columns.loads import Loads
 from benchsift.extract.columns.meanings import TableMeanings
-from benchsift.extract.columns.patterns import NO_CUE
+from benchsift.extract.columns.patterns import NO_CUE, TIME_PART
 from benchsift.extract.columns.settings import SettingReader, count_mentions
 from benchsift.extract.columns.strips import MEASURED, Strip
 from benchsift.extract.figure import Column, Figure, Warrant
@@ -53,6 +53,7 @@ class TableReader:
                 told.add(figure.value)
         found: list[Figure] = []
         settings: list[Mention] = []
+        setting_reader = SettingReader(self._known, self._mentions)
         earlier: dict[tuple[str, ...], TableMeanings] = {}
         for table in self._page.layout.tables:
             header = tuple(cell.text for cell in table.header.cells[1:]) if table.header else ()
@@ -64,7 +65,7 @@ class TableReader:
             loads = Loads(meanings)
             found += self._figures(meanings, CellFields(meanings, loads))
             settings += (count for count in count_mentions(loads) if not self._taken.overlaps(count.start, count.end))
-            settings += SettingReader(self._known, self._mentions).mentions(meanings)
+            settings += setting_reader.mentions(meanings)
             self._overruled += self._false_cues(meanings)
             self._overruled += self._winners(meanings)
             self._take_outputs(meanings)
@@ -73,7 +74,7 @@ class TableReader:
 
     def _figures(self, meanings: TableMeanings, fields: CellFields) -> list[Figure]:
         table, lower = meanings.table, self._lower
-        if meanings.has(Holds.OTHER_MEDIA):
+        if meanings.is_of_other_work:
             self._false.update(f for row in table.body for cell in row.cells for f in self._written.get(cell, ()))
             return []
         for index, column in enumerate(meanings.columns):
@@ -175,6 +176,8 @@ def outside_bare_cells(amounts: list[regex.Match[str]], page: Page) -> list[rege
 
 def _are_misread(figures: list[Figure], cell: Cell, strip: Strip) -> bool:
     """A difference has a speed's unit, and a bare number may have taken that of the cell beside it."""
+    if strip.holds is Holds.TIME and all(figure.rule == "time a token" for figure in figures):
+        return bool(TIME_PART.search(cell.header.text if cell.header else ""))
     if strip.holds is Holds.CHANGE:
         return len(figures) == 1 and figures[0].start - cell.start <= 2
     return strip.holds is not Holds.UNKNOWN and not any(map(str.isalpha, cell.text))

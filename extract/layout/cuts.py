@@ -14,7 +14,8 @@ Span = tuple[int, int]
 WIDEST = 64
 LONGEST_SQUEEZED = 200
 SEPARATORS = {
-    "pipes": regex.compile(r"\|"),
+    # The pipes of a pattern part nothing: "ffn_(up|down)_exps".
+    "pipes": regex.compile(r"(?<=[_.\\])\([\w|\[\]-]{3,80}+\)(*SKIP)(*FAIL)|\|"),
     "tabs": regex.compile(r"\t"),
     "spaces": regex.compile(r"(?<![±\s]) {2,}+(?!±)"),
     "commas": regex.compile(r'"[^"]*+"(*SKIP)(*FAIL)|,'),
@@ -28,15 +29,16 @@ DELIMITERS = {"semicolons": ";", "commas": ",", "dashes": " ", "slashes": " / ",
 LONGEST_HEADING = 40
 TWO_SPACED_NUMBERS = regex.compile(r"  ~?\d\S*+(?: \S++)?  ++~?\d")
 DIGIT = regex.compile(r"\d")
+KEYED = regex.compile(r": ~?\d[\d.,]*$")
 WORD = regex.compile(r"\S++")
-REMARK = regex.compile(r"(?: +[^\s\d.!?]+){1,5}")
+REMARK = regex.compile(r"(?: +(?:[^\s\d.!?]+|(?=\d*[a-f])[\da-f]{7,10})){1,5}")
 PUNCTUATION = regex.compile(r"[.!?,;] |[.!?:]$")
 
 
 def style_of(line: Line, content: str) -> str:
     if line.kind == "heading":
         return ""
-    if "|" in content and (content[0] == "|" or (line.kind not in ("command", "log", "title") and " | " in content)):
+    if "|" in content and (content[0] == "|" or (line.kind not in ("command", "log", "title") and " |" in content)):
         return "pipes"
     # A log may stamp each line of a table.
     if content[-1] == "|" and content.count("|") > 4:
@@ -66,8 +68,15 @@ def delimiter_of(header: str, below: str) -> str:
             or SPEED.search(header)
         ):
             continue
-        if len(heads) == len(cells := SEPARATORS[style].split(below)) and any(
-            SPEED_HEAD.search(head) and VALUES.match(cell.strip(' "')) for head, cell in zip(heads, cells, strict=True)
+        cells = SEPARATORS[style].split(below)
+        # "Phi-4: 41.2 / 900" is a key and its value.
+        if (
+            len(heads) == len(cells)
+            and not KEYED.search(cells[0])
+            and any(
+                SPEED_HEAD.search(head) and VALUES.match(cell.strip(' "'))
+                for head, cell in zip(heads, cells, strict=True)
+            )
         ):
             return style
     return ""

@@ -7,7 +7,7 @@ import regex
 
 from benchsift.extract.layout.cuts import Span
 from benchsift.extract.layout.lines import Line
-from benchsift.extract.text.values import NUMBER, SPEED_HEAD
+from benchsift.extract.text.values import NUMBER, SPEED_HEAD, announces_speeds
 
 LONGEST_ITEM, LONGEST_LEAD = 90, 160
 BULLET = r"(?:[-*+•] |\d{1,2}[.)] )?"
@@ -39,6 +39,7 @@ def _item(line: Line, text: str) -> regex.Match[str] | None:
 
 def _announces_speeds(lead: Line, text: str) -> bool:
     is_lead = lead.kind in ("label", "heading") or text[lead.end - 1] == ":"
+    is_lead = is_lead or (text[lead.end - 1] == "." and announces_speeds(text[lead.start : lead.end]))
     return is_lead and SPEED_HEAD.search(text, max(lead.start, lead.end - LONGEST_LEAD), lead.end) is not None
 
 

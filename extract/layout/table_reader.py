@@ -85,9 +85,11 @@ def _runs(lines: list[Line], contents: list[str]) -> Iterator[_Run]:
     for line, content, below in zip(lines, contents, [*contents[1:], ""], strict=False):
         if RULE_ROW.fullmatch(content):
             if run.style == "pipes" and "|" in content and "-" in content and (run.ruled or len(run.lines) > 2):
-                # A second rule in Markdown stands under the header of a second table.
-                yield from [_Run("pipes", run.lines[:-1], run.ruled)] if len(run.lines) > 1 else ()
-                run = _Run("pipes", run.lines[-1:], 1)
+                # A second rule in Markdown stands under the header of a second table, unless that was left out.
+                header = run.lines[-1:] if run.lines and "±" not in contents[run.lines[-1].index] else []
+                above = run.lines[: len(run.lines) - len(header)]
+                yield from [_Run("pipes", above, run.ruled)] if above else ()
+                run = _Run("pipes", header, len(header))
             elif not run.ruled and len(run.lines) <= 2 and content.strip("| "):
                 run.ruled = len(run.lines)
             continue

@@ -7,11 +7,11 @@ from benchsift.extract.layout.lines import Line
 from benchsift.extract.layout.tables import Table
 from benchsift.extract.linking.features.words import bucket, is_question, word_after, word_before
 from benchsift.extract.linking.ranking import yes_or_no
-from benchsift.extract.linking.telling import BARE_NUMBER, BASIS, CITED, Telling
+from benchsift.extract.linking.telling import BASIS, CITED, Telling
 from benchsift.extract.linking.weights import Weights
 from benchsift.extract.reading import Reading
 from benchsift.extract.results import patterns
-from benchsift.extract.results.unitless import UnitlessFeatures, digits_of
+from benchsift.extract.results.unitless import digits_of, is_kept, judge_bare_numbers
 from benchsift.extract.results.verbs import verb_before
 
 REACH = 200
@@ -26,28 +26,16 @@ TOPICS = frozenset({"expectation", "wish", "guess", "calculation", "other_media"
 def judge_figures(reading: Reading, ancestors: Sequence[Reading], weights: Weights) -> list[Telling]:
     """A telling for each of the post's own figures, with the decisions on what kind of number it is."""
     describe = BasisFeatures(reading, ancestors)
-    unitless = UnitlessFeatures(reading)
-    tellings: list[Telling] = []
+    tellings = [Telling(figure, reading.place(figure.start)) for figure in reading.figures]
+    tellings = [telling for telling in tellings if not describe.is_quoted_from_above(telling)]
+    judge_bare_numbers(tellings, reading, weights)
     previous = None
-    for figure in reading.figures:
-        telling = Telling(figure, reading.place(figure.start))
-        if describe.is_quoted_from_above(telling):
-            continue
-        tellings.append(telling)
-        if figure.rule == "bare number":
-            telling.choices[BARE_NUMBER] = yes_or_no(unitless.features(telling, previous), weights.of((BARE_NUMBER,)))
-            if not telling.value(BARE_NUMBER):
-                continue
+    for telling in filter(is_kept, tellings):
         stance = describe.stance(telling, previous)
         for decision in (BASIS, CITED):
             telling.choices[decision] = yes_or_no(stance, weights.of((decision,)))
         previous = telling
     return tellings
-
-
-def is_kept(telling: Telling) -> bool:
-    """False for a bare number that is no speed."""
-    return BASIS in telling.choices
 
 
 class BasisFeatures:
@@ -129,8 +117,10 @@ class BasisFeatures:
             yield from ["verb: under a condition"] if verb.is_conditional else ()
         else:
             yield "verb: none"
-        yield from (name for name, frame in patterns.BEFORE.items() if frame.match(passage.lower, start, figure.start))
-        yield from (name for name, frame in patterns.AFTER.items() if frame.match(passage.lower, figure.stop, end))
+        found = [name for name, frame in patterns.BEFORE.items() if frame.match(passage.lower, start, figure.start)]
+        found += (name for name, frame in patterns.AFTER.items() if frame.match(passage.lower, figure.stop, end))
+        found += ["goes on with a question"] if self._goes_on_with_a_question(telling) else []
+        yield from dict.fromkeys(patterns.FEATURES.get(name, name) for name in found)
 
     def _lead_in(self, telling: Telling) -> list[str]:
         """The words that introduce a list hold for all its items."""
@@ -156,8 +146,12 @@ class BasisFeatures:
 
     def _circumstances(self, telling: Telling) -> Iterator[tuple[str, bool]]:
         figure, place, reading = telling.figure, telling.place, self._reading
-        start, _ = self._sentence(telling)
+        start, end = self._sentence(telling)
         yield "in a question", is_question(reading, place.sentence)
+        is_specific = any(
+            reading.mentions.within(kind, start, end) for kind in ("metric", "tokens", "depth", "context")
+        )
+        yield "a measure or a count in the sentence", is_specific
         yield "in a quotation", place.line.quoted
         # What is quoted may be a reply beside this one, which is not among its ancestors.
         if place.line.quoted and reading.post.parent_id:
@@ -168,6 +162,13 @@ class BasisFeatures:
         yield f"hedged: {figure.bound}", figure.bound is not None
         yield "opens the sentence", figure.start - start <= 2
         yield "opens the post", figure.start <= 2
+
+    def _goes_on_with_a_question(self, telling: Telling) -> bool:
+        """As in "What should I buy? With like 50 t/s."."""
+        reading, sentence = self._reading, telling.place.sentence
+        if not sentence or not is_question(reading, sentence - 1):
+            return False
+        return bool(patterns.AFTERTHOUGHT.fullmatch(reading.passage.lower, self._sentence(telling)[0], telling.start))
 
     def _sentence(self, telling: Telling) -> tuple[int, int]:
         start, end = self._reading.layout.sentence_span(telling.place.sentence)

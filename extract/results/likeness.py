@@ -37,13 +37,15 @@ class Likeness:
         kinds = f"{_kind(here.line)} against {_kind(there.line)}"
         yield from (f"the number is {match}", f"{match}, {kinds}", kinds, relation_of(here, there).label)
         yield f"significant digits: {bucket(digits, 1, 2, 3)}"
-        if figure.precision == other.figure.precision and match == "near":
+        if figure.precision == other.figure.precision and match != "equal" and not _is_round(figure, match, digits):
             yield "differs at the same precision"
         if figure.bound:
             yield f"hedged, and {match}"
         if bool(telling.value(BASIS)) != bool(other.value(BASIS)):
             yield "one is a guess"
-        if here.cell and there.cell and here.cell.row.table is there.cell.row.table:
+        if here.cell and here.cell is there.cell and TIME_A_TOKEN in (figure.rule, other.figure.rule):
+            yield "a cell's speed in another unit"
+        elif here.cell and there.cell and here.cell.row.table is there.cell.row.table:
             yield "two cells of one table"
         elif match in AGREEING:
             yield from ["two tables agree to three digits"] if here.cell and there.cell and digits >= 3 else ()
@@ -107,6 +109,13 @@ def _match(figure: Figure, fuller: Figure) -> str:
     if gap <= min(step * 0.6, ROUGHLY * figure.value):
         return "rounded off"
     return "a bound just below" if figure.bound == "at_least" and figure.value < fuller.value else "near"
+
+
+def _is_round(figure: Figure, match: str, digits: int) -> bool:
+    """Whether it may stand for a number near it. Nobody rounds 1,677 to 1,675."""
+    if match == "rounded off":
+        return digits <= 3 or figure.value % 50 == 0
+    return match not in ("near", "cut short")
 
 
 def _are_of_one_list(one: Line, other: Line) -> bool:

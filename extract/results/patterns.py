@@ -1,8 +1,8 @@
-"""Wordings around a number, in lower case. Each key of `BEFORE` and `AFTER` is a feature of the number's basis."""
+"""Wordings around a number, in lower case. Each key of `BEFORE` and `AFTER` bears on the number's basis."""
 
 import regex
 
-from benchsift.extract.figures.prose.patterns import ARROW, HEDGE, MEASURE, OTHER_RATE
+from benchsift.extract.figures.prose.patterns import ARROW, COUNTED, HEDGE, MEASURE, OTHER_RATE
 from benchsift.normalize.quantities.numbers import NUMBER
 from benchsift.normalize.quantities.patterns import NUMBER_TAIL
 
@@ -21,6 +21,16 @@ LIMIT = r"(?:roofline|sla|slo|rate.limit(?:ed)?)"
 CEILING = rf"(?:{FORESEEN}|ceiling|upper (?:bound|limit)|theoretical(?: \p{{L}}+){{0,2}}|{LIMIT})"
 HABITUALLY = r"(?:usually|generally|typically|normally|often|consistently|always|regularly|routinely|sometimes)"
 UNREAL = r"(?:imagine|good luck|no way|no chance|(?:wake|hit) me(?: up)? when|one day|some ?day|if only|next \w* ?step)"
+PUTTING_UP = r"(?:ok|okay|fine|content|patient) (?:with|at)|as (?:low|slow) as|(?:don't|do not) (?:care|mind)"
+STRIVING = r"(?:(?:need|want|have|trying|like) to (?:make sure|push|reach|hit|achieve)|(?:goal|target|aim) is)"
+WANTING = r"(?:would (?:like|love|prefer)|'d (?:like|love|prefer)|wants?|needs?|hoping for|(?:aim|shoot|look)ing for)"
+WANTED = rf"(?:minimum|acceptable|desired|required)(?: \p{{L}}+)? {OF_SPEED}:"
+ASKING = (
+    r"(?:can|could|would|will|should|is it (?:possible|realistic|feasible))(?! (?:anyone|someone|you|confirm|get|run))"
+)
+ORACLE = r"(?:calculator|math|maths|formula|estimator|simulator|chatgpt|gemini|claude|grok|perplexity|the ai)"
+FORETELLING = rf"(?:{ORACLE} (?:says|said|tells|told|suggests|thinks|claims)|estimates|predicts|projects|works out)"
+BEYOND = r"(?:past|above|over|beyond|(?:more|higher|faster|better) than)"
 OPERATOR = r"(?:[*÷×/]| x | over |divided by) ?"
 OPERAND = r"[\d.]+ ?[\p{L}/ ]{0,24}"
 BEFORE = {
@@ -29,29 +39,43 @@ BEFORE = {
         "the outcome of a sum": rf"\d[\p{{L}}/ )]{{0,24}}{OPERATOR}\(?{OPERAND}\)? ?(?:[=≈]|is|gives) ?",
         "says what speed is good enough": rf"\b{GOOD_ENOUGH}\"?(?: \p{{L}}+)? {OF_SPEED}\"?(?: ?\(|,| of| is| was)? ?",
         "a least bound": rf"\b{AT_LEAST}(?: of| is)? ",
-        "is put up with": r"\b(?:(?:ok|okay|fine|content|patient) (?:with|at)|as (?:low|slow) as)(?: \p{L}+\.?){0,3} ",
+        "is put up with": rf"\b(?:{PUTTING_UP})(?: \p{{L}}+\.?){{0,3}} ",
+        "is conceded": r"(?:^|, |\b(?:and|but|so) )even (?:with |if it's )?",
+        "is still to reach": rf"\b(?:{STRIVING}(?: [\p{{L}}']+){{0,5}}|{WANTING}|{WANTED}) ",
+        "is asked about": rf"^(?:is |are |{ASKING}(?: [\w'.-]+){{0,8}} )",
+        "is foretold": rf"\b{FORETELLING}(?: [\p{{L}}']+){{0,4}} ",
+        "is an example": r"\b(?:e\.g\.?,?|let's say|lets say|say,) ",
+        "was not foreseen": r"\b(?:didn't|did not|never|wasn't) (?:expect|think|imagine)\w*(?: [\p{L}']+){0,4} ",
+        "cannot be passed": rf"\b(?:won't|wouldn't|doesn't|can't|couldn't|never) \p{{L}}+(?: it| me)? {BEYOND} ",
+        "would only": r"\b(?:it|they|i) (?:would|will) (?:only|just|barely|then) (?!be )\p{L}+(?: at| to| me)? ",
+        "of audio": r"\b(?:audio|speech|codec|video|waveform)\b(?: [\p{L}']+){0,5} ",
         "of any such thing": rf"\b{ANY_SUCH_THING} (?:that|which) \p{{L}}+ (?:at )?",
         "the other's number": r"\b(?:your|op's|you (?:said|say|mentioned|got|are getting|'re getting)) ",
         "another's number": rf"\b(?:{ANOTHERS}|the (?:{SOURCE}'s|claimed|advertised|quoted|published)) (?:\p{{L}}+ )?",
         "the writer's number": r"\b(?:my|our) (?:(?:current|usual|measly|own|previous|old) )?",
+        "is called measured": rf"\b(?:measured|actual|observed|in practice)(?: {OF_SPEED})?(?::| is| was)? ",
         "the most that the writer got": rf"\b{WRITER_CANNOT}(?: [\p{{L}}']+){{1,5}} ",
         "a ceiling": rf"\b{CEILING}(?: (?:is|of|at|to))?:? ",
         "a habit": rf"\b(?:i|we|it)(?: will| would|'ll|'d) {HABITUALLY}(?: \p{{L}}+){{1,2}} ",
         "is deemed": r"\b(?:i (?:consider|find|call|deem)|(?:people|humans?|i|we) (?:can )?reads? at)(?: \p{L}+)? ",
         "is unreal": rf"\b{UNREAL}\b[^.,;:\n]{{0,60}}",
-        "is asked for": r"\b(?:(?:has|did|can) anyone|can i|how (?:do|can|to)(?: i| you| we)?)(?: \p{L}+){1,4} ",
+        "is asked for": r"\b(?:(?:has|did|does|can) anyone|can i|how (?:do|can) (?:i|you|we))(?: \p{L}+){1,4} ",
         "drawn from what was said": r"\b(?:so|thus|hence|therefore|meaning|i\.e\.),? (?:that's |that is |it's )?",
     }.items()
 }
 THAT_SPEED = r"(?: (?:speeds?|generation|decode|prefill|tg|pp|output|ttft|latency))?"
-PRAISE = r"(?:fine|ok|okay|enough|plenty|usable|acceptable|painful|unusable|too|not|the (?:minimum|floor|difference))"
+A_MARK = r"(?:the|my) (?:minimum|floor|cutoff|threshold|goal|target)"
+PRAISE = rf"(?:fine|ok|okay|enough|plenty|usable|acceptable|painful|unusable|too|not|the difference|{A_MARK})"
 GETTING = r"(?:get|got|getting|see|saw|seeing|had)"
+WOULD_DO = r"(?:(?:should|would|will|'d) (?:be|do|suffice|work)|works for me|or (?:more|better|higher) would)"
 JUDGING = r"(?:is|are|ain't|isn't|sounds|seems|feels)"
 AFTER = {
     name: regex.compile(pattern)
     for name, pattern in {
         "is judged": rf"{THAT_SPEED}(?: \p{{L}}+){{0,5}} {JUDGING}\b(?! what| with| on)",
         "is judged good enough or not": rf"{THAT_SPEED} (?:is|are) (?:\p{{L}}+ ){{0,2}}{PRAISE}\b",
+        "would do": rf"{THAT_SPEED},? (?:{WOULD_DO}|(?:i am|i'm|i'd be) (?:happy|fine|ok|good))\b",
+        "in theory": r" (?:in theory|on paper|theoretical(?:ly)?|\((?:est|theor|proj|calc|pred))",
         "is supposed": rf"{THAT_SPEED}(?: [\p{{L}}\d]+){{0,6}} (?:would|should|could|might|will)\b",
         "is what the writer gets": rf" (?:that |which )?(?:i|we)(?:'m| am| was)? {GETTING}\b",
         "of training": rf"{THAT_SPEED} (?:(?:during|for|in|of|while|when) )?(?:training|fine-?tuning|pre-?training)\b",
@@ -60,6 +84,26 @@ AFTER = {
         "has a condition": r",? (?:if|assuming|depending|provided|as long as)\b",
     }.items()
 }
+AFTERTHOUGHT = regex.compile(rf"(?:(?:i mean|with|at|for|something|like|say|ideally|preferably|maybe),? )+{HEDGES}")
+# Each of these wordings is too rare for a weight of its own, so those that mean the same share one.
+ALIKE_WORDINGS = {
+    "worded as a wish or a norm": (
+        "says what speed is good enough", "is put up with", "is conceded", "is still to reach", "is asked about",
+        "is asked for", "is deemed", "is unreal", "would do", "is a mark to reach", "goes on with a question",
+        "of any such thing", "is judged good enough or not",
+    ),
+    "worded as worked out": (
+        "the outcome of a sum", "a ceiling", "in theory", "is foretold", "is an example",
+    ),
+    "worded as of other work": (
+        "of training", "of audio",
+    ),
+    "worded as the writer's own": (
+        "the writer's number", "the most that the writer got", "is what the writer gets", "a habit",
+        "was not foreseen", "cannot be passed", "would only", "is called measured",
+    ),
+}  # fmt: skip
+FEATURES = {wording: feature for feature, wordings in ALIKE_WORDINGS.items() for wording in wordings}
 GUESSING = (
     r"(?:estimat(?:es?|ed|ions?)|predict(?:s|ed|ions?)|projec(?:ted|tions?)|theoretical(?:ly)?|extrapolated|"
     r"calculator (?:says|gives|shows)|(?:should|would|can) expect)"
@@ -88,9 +132,26 @@ JOINS_TWO_SPEEDS = regex.compile(
 ANOTHER_UNIT = rf"(?:(?:{MEASURE}|{OTHER_RATE}|[sw])\b|%)"
 # The next number's unit is this one's too: "54 vs 72 min".
 SHARES_ANOTHER_UNIT = regex.compile(
-    rf"(?: ?(?:/|{ARROW}) ?|,? (?:{COMPARING}|and|or) ){HEDGE}?{NUMBER} ?(?:{ANOTHER_UNIT}|[bk]\b)"
+    rf"(?:, \d+){{0,4}}(?: ?(?:/|{ARROW}) ?|,? (?:{COMPARING}|and|or) ){HEDGE}?{NUMBER} ?"
+    rf"(?:{ANOTHER_UNIT}|[bk]\b|{COUNTED}\b)"
 )
 AFTER_ANOTHER_UNIT = regex.compile(rf"(?r)(?P<number>(?<![\w.]){NUMBER}) ?{ANOTHER_UNIT}\D{{1,30}}")
+# What follows a speed and no count: the end of its clause, or the circumstances.
+CIRCUMSTANCE = (
+    r"(?:with|without|w/o?|when|once|if|on|for|at|@|after|before|by|using|via|under|past|in|from|now|instead|while|here|"
+    r"sometimes|tops|peak|max|avg|average|total|aggregate)"
+)
+STANDS_FREE = regex.compile(rf"{NUMBER_TAIL}(?: {CIRCUMSTANCE}(?!\p{{L}})| ?\)|[.,;!]*(?: *\n|$)|[.,;!]+ | \()")
+# What leads to a speed and to no name or count: a mark, a verb or a small word.
+LEADING_WORD = (
+    r"(?:is|was|are|were|be|becomes|gets?|got|getting|gives?|me|does|hits?|at|to|from|and|or|but|so|vs\.?|than|then|now|"
+    r"still|only|near|versus|actually|maybe|more like)"
+)
+IS_LED_TO = regex.compile(rf"(?r)(?:\b{LEADING_WORD} |(?:[(:,]| =) ?|{ARROW} ?|{HEDGE}){HEDGE}?")
+NAMED_VALUE = rf"[\w.+ -]{{1,24}} {NUMBER}(?:,|;| vs\.?| and| \|) "
+LISTED_AFTER_THE_UNIT = regex.compile(
+    rf"(?r)(?:(?:t|tk|tok|tokens?)/s(?:ec)?|tps|tokens per second)[)\]]? ?: +(?:{NAMED_VALUE}){{0,5}}[\w.+-]{{2,16}} "
+)
 CHANGES_TO = regex.compile(rf"(?: to | vs\.? | ?{ARROW} ?){HEDGE}?\d")
 AT_A_DEPTH = regex.compile(
     rf"{NUMBER_TAIL} (?:at|@|by|past|after|through) {HEDGE}?(?:[\d.]+ ?k\b|\d{{4}}|full|long|deep|depth)"
@@ -117,6 +178,7 @@ OF_A_KIND = regex.compile(
 UNITLESS_BEFORE = {
     "right after a verb of speed": AFTER_A_VERB,
     "told as an earlier speed": AS_EARLIER,
+    "in a list that the unit leads": LISTED_AFTER_THE_UNIT,
     "before a kind of speed": AFTER_A_KIND,
 }
 UNITLESS_AFTER = {

@@ -2,14 +2,16 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import pairwise
 
 from benchsift.extract.figure import Figure
-from benchsift.extract.figures.prose.amounts import after, before
-from benchsift.extract.figures.prose.phases import is_test_size
+from benchsift.extract.figures.prose.amounts import after, before, is_test_size
 from benchsift.extract.layout.lines import Line
 from benchsift.extract.linking.features.words import bucket, gap_between, word_after, word_before
-from benchsift.extract.linking.relations import Relation, relation_of
-from benchsift.extract.linking.telling import Telling
+from benchsift.extract.linking.ranking import yes_or_no
+from benchsift.extract.linking.relations import IN_LINE, IN_SENTENCE, Relation, relation_of
+from benchsift.extract.linking.telling import BARE_NUMBER, Telling
+from benchsift.extract.linking.weights import Weights
 from benchsift.extract.mentions.index import START
 from benchsift.extract.reading import Reading
 from benchsift.extract.results import patterns
@@ -20,8 +22,31 @@ NAME_KINDS = ("model", "hardware", "quant", "engine")
 PREPOSITIONS = ("on", "with", "for", "using", "in", "at")
 NAME_REACH, TOPIC_REACH = 40, 120
 # Numbers further apart than this factor are not of one series.
-ALIKE = 4
+ALIKE, VERY_ALIKE = 4, 2
 LONGEST_LIST = 12
+
+
+def judge_bare_numbers(tellings: list[Telling], reading: Reading, weights: Weights) -> None:
+    """Each in the light of the speeds before it, and then again if it is set against one that follows."""
+    describe, its_weights = UnitlessFeatures(reading), weights.of((BARE_NUMBER,))
+    features: dict[Telling, list[str]] = {}
+    previous = None
+    for telling in tellings:
+        if telling.figure.rule == "bare number":
+            features[telling] = describe.features(telling, previous)
+            telling.choices[BARE_NUMBER] = yes_or_no(features[telling], its_weights)
+        previous = telling if is_kept(telling) else previous
+    for following, telling in pairwise(reversed(tellings)) if features else ():
+        is_open = not is_kept(telling) and following.value(BARE_NUMBER)
+        if is_open and describe.is_set_against(telling.figure, following.figure):
+            telling.choices[BARE_NUMBER] = yes_or_no(
+                [*features[telling], "set against the speed after it"], its_weights
+            )
+
+
+def is_kept(telling: Telling) -> bool:
+    """False for a bare number that is no speed."""
+    return BARE_NUMBER not in telling.choices or bool(telling.value(BARE_NUMBER))
 
 
 class UnitlessFeatures:
@@ -43,6 +68,7 @@ class UnitlessFeatures:
             f"hedged: {figure.bound}",
         ]
         signs += ["the size of a test"] if figure.bound is None and is_test_size(figure.value) else []
+        signs += ["has a spread"] if "±" in self._lower[figure.end : figure.stop] else []
         signs += ["told with its unit elsewhere"] if (figure.value, figure.value_max) in self._told else []
         speed = previous if previous and previous.figure.unit == "tok/s" else None
         signs += self._beside_speeds(telling)
@@ -50,25 +76,49 @@ class UnitlessFeatures:
         signs += self._topic(telling, speed)
         signs += self._in_a_list(telling, speed)
         signs += self._in_a_series(telling, speed) if speed else ()
+        signs += self._standing(telling)
         return list(dict.fromkeys(signs))
+
+    def is_set_against(self, figure: Figure, following: Figure) -> bool:
+        """The 20.2 of "20.2 vs 14.0", once the 14.0 is known to be a speed."""
+        is_near = following.start - figure.stop <= NAME_REACH and _factor(figure.value, following.value) <= ALIKE
+        return is_near and patterns.JOINS_TWO_SPEEDS.fullmatch(self._lower, figure.stop, following.start) is not None
 
     def _beside_speeds(self, telling: Telling) -> Iterator[str]:
         figure = telling.figure
-        index = bisect_left(self._with_unit, figure.start, key=START)
-        neighbours = self._with_unit[max(index - 1, 0) : index + 1]
-        if not neighbours:
+        if not self._with_unit:
             yield "no speed with a unit in the post"
             return
-        ties = [(relation_of(telling.place, self._reading.place(other.start)), other) for other in neighbours]
-        tie, nearest = min(ties, key=lambda each: each[0].rank)
+        tie, nearest = self._nearest(telling)
         yield f"a speed {'before' if nearest.start < figure.start else 'after'} it: {tie.label}"
         word = word_after(self._reading, figure.stop)
-        is_alike = tie.rank <= Relation.SAME_SENTENCE.rank and _factor(figure.value, nearest.value) <= ALIKE
+        is_alike = tie.rank <= IN_SENTENCE and _factor(figure.value, nearest.value) <= ALIKE
         if is_alike and nearest.start > figure.start:
             yield "like a speed later in its sentence"
         if is_alike and word in PREPOSITIONS and word == word_after(self._reading, nearest.stop):
             yield "worded as the speed beside it is"
         yield f"times that speed: {bucket(_factor(figure.value, nearest.value), 1, 1.5, 3, 10)}"
+
+    def _nearest(self, telling: Telling) -> tuple[Relation, Figure]:
+        index = bisect_left(self._with_unit, telling.start, key=START)
+        neighbours = self._with_unit[max(index - 1, 0) : index + 1]
+        ties = [(relation_of(telling.place, self._reading.place(other.start)), other) for other in neighbours]
+        return min(ties, key=lambda each: each[0].rank)
+
+    def _standing(self, telling: Telling) -> Iterator[str]:
+        """Where no noun before or after it says what else it is, a like speed in its line speaks for it."""
+        figure, lower = telling.figure, self._lower
+        if not self._with_unit:
+            return
+        tie, nearest = self._nearest(telling)
+        factor, distance = _factor(figure.value, nearest.value), abs(nearest.start - figure.start)
+        if tie.rank > IN_LINE or factor > ALIKE or distance > TOPIC_REACH:
+            return
+        topics = self._reading.mentions.within("quantity", figure.start - NAME_REACH, figure.start)
+        is_free = after(patterns.STANDS_FREE, lower, figure.stop) and before(patterns.IS_LED_TO, lower, figure.start)
+        if is_free and not (topics and topics[-1].value == "other"):
+            where = "sentence" if tie.rank <= IN_SENTENCE else "line"
+            yield f"stands as a speed does, {'very ' * (factor <= VERY_ALIKE)}like one in its {where}"
 
     def _beside_words(self, figure: Figure) -> Iterator[str]:
         reading, mentions, lower = self._reading, self._reading.mentions, self._lower
@@ -119,6 +169,12 @@ class UnitlessFeatures:
             yield "ends its line, under a label that gives only the unit"
         elif is_named and speed and speed.place.line.index == line.index - 1:
             yield "ends a name's line, under a line with a speed"
+        elif (
+            speed
+            and speed.place.line.index == line.index - 1
+            and _factor(figure.value, speed.figure.value) <= VERY_ALIKE
+        ):
+            yield "ends its line, under a line with a like speed"
 
     def _label_with_unit(self, line: Line) -> Line | None:
         """Past the short lines of the list itself, which look like labels too."""

@@ -29,7 +29,9 @@ NOUN = r"(?:processing|eval|speed|rate|time|tokens|toks?|size|len|length|used|us
 WITH_ITS_UNIT = r"(?i:time to first token|\S+ (?:in|per) (?=tok|sec|ms)\S++)"
 HEAD_WORD = regex.compile(rf"(?:{WITH_ITS_UNIT}|\S++)(?: ++[(\[][^()\[\]]{{1,20}}[)\]]){{0,2}}(?: @ ?\S++)?")
 # These head words, so they stand over no value.
-TEXT_HEAD = regex.compile(r"(?i)notes?|comments?|remarks?|status|verdict|winner|quality|model|backend|type|quant|flags")
+TEXT_HEAD = regex.compile(
+    r"(?i)notes?|comments?|remarks?|status|verdict|winner|quality|model|backend|type|quant|flags|commit"
+)
 # Two neighbouring words of one heading, the surest first.
 ONE_HEAD = tuple(
     regex.compile(rf"(?i){pair}")

@@ -14,6 +14,8 @@ from benchsift.normalize.quantities.patterns import AMOUNT
 Amount = regex.Match[str]
 REACH = 90
 WIDEST_RANGE, WIDEST_CHOICE = 10, 2
+# "Pp 512" and "tg 128" name tests.
+LEAST_TEST_SIZE = 128
 
 
 def before(pattern: regex.Pattern[str], text: str, start: int) -> regex.Match[str] | None:
@@ -31,6 +33,10 @@ def has_other_unit(amount: Amount) -> bool:
 def is_difference(lower: str, start: int, stop: int) -> bool:
     """As in "5 t/s faster" and "by 2 s"."""
     return bool(after(patterns.DIFFERENCE_AFTER, lower, stop) or before(patterns.DIFFERENCE_BEFORE, lower, start))
+
+
+def is_test_size(count: float) -> bool:
+    return count >= LEAST_TEST_SIZE and count % 1 == 0 and int(count).bit_count() == 1
 
 
 def amounts_in(lower: str, logs: Taken, names: Taken) -> Iterator[Amount]:

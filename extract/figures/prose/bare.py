@@ -13,6 +13,8 @@ def find_bare_numbers(amounts: list[Amount], taken: Taken) -> Iterator[Figure]:
         lower, (start, end) = amount.string, amount.span()
         if taken.overlaps(start, end) or has_other_unit(amount) or before(patterns.NOT_A_QUANTITY, lower, start):
             continue
+        if before(patterns.AT_A_LENGTH, lower, start):
+            continue
         if after(patterns.LABELS_ITS_LINE, lower, end) or is_difference(lower, start, end):
             continue
         if figure := make_figure(amount, "token / s", "bare number"):

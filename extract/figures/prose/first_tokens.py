@@ -13,7 +13,7 @@ from benchsift.extract.text.spans import Taken
 from benchsift.normalize.quantities.numbers import read_number
 
 RULE = "first-token time"
-LONGEST_GAP = 80
+LONGEST_GAP, LONGEST_LEAD = 80, 40
 MOST_NUMBERS = 40
 # With no unit anywhere, a small number with decimals is seconds.
 LONGEST_UNITLESS = 30
@@ -101,7 +101,9 @@ def _times_after(label: regex.Match[str], later: list[Amount]) -> Iterator[tuple
 
 def _leads_a_list(gap: str) -> bool:
     rest_of_line, _, below = gap.partition("\n")
-    return rest_of_line.rstrip().endswith(":") or (len(rest_of_line) <= 12 and below.lstrip()[:1] in "-*•~")
+    return rest_of_line.rstrip().endswith(":") or (
+        len(rest_of_line) <= LONGEST_LEAD and below.lstrip()[:1] in "-*•~" and not rest_of_line.endswith(".")
+    )
 
 
 def _by_label(amount: Amount, unit: regex.Match[str] | None, reached: int, *, is_first: bool) -> Told | None:

@@ -43,7 +43,7 @@ UNUSUAL_AMOUNT = regex.compile(rf"(?:{IN_WORDS}(?= $)|{GLUED}(?= ?$))")
 WRAP = r"\n(?: +|(?=tokens (?:per|a) second(?! ?[:=(|\d])))"
 KIND = rf"(?:(?:{PHASE}|{QUALIFIER})[ _-]){{0,2}}"
 IN_BRACKETS = rf"[(\[]{KIND}{RATE_UNIT}[)\]](?! ?[:=])"
-RATE = rf"[/-]?{KIND}{RATE_UNIT}|{IN_BRACKETS}|{spellings.RATE_AFTER_A_NUMBER}\b(?![:=/])"
+RATE = rf"[/-]?{KIND}{RATE_UNIT}|{IN_BRACKETS}|{spellings.RATE_AFTER_A_NUMBER}\b(?![:=/]|-\d)"
 SLOW_RATE = rf"{KIND}{TOKENS_PER}(?:(?P<minute>{spellings.MINUTE})|(?P<hour>{spellings.HOUR})){WORD_END}"
 ASIDE = r"(?: \(\p{L}[^()\n]{1,20}\))"
 # "40ish t/s", "low 40s t/s", "40.5. tok/s" and "40 (ROCm) t/s".
@@ -56,6 +56,10 @@ AT_A_SPEED = regex.compile(
     rf"(?r)\b(?:(?:runs?|running|ran|generates|generating|hovers?) at|speed (?:is|of|was)|gets?|getting) {HEDGE}{{0,2}}"
 )
 ONLY_TOKENS_AFTER = regex.compile(r" ?(?:toks?|tokens?)(?= (?:on|with|using|instead|generation speed)\b|[.!]?$)")
+# With no word for tokens, the phase says of what: "300/s ingestion", "eval speed 35/s".
+A_SECOND_AFTER = regex.compile(r" ?/s(?:ec)?\b")
+PHASE_AFTER = regex.compile(rf" (?:for |on )?(?:{PHASE}|ingestion|out)\b")
+PHASE_BEFORE = regex.compile(rf"(?r)\b{PHASE}(?: speed| rate)?(?::| is| of| at)? {HEDGE}?")
 EACH_SECOND_BEFORE = regex.compile(rf"(?r){spellings.EACH_SECOND}{UNSPACED}{{0,6}} ?")
 # In "rate=0.9 tok/s=73.1" and "load 48.7 tokens_per_sec 88.9", the unit is the next number's key.
 ASSIGNED_AFTER = regex.compile(r"(?P<tight>= {0,3}\d)| ?[:=] {0,3}~?\d|(?P<spaced> \d)")
@@ -64,8 +68,11 @@ ASSIGNED_BEFORE = regex.compile(r"(?r)[:=] {0,3}")
 # A unit before the number
 
 CHANGES = r"(?:went|goes|go|dropped|drops|fell|falls|rose|jumped|jumps|increased|improved|climbs|climbed)"
-STAYS = r"(?:is|was|are|were|stays|sits|hovers|averages|averaged|remains|reached|reaches|hit|hits)"
-VERB = rf"(?:{CHANGES}(?: up| down)? (?:from|to)|{STAYS}(?: now| still| usually)?(?: at)?|of|at|to|@|from)"
+STAYS = (
+    r"(?:is|was|are|were|stays|sits|hovers|averages|averaged|remains|reached|reaches|hit|hits|varies|ranges|fluctuates|"
+    r"settles|peaks|starts)"
+)
+VERB = rf"(?:{CHANGES}(?: up| down)? (?:from|to)|{STAYS}(?: now| still| usually)?(?: at| between)?|of|at|to|@|from)"
 IS = rf"(?:\"?[ ]*(?:[:=]|{ARROW}|[-–—](?= ))\s{{0,40}}| {VERB} |[是为為は] ?)"
 REMARK = r"(?:[ _][\p{L} ]{2,16}| ?\([\p{L} ,.]{2,24}\))"
 RATE_BEFORE = regex.compile(
@@ -75,16 +82,25 @@ TOKEN_TIME_KEY = rf"(?:{TOKEN_TIME}(?: ?\({TIME}\)|_{TIME})?(?:{IS}| )|{TIME}{A_
 TIME_A_TOKEN_BEFORE = regex.compile(
     rf"(?r)(?<!\p{{L}})(?P<unit>{TOKEN_TIME_KEY}|(?:an?|one|1) token (?:every|each|per) ){HEDGE}?"
 )
-TEST_NAME = r"(?:pp|tg)(?:[ -]?\d{2,6}(?:\([\w ,.]{1,16}\))?|\(\d{2,6}(?:, ?[\w.]{1,12})?\))"
-BENCH_TEST_BEFORE = regex.compile(rf"(?r)\b{TEST_NAME}(?: ?(?P<colon>[:=]) {{0,8}}|(?<=\p{{L}}\d+) {{1,8}}){HEDGE}?")
+TEST_SIZE = r"(?:[ -]?\d{2,6}(?:\([\w ,.]{1,16}\))?|\(\d{2,6}(?:, ?[\w.]{1,12})?\))"
+TEST_DEPTH = r"(?: ?@ ?(?:d|pp)?\d{1,7}k?)"
+TEST_TO_RESULT = r"(?: ?(?P<colon>[:=]) {0,8}|(?<=[\p{L}@ ]\d+k?)(?<!(?:pp|tg) \d+)(?: {1,8}| {0,8}\| {0,16}))"
+BENCH_TEST_BEFORE = regex.compile(
+    rf"(?r)(?<![\w@])(?:(?P<prefill>pp)|(?P<decode>tg)){TEST_SIZE}{TEST_DEPTH}?{TEST_TO_RESULT}{HEDGE}?"
+)
+# A part of a token's time is no speed: "stall 0.08 s/token".
+TIME_PART = one_of(spellings.WORDS.parts_of_token_time)
+PART_BEFORE = regex.compile(rf"(?r)(?<!\p{{L}}){TIME_PART}(?: time)?(?::| =| is| was| of| takes| took| adds)? {HEDGE}?")
+PART_AFTER = regex.compile(rf" (?:of |in |for |on )?{TIME_PART}\b")
 
 # First-token times
 
 UNTIL = r"(?:to|until|till|til|before|for|bis zum|hasta el|jusqu'au|до)"
 WAIT = r"(?:(?:of )?(?:time|wait|waiting|delay|pause|latency) )"
 FIRST_TOKEN_LABEL = regex.compile(rf"{FIRST_TOKEN}|(?P<output>{spellings.FIRST_OUTPUT})")
-UNTIL_THE = rf"{WAIT}?(?:just |even )?{UNTIL} (?:(?:the|get|see|i|it|its|you|a|model|even|very) ){{0,4}}"
-UNTIL_LABEL = regex.compile(rf" ?\(?(?:(?P<until>{UNTIL_THE})|of |avg |mean |median )?")
+UNTIL_THE = rf"{WAIT}?(?:just |even )?{UNTIL} (?:(?:the|get|see|i|it|its|you|a|model|even|very) ){{0,4}}|time[ -]to-"
+KIND_OF_WAIT = r"(?:avg|average|mean|median|p\d\d|warm|cold|cached|uncached|typical)"
+UNTIL_LABEL = regex.compile(rf" ?\(?(?:(?P<until>{UNTIL_THE})|of |{KIND_OF_WAIT} )?")
 HAS_ITS_OWN_VALUE = regex.compile(r"\)? ?[:=]| ~?\d[\d.,]* ?m?s")
 OPENS_A_BRACKET = r"[^\n\d(\[]{0,12}[(\[](?:in )?"
 UNIT_OF_LABEL = regex.compile(rf"(?:{OPENS_A_BRACKET}|(?:[ _](?:latency|time))?(?:[ _]| in )?){TIME}(?!\p{{L}})")
@@ -93,13 +109,16 @@ WAIT_AFTER = regex.compile(rf"{NUMBER_TAIL} ?(?:{TIME}|(?P<minute>m)(?! tok| con
 WAIT_END = regex.compile(rf"{TIME_END}(?!{A_TOKEN})")
 SECONDS_MORE = regex.compile(rf"(?:,? and)? ?(?P<seconds>[1-5]?\d) ?{SECOND}{WORD_END}")
 OTHER_TIME = (
-    rf"total|e2e|end.to.end|wall|load(?:s|ed|ing| time)|overall|duration|elapsed|finish\w*|complet\w+|think\w*|thought|"
-    rf"gen(?:erat\w+)?|decod\w+|answer|{TOKEN_TIME}|(?:2nd|second|next|other|per) token|every|audio|{RATE_UNIT}"
+    rf"whole|entire|total|e2e|end.to.end|wall|load(?:s|ed|ing| time)|overall|duration|elapsed|finish\w*|complet\w+|"
+    rf"think\w*|thought|gen(?:erat\w+)?|decod\w+|answer|{TOKEN_TIME}|"
+    rf"(?:2nd|second|next|other|per) token|every|audio|{RATE_UNIT}"
 )
 ENDS_THE_LABELS_REACH = regex.compile(
     rf"[.!?。] |[|•·]|, (?:as|because|since|so) |(?<!\p{{L}})(?:{OTHER_TIME})(?!\p{{L}})"
 )
-ANOTHER_KEY = regex.compile(r"(?<!\p{L})(?:time|latency|prefill|prompt|eval|pp|tg)(?!\p{L})[^\n\d]{0,16}[:=]|\w=")
+ANOTHER_KEY = regex.compile(
+    r"(?<!\p{L})(?:time|latency|prefill|prompt|eval|pp|tg)(?!\p{L})[^\n\d]{0,16}[:=]|\w=|\b(?:after|over|for) $"
+)
 
 # Numbers that belong together
 
@@ -109,6 +128,8 @@ SHARED_UNIT_JOIN = regex.compile(
     rf"{NUMBER_TAIL}{ASIDE}?(?: ?(?:/|{ARROW}|~|(?<=\d)-(?=\d)) ?| > |,? {JOINING_WORD} |, ){HEDGE}?"
 )
 SHARES_A_UNIT = regex.compile(rf"{SHARED_UNIT_JOIN.pattern}\d")
+# "9,700 t/s at 1024, and 130 t/s": what follows a speed and "at" is where it was measured.
+AT_A_LENGTH = regex.compile(r"(?r)(?:/s(?:ec)?|tps|second) (?:at|@) ?")
 A_SETTING = regex.compile(
     r"(?r)(?:\b(?:batch|size|threads|ngl|layers|depth|context|ctx|version|temp|on)(?: of| to)? |\s--?[\w-]+ )"
 )
@@ -123,7 +144,7 @@ BETWEEN_BEFORE = regex.compile(rf"(?r)(?<!(?:difference|gap) )\bbetween {HEDGE}?
 
 COMPARATIVE = (
     r"(?:faster|slower|quicker|more\b(?! or| than enough)|less|fewer|higher|lower|better|worse|extra|ahead|"
-    r"behind(?! an? | the | my ))"
+    r"apart|behind(?! an? | the | my ))"
 )
 CHANGE_NOUN = (
     r"(?:increase|decrease|difference|diff\b|delta|gain|boost|improvement|drop\b|loss|bump|uplift|penalty|gap|"
@@ -132,13 +153,14 @@ CHANGE_NOUN = (
 FOR_EACH = r"(?:for (?:every|each)|per) (?:extra |additional )?[\d.]+ ?(?:k|gb)\b"
 DIFFERENCE_AFTER = regex.compile(rf" (?:{COMPARATIVE}|(?:speed |performance )?{CHANGE_NOUN}(?! from| ?:)|{FOR_EACH})")
 CHANGE_VERB = (
-    r"(?:costs?(?: me| you)?(?: less than)?|buys you|gain(?:ed|s|ing)?|los(?:es?|t|ing)|add(?:s|ed)?|save[sd]?|"
+    r"(?:costs?(?: me| you)?|buys you|gain(?:ed|s|ing)?|los(?:es?|t|ing)|add(?:s|ed)?|save[sd]?|"
     r"shave[sd]?(?: off)?)"
 )
-SPREAD = r"(?:give or take|plus or minus|(?:std|stddev|stdev|std dev|standard deviation|σ)(?::| of| is| was)?)"
+SCATTER = r"(?:std|stddev|stdev|std dev|standard deviations?|σ|noise|jitter|variance|variation|margin of error)"
+SPREAD = rf"(?:give or take|plus or minus|{SCATTER}(?::| of| (?:is|was|are|were|stayed)(?: \p{{L}}+ly)?)?)"
 MARGIN = rf"(?:by|extra|additional|another|within|{SPREAD}|{CHANGE_NOUN} (?:of|is|was)(?: only| just)?)"
-SIGN = r"(?:(?:^|[ (|~≈])\+|\(-|± ?|\+/?- ?)"
-DIFFERENCE_BEFORE = regex.compile(rf"(?r)(?:\b(?:{CHANGE_VERB}|{MARGIN})(?: an?)? {HEDGE}{{0,2}}|{SIGN}~?)")
+SIGN = r"(?:(?:^|[\n (|~≈])\+|\(-|± ?|\+/?- ?)"
+DIFFERENCE_BEFORE = regex.compile(rf"(?r)(?:\b(?:{CHANGE_VERB}|{MARGIN})(?: an?| less than)? {HEDGE}{{0,2}}|{SIGN}~?)")
 
 # Numbers that are something else
 
@@ -155,7 +177,7 @@ COUNTED = (
 )
 GLUED_WORD = rf"(?!ish\b|(?:pp|tg|eval)\d*\b|{UNSPACED})[\p{{L}}%°×$€£_=*]"
 OTHER_UNIT = regex.compile(
-    rf"{GLUED_WORD}|[-:/]\d|-(?!ish)\p{{L}}|\+? ?(?:{MEASURE}|{OTHER_RATE}|{COUNTED})\b(?!=)| ?[%×*=$€]|"
+    rf"{GLUED_WORD}|[-–:/]\d|-(?!ish)\p{{L}}|\+? ?(?:{MEASURE}|{OTHER_RATE}|{COUNTED})\b(?!=)| ?[%×*=$€]|"
     r"[.)] (?<=\n ?\d+[.)] )"
 )
 VERSIONED = r"(?:version|v|gen|pcie|windows|ubuntu|macos|cuda|rocm|python|ddr\d|build|release|driver|since|kernel)"
@@ -165,8 +187,9 @@ OTHER_IN_BRACKETS = rf"\((?:{MEASURE}|s|%|w)\)"
 # The earlier items of a list under one key: "Time (s): prefill 72.3, decode 51.0".
 ITEMS = r"(?:\p{L}+[ :=]+[\d.]+[,;]? +){0,4}"
 OTHER_KEY = rf"(?:(?:{OTHER_IN_BRACKETS}|\b{OTHER_RATE}\)?) ?[:=] *(?:{ITEMS}\p{{L}}+ )?~?|\w{OTHER_IN_BRACKETS} )"
+A_VARIABLE, OUT_OF = r"_\p{L}+(?:=| = )", r"(?<![\d.])\d\d? (?:out )?of "
 NOT_A_QUANTITY = regex.compile(
-    rf"(?r)(?:\p{{L}}[-/]|\d[-/:]|{OPTION}|_\p{{L}}+=|[*×÷^\[] ?|\b(?:{VERSIONED}|{NUMBERED}) |{OTHER_KEY})"
+    rf"(?r)(?:\p{{L}}[-/]|\d[-/:]|{OPTION}|{A_VARIABLE}|{OUT_OF}|[*×÷^\[] ?|\b(?:{VERSIONED}|{NUMBERED}) |{OTHER_KEY})"
 )
 # "1.92 - slower" and "4: 35 t/s" number their lines.
 LABELS_ITS_LINE = regex.compile(r"(?<=(?:^|\n)[-*• ]{0,4}[\d.]+)(?::| [-–—] \p{L})")

@@ -2,7 +2,7 @@
 
 import regex
 
-from benchsift.extract.figures.prose.patterns import ARROW, HEDGE, IS, ITEMS
+from benchsift.extract.figures.prose.patterns import ARROW, BENCH_TEST_BEFORE, HEDGE, IS, ITEMS
 from benchsift.normalize.quantities.numbers import NUMBER
 from benchsift.normalize.quantities.patterns import NUMBER_TAIL, RATE_UNIT, UNSPACED
 from benchsift.normalize.quantities.spellings import PHASE, QUALIFIER, WORDS, one_of
@@ -16,21 +16,21 @@ NAME_START = r"(?<![\p{Latin}\d_/-])"
 # A number with a unit
 
 UNIT = rf"[ _]?[(\[]?{RATE_UNIT}[)\]]?"
-OPENS_A_KEY = rf"(?<=^|[\n,;|({{\"•·、。] {{0,8}}|\s[-*] |{UNSPACED})(?:{QUALIFIER}[ _]?)?"
+OPENS_A_KEY = rf"(?<=^|[\n,;|({{\"•·、。] {{0,8}}|\s[-*] |/s  +|{UNSPACED})(?:{QUALIFIER}[ _]?)?"
 UNSPACED_LINK = rf"(?:(?<={UNSPACED})|{UNSPACED}){UNSPACED}{{0,4}} ?"
 KEY_BEFORE = regex.compile(
     rf"(?r){OPENS_A_KEY}{NAME}{SPEED}?(?:{UNIT})?(?:(?: ?\([\p{{L}} ]{{2,12}}\))?\"? *[:=] *|{UNSPACED_LINK}){HEDGE}?"
 )
 # "It read 20,000 tokens in 18 s (1,111 tok/s)".
 A_PROMPT = rf"(?:an? |the )?{HEDGE}?{NUMBER}k?[ -]tok(?:en)?s?(?: prompt)?"
-READ_BEFORE = regex.compile(
-    rf"(?r)\b(?P<prefill>reads?|(?:prefill|ingest)(?:s|ed)?) {A_PROMPT}(?: in {HEDGE}?{NUMBER} ?\p{{L}}+)?"
-    rf"(?: at | ?\(|, | = | {ARROW} ){HEDGE}?"
-)
+TIMED_TOKENS = rf"{A_PROMPT}(?:(?:,| in| /) {HEDGE}?{NUMBER} ?\p{{L}}+)?(?: at | ?\(|, | = | {ARROW} ){HEDGE}?"
+READ_BEFORE = regex.compile(rf"(?r)\b(?P<prefill>reads?|(?:prefill|ingest)(?:s|ed)?) {TIMED_TOKENS}")
 # "Prompt", and under it lines such as "- Tokens: 22" and "- Speed: 21.9 t/s".
 ITEM = r"[\s>]+[-*] "
 BLOCK_BEFORE = regex.compile(rf"(?r)\b{NAME}:?(?:{ITEM}(?:tokens|time): [\d.]+(?: ms)?)+{ITEM}speed: ")
-KEYS = (KEY_BEFORE, READ_BEFORE, BLOCK_BEFORE)
+# "Prefill: 24 tokens, 5.5 s (4.4 tok/s)".
+TIMED_BEFORE = regex.compile(rf"(?r){NAME_START}{NAME}:? {TIMED_TOKENS}")
+KEYS = (BENCH_TEST_BEFORE, KEY_BEFORE, READ_BEFORE, BLOCK_BEFORE, TIMED_BEFORE)
 IN = regex.compile(rf" (?P<prefill>in)(?:,| and| ?/) {HEDGE}?\d")
 OUT = regex.compile(r" (?P<decode>out)\b(?! of)")
 
@@ -49,14 +49,17 @@ HAS_NO_VALUE = r"(?! ?[:=~]| \d)"
 ENDS_IN_A_LABEL = rf"(?= {NUMBER} ?(?:{RATE_UNIT} )?{PHASE}\b{HAS_NO_VALUE})"
 NAMES_NO_THING = r"(?= ?[,;.!)/|&+(\n·•]| [-–—] | ?$| (?:and|on|with|at|for|in|but|vs|up|here|now)\b)"
 IS_SHORT = r"(?<=pp|tg)(?= \p{L})(?! (?:size|test|tok|batch|rank|stage|run))"
+TO_ITS_LABEL = r"(?: (?P<preposition>for|on|in|during)(?: the)? | |(?=pp|tg))"
 LABEL_AFTER = regex.compile(
-    rf"{NUMBER_TAIL}(?: |(?=pp|tg)){NAME}{SPEED}?\b(?:{NAMES_NO_THING}|{ENDS_IN_A_LABEL}|{IS_SHORT})(?! ?/ ?{PHASE})"
+    rf"{NUMBER_TAIL}{TO_ITS_LABEL}{NAME}{SPEED}?\b(?:{NAMES_NO_THING}|{ENDS_IN_A_LABEL}|{IS_SHORT})(?! ?/ ?{PHASE})"
 )
 LIST_OF_SPEEDS = regex.compile(rf"(?r){RATE_UNIT}[)\]]? ?[:–-] +{ITEMS}")
 OTHER_KEY = r"\b(?:times?|latency|duration|seconds|tokens|lengths?|sizes?|power|watts|memory)(?: ?\(\w+\))?"
 LIST_OF_SOMETHING_ELSE = regex.compile(rf"(?r){OTHER_KEY}: +{ITEMS}")
 
 SLASH = regex.compile(rf" ?/ ?{HEDGE}?")
+SLASH_BEFORE = regex.compile(r"(?r)\p{L} ?/ ?\p{L}[^\n/\d]{0,24}|\d ?/ ?~?")
+NAMES_THE_HALVES = regex.compile(r"[^\n.,;]{0,24}(?:/|respectively)")
 PLAIN_PREFILL, PLAIN_DECODE = rf"(?P<prefill>{one_of(WORDS.prefill)})\d*", rf"(?P<decode>{one_of(WORDS.decode)})\d*"
 PAIR = rf"(?:{PLAIN_PREFILL} ?/ ?{PLAIN_DECODE}|{PLAIN_DECODE} ?/ ?{PLAIN_PREFILL})"
 PAIR_BEFORE = regex.compile(rf"(?r){NAME_START}{PAIR}{SPEED}?(?:{IS}| ){HEDGE}?")

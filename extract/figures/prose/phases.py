@@ -10,15 +10,15 @@ import regex
 from benchsift.extract.figure import Figure, make_figure
 from benchsift.extract.figures.prose import patterns
 from benchsift.extract.figures.prose import phase_patterns as labels
-from benchsift.extract.figures.prose.amounts import Amount, after, before, has_other_unit, is_difference
+from benchsift.extract.figures.prose.amounts import Amount, after, before, has_other_unit, is_difference, is_test_size
+from benchsift.extract.figures.prose.series import WIDEST_PAIR
 from benchsift.extract.mention import Mention
 from benchsift.extract.text.spans import Taken
+from benchsift.normalize.quantities.numbers import read_number
 
 RULE = "phase and number"
 SIBLING_REACH = 60
-FAR_SLOWER = 3
-# "Pp 512" and "tg 128" name tests.
-LEAST_TEST_SIZE = 128
+FAR_SLOWER, NARROWEST_PAIR = 3, 5
 # Alone, a smaller "pp" is a count of pipeline stages, or percentage points.
 LEAST_LONE_PP = 30
 
@@ -47,6 +47,8 @@ def name_phases(figures: list[Figure], lower: str) -> None:
         if key := next(filter(None, keys), None):
             _give(figure, key, "prefill" if key["prefill"] else "decode")
     for first, second in pairwise(figures):
+        if _are_both_phases(first, second, lower):
+            first.metric = "prefill"
         if (going_in := after(labels.IN, lower, first.stop)) and (coming_out := after(labels.OUT, lower, second.stop)):
             _give(first, going_in, "prefill")
             _give(second, coming_out, "decode")
@@ -55,6 +57,17 @@ def name_phases(figures: list[Figure], lower: str) -> None:
         phases = {figure.given["metric"].value for figure in (first, second) if "metric" in figure.given}
         if is_sum and len(phases) == 2 and (total := before(labels.TOTAL_BEFORE, lower, third.start)):
             _give(third, total, "end_to_end")
+
+
+def _are_both_phases(first: Figure, second: Figure, lower: str) -> bool:
+    """With no word on either, "950/28 t/s" is a prefill and a decode speed."""
+    if first.given or second.given or first.metric or not first.unit == second.unit == "tok/s":
+        return False
+    if first.value < NARROWEST_PAIR * second.value or not labels.SLASH.fullmatch(lower, first.stop, second.start):
+        return False
+    return not before(labels.SLASH_BEFORE, lower, first.start) and not after(
+        labels.NAMES_THE_HALVES, lower, second.stop
+    )
 
 
 def find_labelled(amounts: list[Amount], with_unit: list[Figure], names: Taken) -> list[Figure]:
@@ -89,10 +102,6 @@ def _keep_label_from_next(each: Labelled, figure: Figure, beside: list[Figure]) 
         follows = each.amount.start() < each.label.start() and 0 < other.start - each.label.end() <= len(" and ~")
         if follows and other.value * FAR_SLOWER < figure.value and each.metric == "prefill" and not other.given:
             other.metric = "decode"
-
-
-def is_test_size(count: float) -> bool:
-    return count >= LEAST_TEST_SIZE and count % 1 == 0 and int(count).bit_count() == 1
 
 
 def _give(figure: Figure, label: regex.Match[str], metric: str) -> None:
@@ -139,13 +148,21 @@ def _labelled(amounts: list[Amount], with_unit: list[Figure]) -> Iterator[Labell
 def _is_speed(each: Labelled, figure: Figure, siblings: list[Labelled], beside: list[Figure]) -> bool:
     """`siblings` are labelled with the other phase, and `beside` have a unit."""
     label, lower = each.label, each.amount.string
+    if label.groupdict().get("preposition"):
+        # "8 for decode" may count threads, so the other phase's speed must be near, and fit.
+        others = [*(read_number(one.amount["low"]) or 0 for one in siblings), *(one.value for one in beside)]
+        ratios = (
+            figure.value / other if each.metric == "prefill" else other / figure.value for other in others if other
+        )
+        return any(FAR_SLOWER < ratio < WIDEST_PAIR for ratio in ratios)
     if label["speed"] or before(labels.LIST_OF_SPEEDS, lower, label.start()):
         return True
     if label["loose"]:
         has_decimals = any("." in other.amount["low"] and not other.amount[0].endswith("k") for other in siblings)
         return each.metric == "prefill" and (has_decimals or any(_is_its_decode(figure, one) for one in beside))
     if label[each.metric] in ("pp", "tg", "p/p", "t/g"):
-        return bool(siblings) or each.metric == "decode" or figure.value >= LEAST_LONE_PP
+        is_sure = figure.value >= LEAST_LONE_PP or (beside and figure.precision < 1)
+        return bool(siblings or each.metric == "decode" or is_sure)
     looks_measured = figure.precision < 1 or figure.bound or figure.value_max or label.start() > figure.start
     return bool(siblings or (beside and (looks_measured or after(labels.CHANGES_TO, lower, figure.stop))))
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from benchsift.extract.figure import Figure, make_figure
 from benchsift.extract.figures.prose import patterns
-from benchsift.extract.figures.prose.amounts import Amount, before
+from benchsift.extract.figures.prose.amounts import Amount, before, is_test_size
 from benchsift.extract.text.spans import Taken
 
 LONGEST_LIST = 8
@@ -50,6 +50,8 @@ def sharing_unit(earlier: list[Amount], figure: Figure, unit: str, names: Taken)
         if not is_pair and not 1 / WIDEST_RATIO < ratio < WIDEST_RATIO:
             return
         is_length = amount[0].endswith("k") and lower.endswith(("at ", "@", "@ "), 0, start)
+        is_length = is_length or bool(join[0].startswith(",") and before(patterns.AT_A_LENGTH, lower, start))
+        is_length = is_length or (following.precision < 1 and shared.precision == 1 and is_test_size(shared.value))
         is_aside = join[0].startswith(",") and following is figure and " and " not in join[0]
         if is_length or is_aside or before(patterns.A_SETTING, lower, start):
             return

@@ -52,7 +52,13 @@ def _unit_after(amount: Amount, names: Taken) -> Told | None:
             return None
         return Told(f"token / {unit.lastgroup or 's'}", "number and unit", unit.end())
     if unit := after(patterns.TIME_A_TOKEN_AFTER, lower, end):
-        return None if _is_next_key(amount, unit) else Told(f"{unit.lastgroup} / token", "time a token", unit.end())
+        is_part = before(patterns.PART_BEFORE, lower, start) or after(patterns.PART_AFTER, lower, unit.end())
+        if is_part or _is_next_key(amount, unit):
+            return None
+        return Told(f"{unit.lastgroup} / token", "time a token", unit.end())
+    if unit := after(patterns.A_SECOND_AFTER, lower, end):
+        is_named = after(patterns.PHASE_AFTER, lower, unit.end()) or before(patterns.PHASE_BEFORE, lower, start)
+        return Told(RATE, "number and unit", unit.end()) if is_named else None
     if (tokens := after(patterns.ONLY_TOKENS_AFTER, lower, end)) and len(amount["low"].partition(".")[0]) <= 2:
         return Told(RATE, "number and unit", tokens.end()) if before(patterns.AT_A_SPEED, lower, start) else None
     if not lower.isascii() and (tokens := after(patterns.TOKENS_AFTER, lower, end)):

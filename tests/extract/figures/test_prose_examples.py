@@ -303,13 +303,45 @@ REPORTS = {
     "I get 42.1 t/s (std 0.4 t/s).": "42.1",
     "Δ +3.1 tok/s, for 42 tok/s in all.": "42",
 }
-EXAMPLES = REPORTS | NUMBERS | LANGUAGES | KEYS | PHASES | SERIES | DIFFERENCES | TIMES
+UNSAID = {
+    "I get 870/31 t/s with this build.": "prefill 870, 31",
+    "Phi-4 on the L4: 2300 t/s / 33 t/s": "prefill 2300, 33",
+    "I get 640 for prefill and 44 t/s for decode.": "prefill 640, 44",
+    "It is quick: 1100 tps on prompt processing, 14 to 21 on token generation.": "prefill 1100, 14-21",
+    "I get 44 t/s, with the threads at 24 for decode.": "44",
+    "It does 340/s ingestion and 17/s generation.": "prefill 340, 17",
+    "prefill 1.7k, decode 53": "prefill 1700, 53",
+    "Speeds: 53 decode, 1700 prefill": "53, prefill 1700",
+    "prefill: 31 tokens, 5.0 s (6.2 tok/s)": "prefill 6.2",
+    "pp512 @ d8192: 1430.2\ntg128 @ d8192: 30.4": "prefill 1430.2, 30.4",
+    "pp4096 | 2011.93 ± 20.1 tg128 | 33.29 ± 0.4": "prefill 2011.93, 33.29",
+    "tg64@pp128: 22.5 t/s": "22.5",
+    "It runs at 53 tok/s (62 when the screen is off).": "53, 62",
+    "It starts at 53 tok/s and ends up near 37 by the time the window is full.": "53, 37",
+    "Tokens per second: Q4 43, Q5 37, Q3 51": "43, 37, 51",
+    "I get 47 t/s, acceptance around 70, so fine.": "47",
+    "The small one did 5.5 tok/s, 3 of 4 correct.": "5.5",
+    "n_decoded = 90 tg = 29.7 t/s": "29.7",
+    "Decode was 29.4 and 28.2 tok/s when generating 40, 80 and 250 tokens.": "29.4, 28.2",
+    "Prefill was 9100 tok/s at 512 tokens, 8900 tok/s at 1500, and 131.5 tok/s decode.": (
+        "prefill 9100, prefill 8900, 131.5"
+    ),
+    "Prefill by ubatch 256/512 → 410.5/471.8 t/s": "prefill 410.5, prefill 471.8",
+    "decode 0.5 s/token (flash I/O 0.31 s/token)\n\nstall 0.08 s/token": "2",
+    "The standard deviation was generally < 1 tok/s.": "",
+    "The two were less than 2 tok/s apart.": "",
+    "+5 tok/s from overclocking": "",
+    "It needs 24,5 GB, and I get 48,938 tok/s.": "48.938",
+    "Served with vLLM 0.29KTS-1 at 31 t/s.": "31",
+    "It has 60 ms warm TTFT.": "ttft 0.06",
+    "* 4 seconds Time-to-First-Token": "ttft 4",
+    "TTFT was 0.24 s, measured after 60 s of idling.": "ttft 0.24",
+}
+EXAMPLES = REPORTS | NUMBERS | LANGUAGES | KEYS | PHASES | SERIES | DIFFERENCES | TIMES | UNSAID
 STILL_WRONG = {
     "Qwen3-32B does 42 tok/s, Gemma 3 27B 30.",
     "I get 42toks.",
     "I get 42 tokens generation speed.",
-    "Prefill is quicker on CUDA, at 940 t/s, whereas SYCL is near 700 t/s.",
-    "Prefill reached 260 t/s. At 20k tokens, throughput was 215 t/s.",
     "The speed is 42/s for Qwen3-32B, in tokens per second.",
     "The database does 4,000 TPS (transactions per second).",
     "I get 35·5 tok/s.",

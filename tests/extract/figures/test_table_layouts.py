@@ -27,6 +27,30 @@ LAYOUTS = {
     "lengths beside a unit": (md("Prompt | Output | tok/s", "1873 | 411 | 17.5"), "17.5d@1873"),
     "words run together": (md("Card | PromptSpeed | GenSpeed", "A2 | 410.2 | 17.5"), "410.2p 17.5d"),
     "keys of a script": (md("card | prompt_tps | gen_tps | peak_mem_gb", "A2 | 410.2 | 17.5 | 9"), "410.2p 17.5d"),
+    "in and out over units": (md("Card | In | Out", "A2 | 410 t/s | 17.5 t/s"), "410p 17.5d"),
+    "a total beside the output": (md("Card | Out tok/s | Tot tok/s", "L4 | 283.1 | 965.8"), "283.1d 965.8e"),
+    "a part of a token's time": (md("Split | tok/s | Disk I/O ms/tok", "none | 12.5 | 28.4ms"), "12.5d"),
+    "a time for a token in the same cell": (md("Metric | Value", "Decode | 41.76 t/s (23.95 ms/token)"), "41.76d"),
+    "a way of training in each row": (md("Card | tok/s | Method", "L4 | 8100.5 | LoRA", "A2 | 2400.2 | QLoRA"), ""),
+    "beside a perplexity": (md("Cache | Mean KLD | tok/s", "a | 0.003 | 850.8", "b | 0.02 | 634.1"), "850.8p 634.1p"),
+    "rising with the prompt": (md("Prompt size | Speed", "500 | 291 t/s", "4000 | 702 t/s"), "291p@500 702p@4000"),
+    "the unit in one run's cells": (
+        md("Task | Otter | Heron", "code | 41.2 tok/s | 35.5", "prose | 30.1 tok/s | 28.4"),
+        "41.2d 35.5d 30.1d 28.4d",
+    ),
+    "scores under a unit": (
+        "Speeds in t/s come later:\n\n"
+        + md("Quant | MMLU | GPQA | Foo", "a | 85.6 | 74.9 | 62.3", "b | 85.1 | 73.2 | 61.5"),
+        "",
+    ),
+    "a pattern with pipes": (md("ot | test | t/s", r"ffn_(up|down)_exps=CPU | tg128 | 44.6 ± 0.1"), "44.6d"),
+    "pairs in a list": ("Results (tg / pp, t/s)\n\nA2: 17.5 / 410\n\nL4: 31.2 / 905", "17.5d 410p 31.2d 905p"),
+    "a list under a sentence": ("These are my speeds in tokens per second.\n\nA2 - 17.5\n\nL4 - 31.2", "17.5d 31.2d"),
+    "rows that end in a commit": (
+        "Chip pp t/s tg t/s Commit\n\nRX 580 258.03 ± 0.7 39.32 ± 0.1 ab12c3d\n\n"
+        "RX 470 218.07 ± 0.5 38.63 ± 0.2 e4f5a67",
+        "258.03p 39.32d 218.07p 38.63d",
+    ),
     "a rating": (md("Model | Speed | Quality", "Phi-4 | 9 | 6", "Gemma 3 27B | 4 | 8"), ""),
     "a clock": (md("RAM speed | t/s", "4800 | 7.1", "6000 | 8.6"), "7.1d 8.6d"),
     "a difference with its unit": (md("Card | Old | New | Delta", "L4 | 31 t/s | 38 t/s | 7 t/s"), "31d 38d"),
@@ -329,3 +353,21 @@ def test_cards_that_span_quants_in_html(results):
         "<tr><th>Q4_0<th>Q8_0<th>Q4_0<th>Q8_0</tr><tr><td>Phi-4<td>71.2<td>48.1<td>30.5<td>20.2</tr></table>"
     )
     assert results(text, "hardware quant") == [(card, q) for card in ("RTX 3090", "M2 Max") for q in ("Q4_0", "Q8_0")]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        md("Depth | f16 | q8_0 | turbo3", "0 | 89.4 | 87.4 | 79.5"),
+        md("Run | tok/s", "f16 | 89.4", "q8_0 | 87.4", "turbo3 | 79.5"),
+    ],
+)
+def test_formats_beside_one_that_only_caches_have(results, table):
+    text = f"Phi-4 Q4_K_M on an L4\n\nDecode in tok/s:\n\n{table}"
+    assert results(text, "quant kv_k") == [("Q4_K_M", cache) for cache in ("f16", "q8_0", "turbo3")]
+
+
+def test_a_second_table_whose_header_was_left_out(results):
+    wide = md("model | ot | test | t/s", "qwen3 8B Q8_0 | exps=CPU | tg128 | 44.6 ± 0.1")
+    narrow = "|---|---|---|\n| qwen3 8B Q8_0 | pp512 | 778.2 ± 0.9 |\n| qwen3 8B Q8_0 | tg128 | 15.4 ± 0.1 |"
+    assert results(f"My runs\n\n{wide}\n{narrow}") == [44.6, 778.2, 15.4]

@@ -3,6 +3,8 @@
 import pytest
 
 RESULTS = [
+    "I didn't expect 45 t/s out of this card, but here we are.",
+    "No matter what I change, it won't go past 12 t/s.",
     "On Linux I will usually get about 21 t/s.",
     "Same here, about 14 t/s with the Q4.",
     "Around 14 t/s on a 3060.",
@@ -88,6 +90,17 @@ NO_RESULTS = [
     "There is no way it does 100 t/s.",
     "I would rather have a smart model at 5 t/s.",
     "Enjoy your 1 t/s.",
+    "The calculator says 40 t/s.",
+    "Gemini says I'd get around 40 t/s.",
+    "That works out to 40 t/s at best.",
+    "The bus caps it at roughly 14 tok/s in theory.",
+    "Does anyone get more than 40 t/s?",
+    "Which card should I buy? With like 50 tokens per second.",
+    "Anything around 15 tok/s works for me.",
+    "Speed matters less, even 2-3 t/s overnight is OK.",
+    "10 t/s is my floor.",
+    "Minimum acceptable speed: 15 tok/s",
+    "The codec squeezes audio to ~15 tokens/sec.",
     "Fine-tuning ran at 2,400 tok/s.",
     "The TTS model has a TTFT of 90 ms.",
     "The stream is rate-limited to 20 tokens/s.",

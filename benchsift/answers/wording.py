@@ -14,6 +14,7 @@ CAVEATS = {"broken": "a broken run", "superseded": "before a fix", "slow": "far 
 LEFT_OUT = {
     "doubtful": "under the confidence threshold",
     "impossible": "faster than the hardware can be",
+    "too_large": "on cards that cannot hold the model",
     "short_prompt": "of prefill on under 100 tokens",
     "estimated": "estimated",
     "rejected": "rejected",

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from benchsift.answers.wording import listed
@@ -36,7 +36,7 @@ class SetupReader:
         assumed, notes = assumptions(), list[str]()
         model, rig = self._specs.model(setup.model), self.rig(setup.hardware, setup.memory_gb)
         if model.base is None and self._is_slip(setup.model):
-            raise NoEstimateError(self._specs.unknown_model(setup.model))
+            raise self._specs.unknown_model(setup.model)
         quant, bits = self._quant(setup.quant, model, notes)
         depth, concurrency = setup.depth or assumed.depth, setup.concurrency or 1
         kv_share = self._specs.kv_share(self._kv_type(setup.kv))
@@ -70,10 +70,8 @@ class SetupReader:
 
     def _rig(self, text: str, memory_gb: float | None = None) -> RigSpec:
         """`memory_gb` is that of the whole rig."""
-        names = self._specs.devices
-        if not (read := names.read_rig(text)):
-            advice = f" Did you mean {listed(near, 'or')}?" if (near := names.suggest(text)) else ""
-            raise NoEstimateError(f"No hardware is known as {text[:100]!r}.{advice}")
+        if not (read := self._specs.devices.read_rig(text)):
+            raise self._specs.unknown_hardware(text)
         rig = self._specs.rig(read.value)
         if rig.cards > MOST_CARDS:
             raise NoEstimateError(f"An estimate is for {MOST_CARDS} cards at most.")
@@ -89,8 +87,7 @@ class SetupReader:
         # Of a compound such as "AWQ 8-bit" or "INT4-AutoRound", the part with a digit gives the width.
         parts = sorted(QUANT_PART.findall(text), key=str.isalpha)
         if not (read := next(filter(None, map(quants.read, [text, *parts])), None)):
-            advice = f" Did you mean {listed(near, 'or')}?" if (near := quants.suggest(text)) else ""
-            raise NoEstimateError(f"No quant is known as {text[:100]!r}.{advice}")
+            raise NoEstimateError(f"No quant is known as {text[:100]!r}.", partial(quants.suggest, text))
         bits = model.native.bits_per_weight if model.native else self._specs.bits_per_weight(read.value)
         if not bits:
             notes.append(f"{read.value} comes in several widths, and is taken to be as large as {usual}.")

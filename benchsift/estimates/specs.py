@@ -1,6 +1,6 @@
 """Canonical names in, the numbers that set a speed out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -21,7 +21,18 @@ USUAL_FLOPS_PER_BYTE = 40
 
 
 class NoEstimateError(BenchsiftError):
-    """The setup cannot be estimated, and the message says why."""
+    """The setup cannot be estimated, and the message says why.
+
+    `meant` gives the names to offer instead. It is called only for a message, as a fit passes over many such errors.
+    """
+
+    def __init__(self, reason: str, meant: Callable[[], Sequence[str]] = tuple, advice: str = "") -> None:
+        super().__init__(reason)
+        self._meant, self._advice = meant, advice
+
+    def __str__(self) -> str:
+        question = f"Did you mean {listed(names, 'or')}?" if (names := self._meant()) else ""
+        return " ".join(filter(None, (super().__str__(), question, self._advice)))
 
 
 class ModelSpec(NamedTuple):
@@ -74,7 +85,7 @@ class Specs:
         if entry := self._listed.get(text):
             return _of_entry(entry.name, entry)
         if not (read := self.models.read(text)):
-            raise NoEstimateError(self.unknown_model(text))
+            raise self.unknown_model(text)
         name = read.value
         if entry := self._listed.get(name.name):
             return _of_entry(entry.name, entry)
@@ -87,14 +98,17 @@ class Specs:
         if meant:
             raise NoEstimateError(f"{text[:100]!r} may mean {listed([each.name for each in meant], 'or')}. Name one.")
         if not (total := name.total_params_b):
-            raise NoEstimateError(self.unknown_model(text))
+            raise self.unknown_model(text)
         active = min(name.active_params_b or total, total)
         kv_bytes = assumptions().kv_bytes_per_token
         return ModelSpec(name.name, None, None, total, active, _usual_layers(active), kv_bytes, None, None)
 
-    def unknown_model(self, text: str) -> str:
-        advice = f" Did you mean {listed(near, 'or')}?" if (near := self.models.suggest(text)) else ""
-        return f"No model is known as {text[:100]!r}.{advice} A size alone will do: 32B, or 30B-A3B."
+    def unknown_model(self, text: str) -> NoEstimateError:
+        advice = "A size alone will do: 32B, or 30B-A3B."
+        return NoEstimateError(f"No model is known as {text[:100]!r}.", lambda: self.models.suggest(text), advice)
+
+    def unknown_hardware(self, text: str) -> NoEstimateError:
+        return NoEstimateError(f"No hardware is known as {text[:100]!r}.", lambda: self.devices.suggest(text))
 
     def _rig(self, devices: tuple[Device, ...]) -> RigSpec:
         """A CPU beside a card is its host, and does not count."""
@@ -131,15 +145,16 @@ class Specs:
             return entry
         if self.devices.refines("CPU", device.name):
             return DeviceEntry(name=device.name, vendor="unknown", kind="cpu")
-        advice = f" Did you mean {listed(near, 'or')}?" if (near := self.devices.suggest(device.name)) else ""
-        raise NoEstimateError(f"No hardware is known as {device.name[:100]!r}.{advice}")
+        raise self.unknown_hardware(device.name)
 
     def _check(self, device: Device, entry: DeviceEntry) -> None:
         if device.count is None:
             raise NoEstimateError(f"Say how many: 2x {entry.name}.")
         if entry.vague and entry.kind != "cpu" and not entry.bandwidth_gb_s:
-            members = [each.name for each in self.devices.matching(entry.name)[1:]]
-            raise NoEstimateError(f"{entry.name} may mean {listed(members, 'or') or 'several devices'}. Name one.")
+            raise NoEstimateError(
+                f"{entry.name} may mean several devices.",
+                lambda: [each.name for each in self.devices.matching(entry.name)[1:]],
+            )
         if entry.kind == "gpu" and not entry.integrated and not entry.bandwidth_gb_s:
             raise NoEstimateError(f"The bandwidth of {entry.name} is not known. Add it to your own names.")
 

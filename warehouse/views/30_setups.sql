@@ -86,7 +86,11 @@ WITH specified AS (
         coalesce(
             try_cast(given.flags ->> 'speculative' AS BOOLEAN), try_cast(given.flags ->> 'draft_max' AS DOUBLE) > 0, false
         ) AS speculative,
-        given.run_id IN (FROM runs_under_load()) AS is_under_load
+        given.run_id IN (FROM runs_under_load()) AS is_under_load,
+        given.status IN ('accepted', 'corrected') AS is_reviewed,
+        total_params_b * least_bytes > 1.1 * most_vram_gb AS outgrows_cards,
+        try_cast(given.flags ->> 'cpu_moe' AS BOOLEAN) OR try_cast(given.flags ->> 'cpu_moe_layers' AS DOUBLE) > 0
+            AS keeps_experts_on_host
     FROM query_table(source) AS given
     LEFT JOIN known_quants AS known ON known.name = given.quant
     LEFT JOIN known_models ON known_models.name = given.model
@@ -95,9 +99,18 @@ WITH specified AS (
 filled AS (
     SELECT * EXCLUDE (is_under_load) REPLACE (
         rig_label(hardware) AS hardware,
-        coalesce(placement, CASE WHEN total_params_b * least_bytes > 1.1 * most_vram_gb THEN 'hybrid' END) AS placement,
+        CASE
+            WHEN placement IS NULL AND outgrows_cards THEN 'hybrid'
+            -- "All layers on the GPU" is said of runs whose experts are not.
+            WHEN coalesce(placement, 'gpu') = 'gpu' AND NOT is_reviewed AND keeps_experts_on_host AND most_vram_gb > 0
+                AND active_params_b < total_params_b THEN 'hybrid'
+            ELSE placement
+        END AS placement,
         -- With several requests at once, a bare speed may be each one's or their sum.
-        coalesce(scope, CASE WHEN coalesce(concurrency, 1) = 1 OR metric = 'ttft' THEN 'stream' END) AS scope,
+        CASE
+            WHEN concurrency = 1 THEN 'stream'
+            ELSE coalesce(scope, CASE WHEN concurrency IS NULL OR metric = 'ttft' THEN 'stream' END)
+        END AS scope,
         coalesce(prompt_cache, 'cold') AS prompt_cache,
         -- A sum over an unknown number of requests is not one request.
         coalesce(concurrency, CASE WHEN scope IS DISTINCT FROM 'aggregate' AND NOT is_under_load THEN 1 END)
@@ -108,20 +121,22 @@ filled AS (
 SELECT
     * EXCLUDE (
         total_params_b, active_params_b, bytes, least_bytes, most_bytes, most_vram_gb, least_bandwidth_gb_s,
-        most_bandwidth_gb_s, most_tflops
+        most_bandwidth_gb_s, most_tflops, is_reviewed, outgrows_cards, keeps_experts_on_host
     ),
     band_start(depth) AS depth_from,
     CASE
         WHEN placement IS DISTINCT FROM 'hybrid' THEN NULL
-        WHEN try_cast(flags ->> 'cpu_moe' AS BOOLEAN) OR try_cast(flags ->> 'cpu_moe_layers' AS DOUBLE) > 0
-            OR (flags ->> 'override_tensor') IS NOT NULL AND active_params_b < total_params_b THEN 'experts'
+        WHEN keeps_experts_on_host OR (flags ->> 'override_tensor') IS NOT NULL AND active_params_b < total_params_b
+            THEN 'experts'
         WHEN try_cast(flags ->> 'gpu_layers' AS DOUBLE) BETWEEN 1 AND 98 AND active_params_b < total_params_b
             THEN 'layers'
     END AS offloaded,
     CASE
         WHEN metric = 'prefill' AND depth BETWEEN 1 AND 99 THEN 'short_prompt'
         -- A reviewer outranks a spec, and a service's hardware is hearsay.
-        WHEN status IN ('accepted', 'corrected') OR placement = 'cloud' THEN NULL
+        WHEN is_reviewed OR placement = 'cloud' THEN NULL
+        -- The rig, the quant or the placement was misread, and nothing tells which.
+        WHEN placement = 'gpu' AND outgrows_cards THEN 'too_large'
         WHEN metric = 'decode' AND scope = 'stream'
             AND value * active_params_b * least_bytes > 1.3 * most_bandwidth_gb_s * if(speculative, 4, 1)
             THEN 'impossible'

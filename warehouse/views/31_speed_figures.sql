@@ -147,22 +147,22 @@ FROM with_setups('all_measurements')
 WHERE reason IS NOT NULL AND unit IN ('tok/s', 's');
 COMMENT ON VIEW left_out_speeds IS 'The speeds and first-token times that `speeds` and `compare` do not show';
 COMMENT ON COLUMN left_out_speeds.reason IS
-    'rejected, estimated, impossible, short_prompt, doubtful, or incomplete (no model or no hardware)';
+    'rejected, estimated, impossible, too_large, short_prompt, doubtful, or incomplete (no model or no hardware)';
 COMMENT ON COLUMN left_out_speeds.hardware IS 'The rig as text';
 
 -- The fit weighs a row by its confidence and discounts outliers, so it gains from rows too doubtful to be shown.
 CREATE VIEW fitting_speeds AS
+WITH setups AS (FROM with_setups('measurements'))
 SELECT
-    setup.id, post_id, reporter_of(author, report_id) AS reporter, created,
-    coalesce(url, reddit_link(post_id, thread_id)) AS link, model, hardware, devices, quant, engine, placement, bound, basis,
+    id, post_id, reporter_of(author, report_id) AS reporter, created, link, remarks,
+    model, hardware, devices, quant, engine, placement, bound, basis,
     host_cpu, host_ram_gb, kv_k, metric, scope, concurrency, speculative, depth,
     (value + coalesce(value_max, value)) / 2 AS speed,
     if(status IN ('accepted', 'corrected'), 1, confidence) AS confidence,
-    setup.id IN (SELECT id FROM trusted_speeds) AS trusted
-FROM with_setups('measurements') AS setup
-JOIN posts_with_rows() AS post ON post.id = post_id
+    id IN (SELECT id FROM trusted_speeds) AS trusted
+FROM with_sources('setups') AS setup
 WHERE metric IN ('decode', 'prefill') AND basis <> 'estimated' AND value > 0 AND flaw IS NULL
-    AND coalesce(caveat, 'typical') = 'typical'
+    AND coalesce(caveat, 'typical') = 'typical' AND 'aside' NOT IN remarks
     AND model IS NOT NULL AND hardware IS NOT NULL AND placement IS DISTINCT FROM 'cloud' AND prompt_cache = 'cold'
     AND scope IS NOT NULL AND concurrency > 0 AND coalesce(statistic, 'mean') IN ('mean', 'median', 'p50')
     AND (status IN ('accepted', 'corrected') OR setup.confidence >= 0.3);

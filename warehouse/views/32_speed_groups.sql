@@ -1,14 +1,16 @@
 -- Two people with one setup differ by about a quarter. Halfway between figures further apart lies one that nobody got.
-CREATE OR REPLACE MACRO middle(figure) AS CASE
-    WHEN median(figure) <= 1.125 * quantile_disc(figure, 0.5) THEN median(figure) ELSE quantile_disc(figure, 0.5)
+CREATE OR REPLACE MACRO middle(figure, unit) AS CASE
+    WHEN median(figure) <= 1.125 * quantile_disc(figure, 0.5) THEN median(figure)
+    WHEN any_value(unit) = 's' THEN -quantile_disc(-figure, 0.5)
+    ELSE quantile_disc(figure, 0.5)
 END;
-COMMENT ON MACRO middle IS 'The median; but of two middle figures that are over a quarter apart, the lower';
+COMMENT ON MACRO middle IS 'The median; but of two middle figures that are over a quarter apart, the slower';
 
 -- `apart_by` is an expression on the rows. Those on which it differs are not pooled, and `apart` gives its value.
 CREATE OR REPLACE MACRO pool_speeds(source, by_bits := false, by_engine := false, apart_by := NULL::VARCHAR) AS TABLE
 SELECT
     * EXCLUDE (reporter, speed, low, high, bound, cited, report_ids, ids),
-    middle(speed) AS median, min(low) AS low, max(high) AS high,
+    middle(speed, unit) AS median, min(low) AS low, max(high) AS high,
     quantile_cont(speed, 0.25) AS q1, quantile_cont(speed, 0.75) AS q3,
     CASE WHEN count(bound) = count(*) AND min(bound) = max(bound) THEN min(bound) END AS bound,
     bool_and(cited) AS cited,
@@ -22,7 +24,7 @@ FROM (
         CASE WHEN by_engine OR engines_differ THEN engine END AS engine,
         placement, metric, unit, scope, concurrency, speculative, prompt_cache, depth_from, offloaded, caveat, variant,
         apart_by AS apart, reporter,
-        coalesce(middle(CASE WHEN typical THEN speed END), middle(speed)) AS speed,
+        coalesce(middle(CASE WHEN typical THEN speed END, unit), middle(speed, unit)) AS speed,
         coalesce(min(value) FILTER (NOT is_aside), min(value)) AS low,
         coalesce(max(coalesce(value_max, value)) FILTER (NOT is_aside), max(coalesce(value_max, value))) AS high,
         CASE

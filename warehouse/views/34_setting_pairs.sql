@@ -18,7 +18,7 @@ WITH runs AS (
             'prompt_cache': prompt_cache, 'depth_from': depth_from
         } AS setup,
         settings || ['speculative=' || speculative] AS own,
-        coalesce(middle(CASE WHEN typical THEN speed END), middle(speed)) AS median,
+        coalesce(middle(CASE WHEN typical THEN speed END, unit), middle(speed, unit)) AS median,
         CASE
             WHEN bool_and(bound IS NOT DISTINCT FROM 'at_least' OR statistic IS NOT DISTINCT FROM 'min') THEN 'at_least'
             WHEN bool_and(bound IS NOT DISTINCT FROM 'at_most' OR statistic IS NOT DISTINCT FROM 'max') THEN 'at_most'

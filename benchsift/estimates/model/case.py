@@ -56,6 +56,11 @@ class Case(NamedTuple):
         return "cpu" if self.rig.kind == "cpu" else "offloaded" if self.host_share else "gpu"
 
     @property
+    def range_class(self) -> str:
+        """Cases whose reports scatter alike."""
+        return f"gpu, {'sparse' if self.model.is_sparse else 'dense'}" if self.regime == "gpu" else self.regime
+
+    @property
     def is_serving(self) -> bool:
         assumed = assumptions()
         return self.engine in assumed.serving_engines if self.engine else self.quant in assumed.serving_quants

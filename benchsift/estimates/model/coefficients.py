@@ -22,7 +22,7 @@ class Priors(BaseModel):
 class Coefficients(BaseModel):
     """One metric's fit. Parameters are logarithms, and an effect is its size and how many reporters it rests on.
 
-    `ranges` has, for each regime, between which multiples of an estimate's deviation 80% of unseen reports lay.
+    `ranges` has, for each range class, between which multiples of an estimate's deviation 80% of unseen reports lay.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid")

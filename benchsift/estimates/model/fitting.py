@@ -18,9 +18,8 @@ from benchsift.estimates.model.coefficients import NORMAL_RANGE, Coefficients, p
 from benchsift.estimates.model.formula import Array, Named, columns_of, log_speed
 from benchsift.estimates.model.reports import Report
 
-# These two are facts of a report, and no part of an estimate.
-REPORTER, DOUBT = "reporter", "doubt"
-DEGREES_OF_FREEDOM = 3
+REPORTER = "reporter"
+DEGREES_OF_FREEDOM = 2
 # Beyond this many setups, a reporter's further ones count for less and less.
 SETUPS_IN_FULL = 3
 SWEEPS = 8
@@ -49,7 +48,7 @@ class Fit:
         shift, variance = np.array([self._effects(case) for case in cases]).reshape(-1, 2).T
         variance = variance + DEPTH_DEVIATION**2 * x.depth / 1e5 + (CROWD_DEVIATION * np.log(x.concurrency)) ** 2
         middle, deviation = log_speed(self.metric, x, own.parameters) + shift, np.sqrt(variance)
-        below, above = np.array([own.ranges.get(case.regime, NORMAL_RANGE) for case in cases]).reshape(-1, 2).T
+        below, above = np.array([own.ranges.get(case.range_class, NORMAL_RANGE) for case in cases]).reshape(-1, 2).T
         low, high = np.exp(middle + below * deviation), np.exp(middle + above * deviation)
         return Predictions(np.exp(middle), low, high, deviation)
 
@@ -135,7 +134,7 @@ def fit(metric: str, reports: Sequence[Report], start: Coefficients | None = Non
     if not (reports := [report for report in reports if report.metric == metric]):
         return Fit(metric, start)
 
-    traits = [_traits(report) for report in reports]
+    traits = [report.case.traits() | report.facts() for report in reports]
     reporters = np.unique([report.reporter for report in reports], return_inverse=True)[1]
     effects = {
         kind: _Effects([each[kind] for each in traits], reporters, width) for kind, width in prior.effects.items()
@@ -161,7 +160,7 @@ def fit(metric: str, reports: Sequence[Report], start: Coefficients | None = Non
                 of_kind.refit(residuals, weights)
 
     fitted = {}
-    for kind in prior.effects.keys() - {REPORTER, DOUBT}:
+    for kind in prior.effects.keys() - reports[0].facts().keys():
         of_kind = effects[kind]
         found = zip(of_kind.sizes.tolist(), (of_kind.reporters(trust) + of_kind.inherited).tolist(), strict=True)
         fitted[kind] = start.effects.get(kind, {}) | {
@@ -169,12 +168,6 @@ def fit(metric: str, reports: Sequence[Report], start: Coefficients | None = Non
         }
     moved = dict(zip(names, parameters.tolist(), strict=True))
     return Fit(metric, start.model_copy(update={"parameters": moved, "effects": fitted}))
-
-
-def _traits(report: Report) -> dict[str, str | None]:
-    """Doubtful rows err to one side: one that misses a card, say, looks like a very fast offloaded run."""
-    doubt = None if report.record["trusted"] else report.case.regime
-    return report.case.traits() | {REPORTER: report.reporter, DOUBT: doubt}
 
 
 def _between_reporters(metric: str) -> float:

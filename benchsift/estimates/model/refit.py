@@ -50,7 +50,7 @@ def _trimmed(coefficients: Coefficients, ranges: dict[str, tuple[float, float]])
             }
             for kind, found in coefficients.effects.items()
         },
-        ranges={regime: (round(low, 2), round(high, 2)) for regime, (low, high) in ranges.items()},
+        ranges={kind: (round(low, 2), round(high, 2)) for kind, (low, high) in ranges.items()},
     )
 
 

@@ -10,11 +10,14 @@ from benchsift.estimates.specs import NoEstimateError, Specs
 from benchsift.normalize.values import Device
 from benchsift.warehouse.answers.selection import Record
 
+# A row that is right half the time counts for an eighth.
+CONFIDENCE_POWER = 3
 # People offload to make room for a context that they do not mention.
 LEAST_HOST_SHARE = 0.2
 # By how much weights that are said to be on the cards may outgrow them, as their size is only reckoned.
 SIZE_MARGIN = 1.2
-GUESS_WEIGHT = 0.4
+GUESS_WEIGHT = 0.25
+SHIFTING_REMARKS = ("drafting", "trouble", "before")
 
 
 class Report(NamedTuple):
@@ -26,6 +29,18 @@ class Report(NamedTuple):
     reporter: str
     weight: float
     record: Record
+
+    def facts(self) -> dict[str, str | None]:
+        """By kind of effect, what may shift this report and is no part of an estimate."""
+        remarks = [] if self.case.speculative else self.record["remarks"]
+        return {
+            "reporter": self.reporter,
+            # Doubtful rows err to one side: one that misses a card, say, looks like a very fast offloaded run.
+            "doubt": None if self.record["trusted"] else self.case.regime,
+            "remark": next((remark for remark in SHIFTING_REMARKS if remark in remarks), None),
+            # It may be a few words long, and their prefill is all overhead.
+            "unknown_prompt": self.case.regime if self.metric == "prefill" and not self.record["depth"] else None,
+        }
 
 
 def reports_of(records: Iterable[Record], specs: Specs) -> Iterator[Report]:
@@ -48,7 +63,7 @@ def _report(record: Record, specs: Specs) -> Report | None:
     bits = stated_bits or specs.bits_per_weight(assumed.quant) or 0
     depth, kv_share = record["depth"] or assumed.depth, specs.kv_share(record["kv_k"])
     need = need_of(model, bits, kv_share, depth)
-    weight = record["confidence"] ** 2 * (1 if stated_bits else GUESS_WEIGHT)
+    weight = record["confidence"] ** CONFIDENCE_POWER * (1 if stated_bits else GUESS_WEIGHT)
     share = 0.0
     if placement == "hybrid" and rig.kind != "gpu":
         return None

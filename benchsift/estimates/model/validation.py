@@ -43,7 +43,7 @@ def fold_of(reporter: str) -> int:
 
 
 def misses(metric: str, reports: Sequence[Report]) -> list[Miss]:
-    """For each trusted report with a quant and no draft, by a fit from the priors that leaves its reporter out."""
+    """For each trusted report of a stated setup, by a fit from the priors that leaves its reporter out."""
     found = []
     for fold in range(FOLDS):
         fitted = fit(metric, [report for report in reports if fold_of(report.reporter) != fold])
@@ -60,13 +60,13 @@ def misses(metric: str, reports: Sequence[Report]) -> list[Miss]:
 
 
 def ranges(found: Sequence[Miss]) -> dict[str, tuple[float, float]]:
-    """By regime, the 10th and 90th percentiles of the misses, in deviations."""
+    """By range class, the 10th and 90th percentiles of the misses, in deviations."""
     spans: dict[str, tuple[float, float]] = {}
-    for regime in sorted({miss.report.case.regime for miss in found}):
-        own = [miss for miss in found if miss.report.case.regime == regime]
+    for kind in sorted({miss.report.case.range_class for miss in found}):
+        own = [miss for miss in found if miss.report.case.range_class == kind]
         if len({miss.report.reporter for miss in own}) >= FEWEST_FOR_A_RANGE:
             scaled = [miss.log_ratio / miss.deviation for miss in own]
-            spans[regime] = (min(_percentile(scaled, own, 0.1), 0), max(_percentile(scaled, own, 0.9), 0))
+            spans[kind] = (min(_percentile(scaled, own, 0.1), 0), max(_percentile(scaled, own, 0.9), 0))
     return spans
 
 
@@ -74,9 +74,9 @@ def summary(found: Sequence[Miss], spans: dict[str, tuple[float, float]]) -> lis
     """For each part: its reporters, the median factor between estimate and report, and the share in range."""
     rows = []
     for name, belongs in PARTS.items():
-        if own := [miss for miss in found if belongs(miss.report) and miss.report.case.regime in spans]:
+        if own := [miss for miss in found if belongs(miss.report) and miss.report.case.range_class in spans]:
             error = np.exp(_percentile([abs(miss.log_ratio) for miss in own], own, 0.5))
-            limits = [spans[miss.report.case.regime] for miss in own]
+            limits = [spans[miss.report.case.range_class] for miss in own]
             inside = [
                 low <= miss.log_ratio / miss.deviation <= high for miss, (low, high) in zip(own, limits, strict=True)
             ]
@@ -86,7 +86,8 @@ def summary(found: Sequence[Miss], spans: dict[str, tuple[float, float]]) -> lis
 
 
 def _is_scored(report: Report) -> bool:
-    return bool(report.record["trusted"]) and bool(report.case.quant) and not report.case.speculative
+    is_stated = report.case.quant and not report.facts()["unknown_prompt"]
+    return bool(report.record["trusted"] and is_stated and not report.case.speculative)
 
 
 def _weights(found: Sequence[Miss]) -> list[float]:

@@ -23,6 +23,7 @@ class Assumptions(BaseModel):
     extra_bits: float
     buffers_gb: float
     system_gb: float
+    largest_desktop_gb: float
     host_bandwidth_gb_s: float
     serving_engines: frozenset[str]
     serving_quants: frozenset[str]

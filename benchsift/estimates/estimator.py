@@ -78,7 +78,7 @@ class Estimator:
         if read.room.verdict != "no":
             return read
         needed, memory = read.need.on(read.case.rig.cards), read.room.memory
-        has = f"{memory:g} GB" + (f" and {setup.ram_gb:g} GB of RAM" if read.case.rig.kind == "gpu" else "")
+        has = f"{memory:g} GB" + (f" and {setup.ram_gb:g} GB of RAM" if setup.ram_gb and read.room.on_host else "")
         return replace(_sized(read), reason=f"It does not fit: it needs {needed:,.0f} GB, and the rig has {has}.")
 
     def _answer(self, read: Reading, decode: Sequence[float], prefill: Sequence[float]) -> Estimate:

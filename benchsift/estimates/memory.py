@@ -31,7 +31,7 @@ class Room(NamedTuple):
 
 
 def need_of(model: ModelSpec, bits_per_weight: float, kv_share: float, tokens: float) -> Need:
-    cache = model.kv_bytes_per_token * kv_share * max(tokens, assumptions().context) / 1e9
+    cache = model.cache_gb_per_token * kv_share * max(tokens, assumptions().context)
     return Need(weights_gb(model.total, bits_per_weight) / GIB, cache / GIB)
 
 
@@ -50,7 +50,7 @@ def room_for(need: Need, rig: RigSpec, ram: float | None) -> Room:
     sizes = (ram * rig.cards,) if ram and len(rig.sizes) != 1 else rig.sizes
     if not sizes:
         return Room("unknown", None)
-    rooms = [Room(_verdict(need.on(rig.cards), size, "unified"), size) for size in sizes]
+    rooms = [Room(_verdict(need.on(rig.cards), size, rig.kind), size) for size in sizes]
     return next((room for room in rooms if room.verdict == "fits"), rooms[-1])
 
 

@@ -41,7 +41,7 @@ class Neighbours:
     def of(self, case: Case) -> Near:
         gaps, differs = np.abs(self._sizes - _sizes(case)), self._names != np.array(_names(case))
         distances = gaps @ SIZE_WEIGHTS + differs @ NAME_WEIGHTS + self._oddness
-        is_same = ~differs[:, :3].any(axis=1) & (gaps < SAME_WITHIN).all(axis=1)
+        is_same = ~differs[:, :3].any(axis=1) & (gaps < SAME_WITHIN).all(axis=1) & (self._oddness < 1)
         shown: dict[str, Report] = {}
         for index in np.argsort(distances, kind="stable"):
             if distances[index] > FURTHEST or len(shown) == SHOWN:

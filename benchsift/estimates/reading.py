@@ -1,9 +1,12 @@
 """Reads a setup's names, fills in what it leaves open, and sets the model against the memory."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
+
+import regex
 
 from benchsift.answers.wording import listed
 from benchsift.estimates.assumptions import assumptions
@@ -12,9 +15,11 @@ from benchsift.estimates.model.case import Case
 from benchsift.estimates.setups import Setup
 from benchsift.estimates.specs import ModelSpec, NoEstimateError, RigSpec, Specs
 from benchsift.normalize.engines import EngineNames
+from benchsift.normalize.quants import QUANT
 
 MOST_CARDS = 256
 QUANT_PART = re.compile(r"\d[- ]bit|[^\s/+-]+?(?=_g\d|[\s/+-]|$)")
+QUANT_IN_A_NAME = regex.compile(rf"(?<=[-_.: ])(?:{QUANT}|awq|gptq)")
 
 
 class Reading(NamedTuple):
@@ -33,31 +38,22 @@ class SetupReader:
     def read(self, setup: Setup) -> Reading:
         if not setup.model or not setup.hardware:
             raise NoEstimateError("A setup needs a model and hardware.")
-        assumed, notes = assumptions(), list[str]()
+        notes = list[str]()
         model, rig = self._specs.model(setup.model), self.rig(setup.hardware, setup.memory_gb)
         if model.base is None and self._is_slip(setup.model):
             raise self._specs.unknown_model(setup.model)
-        quant, bits = self._quant(setup.quant, model, notes)
-        depth, concurrency = setup.depth or assumed.depth, setup.concurrency or 1
+        quant, bits = self._quant(setup.quant or _quant_in(setup.model, model), model, notes)
+        depth, concurrency = setup.depth or assumptions().depth, setup.concurrency or 1
         kv_share = self._specs.kv_share(self._kv_type(setup.kv))
         need = need_of(model, bits, kv_share, depth * concurrency)
         room = room_for(need, rig, setup.ram_gb)
         engine = self._engine(setup.engine, notes)
+        if room.verdict == "offloaded" and engine in assumptions().serving_engines:
+            room = Room("no", room.memory)
+            notes.append(f"{engine} keeps the weights and the cache on the cards. llama.cpp can offload.")
         share = min(room.on_host / need.weights, 1)
         case = Case(model, rig, quant, bits, kv_share, engine, share, setup.ram_gb, depth, concurrency)
-        if model.base is None:
-            density = f"{model.active:g}B of them active" if model.is_sparse else "all of them active"
-            notes.append(
-                f"{model.name} is no listed model. It is taken to have {model.total:g}B parameters, {density}."
-            )
-        elif model.base != model.name:
-            notes.append(f"{model.name} is taken to be like {model.base}.")
-        if model.max_context and depth > model.max_context:
-            notes.append(f"{model.name} is configured for {model.max_context:,} tokens at most.")
-        if len(rig.sizes) > 1 and room.memory:
-            sizes = listed([f"{size:g}" for size in rig.sizes], "or")
-            notes.append(f"{rig.name} comes with {sizes} GB; this is for {room.memory:g} GB.")
-        return Reading(case, need, room, notes)
+        return Reading(case, need, room, [*notes, *_assumed(case, need, room)])
 
     def _is_slip(self, text: str) -> bool:
         """A listed line of models in a size that it lacks, such as Qwen3-33B, is more likely a slip than news."""
@@ -108,3 +104,28 @@ class SetupReader:
         if (read := self._specs.kv_types.read(text)) and read.known:
             return read.value
         raise NoEstimateError(f"No KV type is known as {text[:100]!r}. Usual ones are f16, q8_0, q4_0 and fp8.")
+
+
+def _quant_in(text: str, model: ModelSpec) -> str | None:
+    """That of a file's or repository's name, such as Qwen3-14B-Q8_0.gguf."""
+    found = QUANT_IN_A_NAME.search(text.lower())
+    return found[0] if found and found[0] not in (model.base or "").lower() else None
+
+
+def _assumed(case: Case, need: Need, room: Room) -> Iterator[str]:
+    """What the answer takes for granted, and the asker may know better."""
+    model, rig = case.model, case.rig
+    if model.base is None:
+        density = f"{model.active:g}B of them active" if model.is_sparse else "all of them active"
+        yield f"{model.name} is no listed model. It is taken to have {model.total:g}B parameters, {density}."
+    elif model.base != model.name:
+        yield f"{model.name} is taken to be like {model.base}."
+    if model.max_context and case.depth > model.max_context:
+        yield f"{model.name} is configured for {model.max_context:,} tokens at most."
+    if not model.kv_bytes_per_token and need.cache > 1:
+        yield "The size of this model's KV cache is not known, so that is a guess."
+    if len(rig.sizes) > 1 and room.memory:
+        sizes = listed([f"{size:g}" for size in rig.sizes], "or")
+        yield f"{rig.name} comes with {sizes} GB; this is for {room.memory:g} GB."
+    if room.on_host > assumptions().largest_desktop_gb and not case.host_ram_gb:
+        yield "The host is taken to be a server with that much RAM. From a disk, it would be many times slower."

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from benchsift.answers.counts import token_count
 from benchsift.estimates.memory import Verdict
@@ -13,6 +13,9 @@ from benchsift.warehouse.errors import BenchsiftError
 
 MOST_TOKENS = 20_000_000
 MOST_REQUESTS = 4096
+RAM_OF_A_RIG = re.compile(
+    r"(?i) ?(?:\+|,|\band\b|\bwith\b) ?(\d{1,5}) ?gi?b? (?:of )?(?:system )?(?:ddr\d(?: ram)?|ram)$"
+)
 
 
 def _tokens(value: object) -> object:
@@ -40,6 +43,14 @@ class Setup(BaseModel):
     concurrency: Annotated[int, Field(ge=1, le=MOST_REQUESTS)] | None = None
     ram_gb: Gigabytes | None = Field(None, validation_alias=AliasChoices("ram_gb", "ram", "host_ram_gb"))
     memory_gb: Gigabytes | None = Field(None, validation_alias=AliasChoices("memory_gb", "memory"))
+
+    @model_validator(mode="before")
+    @classmethod
+    def _ram_from_hardware(cls, given: Any) -> Any:
+        """People give both as one: "4080 + 64 GB RAM"."""
+        if isinstance(given, dict) and (ram := RAM_OF_A_RIG.search(str(given.get("hardware")))):
+            return given | {"hardware": ram.string[: ram.start()], "ram_gb": ram[1]}
+        return given
 
 
 def read_setup(given: str | bytes | dict[str, Any]) -> Setup:

@@ -44,9 +44,14 @@ class ModelSpec(NamedTuple):
     total: float
     active: float
     layers: float
-    kv_bytes_per_token: float
+    kv_bytes_per_token: float | None
     max_context: int | None
     native: Native | None
+
+    @property
+    def cache_gb_per_token(self) -> float:
+        """Of a 16-bit KV cache."""
+        return (self.kv_bytes_per_token or assumptions().kv_bytes_per_token) / 1e9
 
     @property
     def is_sparse(self) -> bool:
@@ -66,6 +71,7 @@ class RigSpec(NamedTuple):
     tflops: float | None
     usual_gb: float | None
     sizes: tuple[float, ...]
+    cpu: str | None
 
 
 class Specs:
@@ -100,8 +106,7 @@ class Specs:
         if not (total := name.total_params_b):
             raise self.unknown_model(text)
         active = min(name.active_params_b or total, total)
-        kv_bytes = assumptions().kv_bytes_per_token
-        return ModelSpec(name.name, None, None, total, active, _usual_layers(active), kv_bytes, None, None)
+        return ModelSpec(name.name, None, None, total, active, _usual_layers(active), None, None, None)
 
     def unknown_model(self, text: str) -> NoEstimateError:
         advice = "A size alone will do: 32B, or 30B-A3B."
@@ -111,8 +116,9 @@ class Specs:
         return NoEstimateError(f"No hardware is known as {text[:100]!r}.", lambda: self.devices.suggest(text))
 
     def _rig(self, devices: tuple[Device, ...]) -> RigSpec:
-        """A CPU beside a card is its host, and does not count."""
+        """A CPU beside a card is its host, and is no part of its name or memory."""
         entries = [(device, self._device(device)) for device in devices]
+        cpu = next((entry.name for _, entry in entries if entry.kind == "cpu"), None)
         entries = [pair for pair in entries if pair[1].kind != "cpu"] or entries
         entries = [pair for pair in entries if not pair[1].integrated] or entries
         for device, entry in entries:
@@ -137,6 +143,7 @@ class Specs:
             tflops=tflops or (bandwidth and bandwidth * USUAL_FLOPS_PER_BYTE / 1000),
             usual_gb=usual,
             sizes=tuple(sorted(size * counts[0] for size in main.memory_gb)) if is_open else (usual,) if usual else (),
+            cpu=cpu,
         )
 
     def _device(self, device: Device) -> DeviceEntry:
@@ -184,7 +191,7 @@ def _of_entry(name: str, entry: ModelEntry) -> ModelSpec:
         total=entry.total_params_b,
         active=entry.active_params_b,
         layers=entry.layers or _usual_layers(entry.active_params_b),
-        kv_bytes_per_token=entry.kv_bytes_per_token or assumptions().kv_bytes_per_token,
+        kv_bytes_per_token=entry.kv_bytes_per_token,
         max_context=entry.max_context,
         native=next((native for start, native in assumptions().native.items() if entry.name.startswith(start)), None),
     )

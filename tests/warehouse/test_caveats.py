@@ -64,3 +64,16 @@ def test_a_reviewer_has_the_last_word(store, make_row, cli, sql):
 def test_two_figures_far_apart_are_not_averaged(store, make_row, sql):
     store([make_row(20), make_row(40)])
     assert sql("SELECT median, low, high FROM speed_groups") == [(20, 20, 40)]
+
+
+def test_of_two_waits_far_apart_the_longer_is_the_middle(store, make_row, sql):
+    store([make_row(2, metric="ttft"), make_row(9, metric="ttft")])
+    assert sql("SELECT median FROM speed_groups") == [(9,)]
+
+
+def test_all_on_the_gpu_is_not_believed_against_flags_or_sizes(store, make_row, sql):
+    said = {"placement": "gpu"}
+    experts = make_row(20, model="Qwen3-30B-A3B", flags={"gpu_layers": 99, "cpu_moe_layers": 8}, **said)
+    store([experts, make_row(15, model="Llama-3.3-70B", **said)])
+    assert sql("SELECT placement, offloaded FROM speed_figures") == [("hybrid", "experts")]
+    assert sql("SELECT reason FROM left_out_speeds") == [("too_large",)]

@@ -10,7 +10,7 @@ MOST_RECORDS = 20_000
 OLDEST_YEARS = 3
 
 
-def fitting_records(connection: DuckDBPyConnection) -> list[Record]:
+def fitting_records(connection: DuckDBPyConnection, *, every_row: bool = False) -> list[Record]:
     """Each reporter's middle row for each setup, the newest first. Depths within a factor of two are one setup.
 
     `speed` is that of each request, and `age` is in years before the warehouse's recent posts.
@@ -29,8 +29,9 @@ def fitting_records(connection: DuckDBPyConnection) -> list[Record]:
             PARTITION BY reporter, model, devices, quant, engine, placement, kv_k, metric, scope, concurrency,
                 speculative, trusted, floor(log2(greatest(depth, 2048)))
         )
-        QUALIFY row_number() OVER (alike ORDER BY fitting_speeds.speed, id) = count(*) OVER alike // 2 + 1
+        QUALIFY {every_row}
+            OR row_number() OVER (alike ORDER BY fitting_speeds.speed, id) = count(*) OVER alike // 2 + 1
         ORDER BY created DESC NULLS LAST, id
-        LIMIT {MOST_RECORDS}
+        LIMIT {"NULL" if every_row else MOST_RECORDS}
         """,
     ).records()

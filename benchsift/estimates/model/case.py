@@ -58,7 +58,9 @@ class Case(NamedTuple):
     @property
     def range_class(self) -> str:
         """Cases whose reports scatter alike."""
-        return f"gpu, {'sparse' if self.model.is_sparse else 'dense'}" if self.regime == "gpu" else self.regime
+        if self.regime != "gpu":
+            return self.regime
+        return "unified" if self.rig.kind == "unified" else f"cards, {'sparse' if self.model.is_sparse else 'dense'}"
 
     @property
     def is_serving(self) -> bool:
@@ -74,7 +76,7 @@ class Case(NamedTuple):
             model.active,
             model.layers,
             self.bits_per_weight / 8,
-            model.kv_bytes_per_token * self.kv_share / 1e9,
+            model.cache_gb_per_token * self.kv_share,
             model.is_sparse,
             bandwidth,
             rig.tflops or bandwidth / 40,
@@ -97,7 +99,7 @@ class Case(NamedTuple):
         density = "sparse" if model.is_sparse else "dense"
         vendor = "CPU" if regime == "cpu" else rig.vendor if rig.vendor in VENDORS else "other"
         name, on_gpu = model.base or model.name, regime == "gpu"
-        host = self.host_cpu or (rig.main if regime == "cpu" else None)
+        host = self.host_cpu or rig.cpu
         return {
             "regime": f"{regime}, {density}",
             "vendor": f"{vendor} {rig.kind}, {density}, {regime}",

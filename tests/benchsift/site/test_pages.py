@@ -29,14 +29,14 @@ def evidence(field, post, text):
 
 def test_a_card_has_its_speeds_setup_and_source(store, make_row, cli, build, site):
     title = Post("t3_a", "How fast is qwen3 32b?")
-    text = "🙂 It was 20 t/s on a Q8, now 35 t/s and 900 pp on my 3090 in ollama, 18 when deep, 22 GB, maybe 41"
+    text = "🙂 It was 20 t/s on a Q5, now 35 t/s and 900 pp on my 3090 in ollama, 18 when deep, 22 GB, maybe 41"
     reply = Post("t1_b", text, "t3_a", "ann", "https://example.com/b", created=datetime(2026, 3, 4))
     named = [evidence("model", title, "qwen3 32b"), evidence("hardware", reply, "3090")]
     setup = {"post": reply, "kv_k": "q8_0", "kv_v": "q4_0", "engine": "Ollama", "context": 32768, "placement": "gpu"}
     setup["flags"] = {"flash_attention": True}
     main = make_row(35, headline=True, evidence=[*named, evidence("engine", reply, "ollama")], **setup)
     rows = [
-        make_row(20, **setup | {"quant": "Q8_0"}),
+        make_row(20, **setup | {"quant": "Q5_0"}),
         make_row(900, metric="prefill", **setup),
         make_row(18, depth=64000, **setup),
         make_row(22, metric="vram", **setup),
@@ -57,7 +57,7 @@ def test_a_card_has_its_speeds_setup_and_source(store, make_row, cli, build, sit
         "At a depth of 64K tokens it is 18 tok/s."
     )
     assert texts(card, ".others li") == [
-        "20 tok/s generation, Q8_0, Ollama",
+        "20 tok/s generation, Q5_0, Ollama",
         "18 tok/s generation at depth 64K",
         "41 tok/s generation, Ollama unconfirmed",
         "22 GiB GPU memory, Ollama",
@@ -82,7 +82,7 @@ def test_a_card_says_what_sets_its_figure_apart(store, make_row, build):
         "speculative": {"flags": {"speculative": True}},
         "cited": {"basis": "cited"},
         "at depth 128K": {"depth": 131072},
-        "broken, says its author": {"caveat": "broken"},
+        "a broken run": {"caveat": "broken"},
     }
     store([make_row(10 + 3 * number, **fields) for number, fields in enumerate(expected.values())])
     page = build()(MODEL)

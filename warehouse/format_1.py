@@ -8,11 +8,11 @@ from duckdb import DuckDBPyConnection
 from benchsift.corpus.ids import is_site_wide
 from benchsift.warehouse.bulk import insert_json, to_json
 from benchsift.warehouse.decisions.decision import Decision, digest
-from benchsift.warehouse.decisions.effects import apply_decisions
-from benchsift.warehouse.decisions.grounds import grounds_of, origin_of, taught_names_digest
-from benchsift.warehouse.decisions.homes import with_post_ids
-from benchsift.warehouse.decisions.outcome import tellings_of
+from benchsift.warehouse.decisions.effects.applying import apply_decisions
+from benchsift.warehouse.decisions.effects.grounds import grounds_of, origin_of, taught_names_digest
+from benchsift.warehouse.decisions.effects.outcome import tellings_of
 from benchsift.warehouse.decisions.stored import lineages_of, read_decisions, rewrite_decisions, rows_in
+from benchsift.warehouse.decisions.transfer.homes import with_post_ids
 from benchsift.warehouse.intake.copies import MISSING
 from benchsift.warehouse.posts import TEXT_DIGEST
 

@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 from benchsift.corpus.post import Refusal
 from benchsift.extract.row import SPEED_METRICS, TRUSTED_CONFIDENCE, Extraction, Measurement
 from benchsift.warehouse.bulk import LISTED, count, insert_json, json_list, to_json
-from benchsift.warehouse.decisions.effects import reattach_decisions
+from benchsift.warehouse.decisions.effects.applying import reattach_decisions
 from benchsift.warehouse.findings.layer import withdraw_findings
 
 IDS_A_STATEMENT = 100_000

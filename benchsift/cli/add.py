@@ -25,8 +25,8 @@ def add(
 
     It is a measured decode speed unless you set metric or basis. Set value if the number is not in the row's unit.
     """
-    from benchsift.review.additions import added_row
-    from benchsift.review.typed import ValueReader
+    from benchsift.review.deciding.additions import added_row
+    from benchsift.review.deciding.typed import ValueReader
     from benchsift.user_gazetteers import load_gazetteers
     from benchsift.warehouse.connection import writing
     from benchsift.warehouse.decisions.log import record

@@ -24,8 +24,8 @@ def correct(
     Names are read as in a post: hardware="2x 3090" model="qwen3 30b" quant=q4km kv=q8_0/q4_0 context=32k
     flags.threads=8 value=35-38 basis=estimated.
     """
-    from benchsift.review.corrections import changes_for, decisions_alike
-    from benchsift.review.typed import ValueReader
+    from benchsift.review.deciding.corrections import changes_for, decisions_alike
+    from benchsift.review.deciding.typed import ValueReader
     from benchsift.user_gazetteers import load_gazetteers
     from benchsift.warehouse.connection import writing
     from benchsift.warehouse.decisions.cases import load_cases

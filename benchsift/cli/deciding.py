@@ -10,7 +10,7 @@ import typer
 from benchsift.cli.output import counted, say
 
 if TYPE_CHECKING:
-    from benchsift.review.typed import Columns, ValueReader
+    from benchsift.review.deciding.typed import Columns, ValueReader
     from benchsift.warehouse.decisions.decision import Action, Decision
 
 RowId = Annotated[str, typer.Argument(metavar="ID", help="The row's id, or enough of its start.")]

@@ -56,7 +56,7 @@ def export(
     from benchsift.corpus.own_files import OwnKind
     from benchsift.output.files import replacing
     from benchsift.warehouse.connection import reading
-    from benchsift.warehouse.decisions.exchange import check_covers, export_lines
+    from benchsift.warehouse.decisions.transfer.exchange import check_covers, export_lines
 
     db = group_value(context, "db", db)
     with reading(db) as connection:
@@ -81,8 +81,8 @@ def import_(
     Those that it has already are skipped. One whose post is missing waits until an ingest brings it.
     """
     from benchsift.warehouse.connection import writing
-    from benchsift.warehouse.decisions.exchange import import_decisions, read_export
-    from benchsift.warehouse.decisions.queue import state_count
+    from benchsift.warehouse.decisions.transfer.exchange import import_decisions, read_export
+    from benchsift.warehouse.review.queue import state_count
 
     read = read_export(file)
     with writing(group_value(context, "db", db), create=True) as connection:
@@ -107,7 +107,7 @@ def labels(
     from benchsift.corpus.own_files import OwnKind
     from benchsift.output.files import OutputError, write_texts
     from benchsift.warehouse.connection import reading
-    from benchsift.warehouse.decisions.labels import labelled_files, labelled_posts
+    from benchsift.warehouse.decisions.transfer.labels import labelled_files, labelled_posts
 
     db = group_value(context, "db", db)
     with reading(db) as connection:

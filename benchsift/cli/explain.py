@@ -21,9 +21,9 @@ def explain(
     A candidate's weights are summed, and the sums become the probabilities. Formats other than the table list
     every candidate.
     """
-    from benchsift.review import explanation
     from benchsift.review.candidates import Candidates
-    from benchsift.review.printing import Printer
+    from benchsift.review.showing import explanation
+    from benchsift.review.showing.printing import Printer
     from benchsift.run.rules import Rules
     from benchsift.user_gazetteers import load_gazetteers
     from benchsift.warehouse.connection import reading

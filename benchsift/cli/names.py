@@ -49,25 +49,25 @@ def names(
 
     The most frequent come first, each with an example and the nearest known name.
     """
-    from benchsift.review import unknown_names
-    from benchsift.review.printing import Printer
-    from benchsift.review.typed import ValueReader
+    from benchsift.names import unknown
+    from benchsift.review.deciding.typed import ValueReader
+    from benchsift.review.showing.printing import Printer
     from benchsift.user_gazetteers import load_gazetteers
     from benchsift.warehouse.connection import reading
-    from benchsift.warehouse.decisions.queue import unread_count
+    from benchsift.warehouse.review.queue import unread_count
 
     if context.invoked_subcommand:
         return
     reader = ValueReader(load_gazetteers(db, gazetteer))
     kinds = [kind.value] if kind else [each.value for each in Kind if each is not Kind.FLAG]
     with reading(db) as connection:
-        found, unread = unknown_names.unknown_names(connection, kinds), unread_count(connection)
+        found, unread = unknown.unknown_names(connection, kinds), unread_count(connection)
     most = SHOWN_NAMES if limit is None and output_format is Format.TABLE else limit or len(found)
-    shown = unknown_names.with_nearest(found[:most], reader)
+    shown = unknown.with_nearest(found[:most], reader)
     if output_format is Format.TABLE:
-        unknown_names.print_names(Printer(), shown)
+        unknown.print_names(Printer(), shown)
     else:
-        print_rows(unknown_names.COLUMNS, shown, output_format)
+        print_rows(unknown.COLUMNS, shown, output_format)
     if len(found) > most:
         say(f"...and {counted(len(found) - most, 'more name')}: --limit 0 shows all.")
     elif not found:
@@ -88,7 +88,7 @@ def alias(
 
     For example: benchsift names alias hardware "big green" "RTX 3090"
     """
-    from benchsift.review.new_names import listed_name
+    from benchsift.names.new import listed_name
     from benchsift.user_gazetteers import gazetteers_to_extend
 
     (db, file), table = _files(context, db, gazetteer), TABLES.get(kind, kind.value)
@@ -111,7 +111,7 @@ def add(
 
     For example: benchsift names add hardware "RTX 6070" vendor=NVIDIA memory_gb=18,24 bandwidth_gb_s=900
     """
-    from benchsift.review.new_names import entry_values
+    from benchsift.names.new import entry_values
     from benchsift.user_gazetteers import gazetteers_to_extend
 
     (db, file), table = _files(context, db, gazetteer), TABLES.get(kind, kind.value)

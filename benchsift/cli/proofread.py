@@ -14,7 +14,7 @@ from benchsift.warehouse.errors import BenchsiftError
 
 if TYPE_CHECKING:
     from benchsift.gazetteers.loader import Gazetteers
-    from benchsift.warehouse.decisions.queue import Queue
+    from benchsift.warehouse.review.queue import Queue
 
 
 def proofread(
@@ -56,7 +56,7 @@ def proofread(
     proofread.
     """
     from benchsift.user_gazetteers import load_gazetteers
-    from benchsift.warehouse.decisions.queue import Queue
+    from benchsift.warehouse.review.queue import Queue
 
     asking = proofreading.Asking(server, requests, answers, name, context, fields, parallel, timeout)
     queue = Queue(1 if everything else threshold, field=field and field.value, source=source, estimated=estimated)
@@ -136,7 +136,7 @@ def _take_back(name: str, db: Path, gazetteers: "Gazetteers") -> None:
     from benchsift.user_gazetteers import names_of
     from benchsift.warehouse.answers.quotes import refresh_quotes
     from benchsift.warehouse.connection import transaction, writing
-    from benchsift.warehouse.decisions.effects import apply_decisions
+    from benchsift.warehouse.decisions.effects.applying import apply_decisions
     from benchsift.warehouse.findings.replies import take_back
     from benchsift.warehouse.findings.selection import standings
 
@@ -155,8 +155,8 @@ def _take_back(name: str, db: Path, gazetteers: "Gazetteers") -> None:
 
 def _show(queue: "Queue", name: str | None, db: Path, output_format: Format) -> None:
     from benchsift.warehouse.connection import reading
-    from benchsift.warehouse.decisions.queue import unread_count
     from benchsift.warehouse.findings.selection import STANDING_COLUMNS, posts_to_ask, standings
+    from benchsift.warehouse.review.queue import unread_count
 
     with reading(db) as connection:
         models, waiting = standings(connection), len(posts_to_ask(connection, queue, name))

@@ -1,6 +1,7 @@
 """`benchsift review`."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
@@ -9,11 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from benchsift.cli import options
-from benchsift.cli.deciding import tell_unread
+from benchsift.cli.deciding import tell_unread, with_stdin
 from benchsift.cli.output import Format, counted, print_rows, say
 
 if TYPE_CHECKING:
-    from benchsift.warehouse.decisions.queue import Queue
+    from benchsift.warehouse.review.queue import Queue
 
 PAGE_SIZE = 20
 LARGEST_PAGE = 10**9
@@ -29,7 +30,15 @@ class DoubtField(StrEnum):
 
 
 def review(
+    ids: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[ID]...", help="Only these rows, trusted and decided ones too; - reads stdin."),
+    ] = None,
     interactive: Annotated[bool, typer.Option("--interactive", "-i", help="Decide the rows on a full screen.")] = False,
+    report: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="All speeds of this report or post, trusted and decided ones too."),
+    ] = None,
     threshold: Annotated[
         float, typer.Option(min=0, max=1, metavar="P", help="Rows with a confidence under this; 1 for all.")
     ] = 0.8,
@@ -63,13 +72,15 @@ def review(
     Each row has its source with the fields marked, and its doubts in words. Lines that begin with ^ quote a post
     higher in the thread. A row that was decided is not shown again.
     """
-    from benchsift.warehouse.decisions.queue import Queue
+    from benchsift.warehouse.review.queue import Queue
 
     if interactive and not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise typer.BadParameter(
             "needs a terminal; scripts can use accept, reject and correct", param_hint="--interactive"
         )
     queue = Queue(threshold, field=field and field.value, source=source, estimated=estimated)
+    if ids or report is not None:
+        queue = replace(queue, ids=_named_rows(ids or (), report, db))
     if model is not None or hardware is not None:
         queue = narrowed(queue, model, hardware, db, gazetteer)
     if interactive:
@@ -79,11 +90,20 @@ def review(
         _report(queue, db, page, default if limit is None else limit or None, output_format)
 
 
+def _named_rows(ids: Sequence[str], report: str | None, db: Path) -> list[str]:
+    from benchsift.warehouse.connection import reading
+    from benchsift.warehouse.decisions.ids import full_ids, speeds_of_report
+
+    typed = with_stdin(ids)
+    with reading(db) as connection:
+        return full_ids(connection, typed) + ([] if report is None else speeds_of_report(connection, report.strip()))
+
+
 def narrowed(queue: "Queue", model: str | None, hardware: str | None, db: Path, gazetteer: Path | None) -> "Queue":
     from benchsift.review.filters import devices_meant, models_meant
     from benchsift.user_gazetteers import load_gazetteers
     from benchsift.warehouse.connection import reading
-    from benchsift.warehouse.decisions.queue import names_in_rows
+    from benchsift.warehouse.review.queue import names_in_rows
 
     gazetteers = load_gazetteers(db, gazetteer)
     with reading(db) as connection:
@@ -96,10 +116,10 @@ def narrowed(queue: "Queue", model: str | None, hardware: str | None, db: Path, 
 
 
 def _report(queue: "Queue", db: Path, page: int, limit: int | None, output_format: Format) -> None:
-    from benchsift.review import report
-    from benchsift.review.printing import Printer
+    from benchsift.review.showing import report
+    from benchsift.review.showing.printing import Printer
     from benchsift.warehouse.connection import reading
-    from benchsift.warehouse.decisions.queue import quoted_posts, state_count, unread_count
+    from benchsift.warehouse.review.queue import quoted_posts, state_count, unread_count
 
     skipped = (page - 1) * (limit or LARGEST_PAGE)
     # All is read before anything is printed, so a pager that waits holds no lock.
@@ -111,7 +131,7 @@ def _report(queue: "Queue", db: Path, page: int, limit: int | None, output_forma
     if output_format is Format.TABLE:
         printer = Printer()
         title = f"{counted(total, 'row')} in {counted(post_count, 'post')} to review"
-        title += f", with a confidence under {queue.threshold:g}" if queue.threshold < 1 else ""
+        title += f", with a confidence under {queue.threshold:g}" if queue.threshold < 1 and queue.ids is None else ""
         report.print_summary(printer, title if total else "No rows to review.", doubts)
         for row in rows:
             report.print_row(printer, row, posts)
@@ -131,8 +151,8 @@ def _report(queue: "Queue", db: Path, page: int, limit: int | None, output_forma
 
 
 def _run_screen(queue: "Queue", db: Path, gazetteer: Path | None) -> None:
-    from benchsift.review.screen import ReviewApp
-    from benchsift.review.session import Session
+    from benchsift.review.screen.app import ReviewApp
+    from benchsift.review.screen.session import Session
     from benchsift.user_gazetteers import load_gazetteers
 
     session = Session(db, queue, load_gazetteers(db, gazetteer))

@@ -22,9 +22,9 @@ from benchsift.proofread.stored import load_subjects
 from benchsift.proofread.subject import Subject, subjects_in
 from benchsift.warehouse.bulk import LISTED, json_list
 from benchsift.warehouse.decisions.anchors import Span, overlap, places_of
-from benchsift.warehouse.decisions.labels import labelled_posts
-from benchsift.warehouse.decisions.outcome import tellings_of
+from benchsift.warehouse.decisions.effects.outcome import tellings_of
 from benchsift.warehouse.decisions.stored import rows_in
+from benchsift.warehouse.decisions.transfer.labels import labelled_posts
 
 # The made-up posts are hard for the rules, so beating the rules on them is not enough: on real posts they do better.
 LEAST_MARK, MARGIN, HIGHEST_MARK = 0.8, 0.1, 0.95

@@ -12,7 +12,7 @@ from benchsift.proofread.grounding.findings import findings_of
 from benchsift.proofread.subject import Subject, subjects_in, text_digest_in
 from benchsift.warehouse.bulk import LISTED, json_list
 from benchsift.warehouse.decisions.decision import now, short_digest
-from benchsift.warehouse.decisions.effects import apply_decisions, lift_decisions
+from benchsift.warehouse.decisions.effects.applying import apply_decisions, lift_decisions
 from benchsift.warehouse.decisions.stored import rows_in
 from benchsift.warehouse.findings import replies
 from benchsift.warehouse.findings.layer import insert_findings, remove_findings

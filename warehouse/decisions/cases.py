@@ -13,8 +13,8 @@ from benchsift.extract.row import Evidence, Measurement, MentionRecord
 from benchsift.warehouse.bulk import LISTED, json_list
 from benchsift.warehouse.decisions.anchors import Anchor
 from benchsift.warehouse.decisions.decision import NAME_FIELDS, Action, Decision, Status, digest, new_id, now
-from benchsift.warehouse.decisions.grounds import grounds_of, origin_of, taught_names_digest
-from benchsift.warehouse.decisions.outcome import doubts_besides, quote, quotes_of, share_words, tellings_of
+from benchsift.warehouse.decisions.effects.grounds import grounds_of, origin_of, taught_names_digest
+from benchsift.warehouse.decisions.effects.outcome import doubts_besides, quote, quotes_of, share_words, tellings_of
 from benchsift.warehouse.decisions.stored import read_decisions, rows_in
 from benchsift.warehouse.posts import posts_with_ancestors
 

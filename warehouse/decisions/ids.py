@@ -47,6 +47,14 @@ def _completed(connection: DuckDBPyConnection, typed: str, among: str, noun: str
     raise DecisionError(f"No {noun} has the id {typed!r}.{did_you_mean([each for each, _ in near])}")
 
 
+def speeds_of_report(connection: DuckDBPyConnection, typed: str) -> list[str]:
+    """The ids of a report's speeds. A post, named in any way, stands for all its reports."""
+    speeds = "SELECT id FROM all_measurements WHERE unit IN ('tok/s', 's') AND {} = ?"
+    found = connection.execute(speeds.format("report_id"), [typed]).fetchall()
+    found = found or connection.execute(speeds.format("post_id"), [full_post_id(connection, typed)]).fetchall()
+    return [row_id for (row_id,) in found]
+
+
 def full_post_id(connection: DuckDBPyConnection, typed: str) -> str:
     """From a post's id as it is stored or as the input gave it, its address, or the id of one of its rows."""
     for query in (

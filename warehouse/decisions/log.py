@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 from benchsift.warehouse.bulk import LISTED, insert_json, json_list, to_json
 from benchsift.warehouse.connection import transaction
 from benchsift.warehouse.decisions.decision import Decision, new_id, now
-from benchsift.warehouse.decisions.effects import apply_decisions
+from benchsift.warehouse.decisions.effects.applying import apply_decisions
 from benchsift.warehouse.decisions.ids import DecisionError, full_ids
 from benchsift.warehouse.decisions.stored import NOT_UNDONE, read_decisions
 

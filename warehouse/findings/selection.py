@@ -6,8 +6,8 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from benchsift.warehouse.bulk import LISTED, json_list
-from benchsift.warehouse.decisions.queue import FILES_WITH_TEXT, Queue
 from benchsift.warehouse.query import select
+from benchsift.warehouse.review.queue import FILES_WITH_TEXT, Queue
 
 READ_POSTS = "posts SEMI JOIN readings ON post_id = id"
 VERDICTS = ("confirms", "corrects", "dismisses", "adds")

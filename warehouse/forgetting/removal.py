@@ -9,7 +9,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from benchsift.warehouse.connection import transaction, writing
-from benchsift.warehouse.decisions.effects import apply_decisions
+from benchsift.warehouse.decisions.effects.applying import apply_decisions
 from benchsift.warehouse.decisions.stored import read_decisions, rewrite_decisions
 from benchsift.warehouse.errors import WarehouseError
 from benchsift.warehouse.findings.replies import remove_replies_to_lost_texts

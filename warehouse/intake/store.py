@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 from benchsift.extract.gate import GATE_PATTERN
 from benchsift.warehouse.bulk import LISTED, count, json_list
 from benchsift.warehouse.connection import transaction
-from benchsift.warehouse.decisions.homes import home_waiting
+from benchsift.warehouse.decisions.transfer.homes import home_waiting
 from benchsift.warehouse.forgetting.marks import drop_forgotten
 from benchsift.warehouse.intake.files import Files, register_files
 from benchsift.warehouse.intake.identities import identify

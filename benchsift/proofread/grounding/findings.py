@@ -14,7 +14,7 @@ from benchsift.proofread.grounding.setups import Found, SetupReader, is_cpu
 from benchsift.proofread.grounding.speeds import Speed, SpeedFinder
 from benchsift.proofread.grounding.words import ThreadWords, nearest
 from benchsift.proofread.subject import Subject
-from benchsift.warehouse.decisions.outcome import quotes_of
+from benchsift.warehouse.decisions.effects.outcome import quotes_of
 from benchsift.warehouse.findings.finding import PROOFREAD_RULE, Finding, Verdict
 
 # The reply's keys that fill columns with their value.

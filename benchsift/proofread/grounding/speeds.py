@@ -15,7 +15,7 @@ from benchsift.proofread.asking.reply import Part
 from benchsift.proofread.grounding.words import ANY_NUMBER, Place, ThreadWords
 from benchsift.proofread.subject import Subject
 from benchsift.warehouse.decisions.anchors import Span
-from benchsift.warehouse.decisions.outcome import tellings_of
+from benchsift.warehouse.decisions.effects.outcome import tellings_of
 
 NEAR_LINES = 2
 RANGE_REACH = 30

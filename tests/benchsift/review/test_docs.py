@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from benchsift.gazetteers.overlay import KINDS
-from benchsift.review.screen import ReviewScreen
+from benchsift.review.screen.app import ReviewScreen
 from benchsift.user_gazetteers import file_gazetteers
 
 DOCS = Path(__file__).parents[3] / "docs"

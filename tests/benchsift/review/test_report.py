@@ -7,10 +7,10 @@ import pytest
 from benchsift.corpus.post import Post
 from benchsift.extract.row import TRUSTED_CONFIDENCE
 from benchsift.normalize.values import Device
-from benchsift.review.excerpts import Mark, Piece, excerpt
-from benchsift.review.printing import Printer
+from benchsift.review.showing.excerpts import Mark, Piece, excerpt
+from benchsift.review.showing.printing import Printer
 from benchsift.warehouse.connection import writing
-from benchsift.warehouse.decisions.queue import DEFAULT_THRESHOLD
+from benchsift.warehouse.review.queue import DEFAULT_THRESHOLD
 
 HOSTILE = "\x1b[2J\x1b]0;title\x07 [/bold] [link=x] \u202e"
 
@@ -52,6 +52,23 @@ def shown(cli, store, make_row):
 )
 def test_filters_and_pages(shown, arguments, values):
     assert shown(*arguments) == values
+
+
+def test_a_report_or_ids_open_trusted_and_decided_rows_too(cli, store, make_row):
+    page = Post("t3_page", "Cards: 31 t/s, 32 t/s, 33 t/s and 34 t/s.")
+    cards = {31: "page#1", 32: "page#1", 33: "page#1", 34: "page#2"}
+    store([make_row(value, post=page, report_id=card, id=f"abc{value}") for value, card in cards.items()], [page])
+    cli("accept", "abc31")
+    cli("reject", "abc33")
+
+    def listed(*arguments, stdin=None):
+        return sorted(row["value"] for row in json.loads(cli("review", "-f", "json", *arguments, stdin=stdin).stdout))
+
+    assert listed("--report", "page#1") == [31, 32]
+    assert listed("--report", "t3_page") == [31, 32, 34]
+    assert listed("abc34", "-", stdin="abc31") == [31, 34]
+    assert "(accepted)" in cli("review", "--report", "page#1").stdout
+    assert "Nearest: t3_page" in cli("review", "--report", "t3_pagee").stderr
 
 
 @pytest.mark.usefixtures("shown")

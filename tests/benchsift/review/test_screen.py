@@ -9,10 +9,10 @@ from textual.widgets import Static
 
 from benchsift.corpus.post import Post
 from benchsift.gazetteers.loader import shipped_gazetteers
-from benchsift.review.excerpts import COLOURS, OTHER_COLOUR
-from benchsift.review.screen import ReviewApp
-from benchsift.review.session import Session
-from benchsift.warehouse.decisions.queue import Queue
+from benchsift.review.screen.app import ReviewApp
+from benchsift.review.screen.session import Session
+from benchsift.review.showing.excerpts import COLOURS, OTHER_COLOUR
+from benchsift.warehouse.review.queue import Queue
 
 STATUSES = "SELECT status FROM all_measurements ORDER BY value DESC"
 RIGS = "SELECT hardware[1].count, hardware[1].name, status FROM measurements ORDER BY value DESC"

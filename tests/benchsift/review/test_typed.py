@@ -2,7 +2,7 @@ import pytest
 
 from benchsift.gazetteers.loader import shipped_gazetteers
 from benchsift.normalize.values import Device
-from benchsift.review.typed import ValueReader
+from benchsift.review.deciding.typed import ValueReader
 from benchsift.review.wording import value_text
 from benchsift.warehouse.decisions.ids import DecisionError
 

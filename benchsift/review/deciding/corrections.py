@@ -9,11 +9,11 @@ from benchsift.extract.finish.labels import flag_label, label_of
 from benchsift.extract.row import Evidence, MentionRecord, Option
 from benchsift.normalize.names import Names
 from benchsift.normalize.values import Normalized
-from benchsift.review.typed import Columns
+from benchsift.review.deciding.typed import Columns
 from benchsift.warehouse.decisions.cases import Case, Change, cases_alike
 from benchsift.warehouse.decisions.decision import EDITABLE, Decision
+from benchsift.warehouse.decisions.effects.outcome import quote, quotes_of
 from benchsift.warehouse.decisions.ids import DecisionError
-from benchsift.warehouse.decisions.outcome import quote, quotes_of
 
 MENTION_KINDS = {
     "kv_k": ("kv",), "kv_v": ("kv",), "host_cpu": ("hardware",), "context": ("context", "tokens"), "depth": ("tokens",),

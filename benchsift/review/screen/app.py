@@ -18,12 +18,13 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from benchsift.extract.row import Option
-from benchsift.review import panes, wording
+from benchsift.review import wording
 from benchsift.review.candidates import Candidates, Options, relation
-from benchsift.review.corrections import columns_of_option
-from benchsift.review.dialogs import AlikeDialog, KeysDialog, ValueDialog
-from benchsift.review.session import Session
-from benchsift.review.typed import Columns
+from benchsift.review.deciding.corrections import columns_of_option
+from benchsift.review.deciding.typed import Columns
+from benchsift.review.screen import panes
+from benchsift.review.screen.dialogs import AlikeDialog, KeysDialog, ValueDialog
+from benchsift.review.screen.session import Session
 from benchsift.terminal import harmless
 from benchsift.warehouse.decisions.cases import Case
 from benchsift.warehouse.decisions.decision import Action

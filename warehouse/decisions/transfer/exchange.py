@@ -14,11 +14,11 @@ from benchsift.corpus.sources import Source
 from benchsift.corpus.unpacking import byte_blocks
 from benchsift.warehouse.connection import transaction
 from benchsift.warehouse.decisions.decision import Decision
-from benchsift.warehouse.decisions.effects import apply_decisions
-from benchsift.warehouse.decisions.homes import home_waiting
+from benchsift.warehouse.decisions.effects.applying import apply_decisions
 from benchsift.warehouse.decisions.ids import DecisionError
 from benchsift.warehouse.decisions.log import append, next_moment
 from benchsift.warehouse.decisions.stored import read_decisions
+from benchsift.warehouse.decisions.transfer.homes import home_waiting
 from benchsift.warehouse.format_1 import without_paths
 
 

@@ -6,8 +6,8 @@ from typing import Any
 from benchsift.extract.row import Option
 from benchsift.review import wording
 from benchsift.review.candidates import Options, fields_to_show, is_taken, relation
-from benchsift.review.excerpts import around, excerpt, marks_by_post
-from benchsift.review.printing import Printer
+from benchsift.review.showing.excerpts import around, excerpt, marks_by_post
+from benchsift.review.showing.printing import Printer
 from benchsift.warehouse.decisions.cases import Case
 
 POST_MARGIN, ANCESTOR_MARGIN = 400, 80

@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 from benchsift.corpus.post import Post
 from benchsift.extract.row import Measurement
 from benchsift.warehouse.decisions.decision import NAME_FIELDS, Decision, Grounds, Origin, short_digest
-from benchsift.warehouse.decisions.outcome import quotes_of
+from benchsift.warehouse.decisions.effects.outcome import quotes_of
 
 # The fields that say which run a number is of. A change to any other leaves a decision alone.
 MEANING = (

@@ -12,7 +12,7 @@ from benchsift.corpus.ids import is_site_id, is_site_wide
 from benchsift.corpus.post import Post
 from benchsift.warehouse.bulk import LISTED, count, json_list
 from benchsift.warehouse.decisions.decision import Decision, short_digest
-from benchsift.warehouse.decisions.effects import apply_decisions
+from benchsift.warehouse.decisions.effects.applying import apply_decisions
 from benchsift.warehouse.decisions.stored import lineages_of, read_decisions, rewrite_decisions
 from benchsift.warehouse.intake.likeness import is_one_second, may_be_one_time
 from benchsift.warehouse.posts import DIGEST_DIGITS

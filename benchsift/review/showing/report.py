@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from benchsift.review import wording
-from benchsift.review.excerpts import Piece, around, excerpt, marks_by_post
-from benchsift.review.printing import Printer
+from benchsift.review.showing.excerpts import Piece, around, excerpt, marks_by_post
+from benchsift.review.showing.printing import Printer
 
 Record = Mapping[str, Any]
 
@@ -23,7 +23,8 @@ def print_summary(printer: Printer, title: str, doubts: Sequence[tuple[str, int]
 
 def print_row(printer: Printer, row: Record, posts: Mapping[str, Record]) -> None:
     printer.line()
-    printer.line(f"{row['id']}  {wording.amount(row)} {row['metric']}  (confidence {row['confidence']:.2f})", bold=True)
+    standing = f"confidence {row['confidence']:.2f}" if row["status"] == "unreviewed" else row["status"]
+    printer.line(f"{row['id']}  {wording.amount(row)} {row['metric']}  ({standing})", bold=True)
     printer.line(wording.setup(row), "  ")
     for post_id, pieces in _excerpts(row, posts):
         printer.quotation(pieces, "  | " if post_id == row["post_id"] else "  ^ ", keep_lines=False)

@@ -8,10 +8,10 @@ from duckdb import DuckDBPyConnection
 from benchsift.extract.row import Measurement
 from benchsift.warehouse.bulk import LISTED, insert_json, json_list, to_json
 from benchsift.warehouse.decisions.decision import EDITABLE, REVIEW_RULE, Decision
-from benchsift.warehouse.decisions.grounds import taught_names_digest
-from benchsift.warehouse.decisions.outcome import quotes_of, tellings_of
+from benchsift.warehouse.decisions.effects.grounds import taught_names_digest
+from benchsift.warehouse.decisions.effects.outcome import quotes_of, tellings_of
+from benchsift.warehouse.decisions.effects.verdicts import Effect, PostVerdicts
 from benchsift.warehouse.decisions.stored import NOT_UNDONE, lineages_of, read_decisions, rows_in
-from benchsift.warehouse.decisions.verdicts import Effect, PostVerdicts
 from benchsift.warehouse.findings.layer import found_rows, lay_findings, lift_findings
 
 DECIDED_IDS = f"(SELECT measurement.id FROM decision_effects WHERE post_id IN {LISTED})"

@@ -24,7 +24,10 @@ POST_BY_POST = "min((NOT overruled, confidence)) OVER (PARTITION BY post_id), po
 
 @dataclass(frozen=True, slots=True)
 class Queue:
-    """Unreviewed speeds under a threshold. `models` and `devices` are canonical names, and None lets all through."""
+    """Unreviewed speeds under a threshold, or else the rows with these `ids`, be they trusted or decided.
+
+    `models` and `devices` are canonical names, and None lets all through.
+    """
 
     threshold: float = DEFAULT_THRESHOLD
     models: Sequence[str] | None = None
@@ -32,19 +35,23 @@ class Queue:
     field: str | None = None
     source: str | None = None
     estimated: bool = False
+    ids: Sequence[str] | None = None
 
     def _rows(self) -> tuple[str, list[object]]:
-        conditions: dict[str, object] = {
+        waiting: dict[str, object] = {
+            "status = ?": "unreviewed",
             # A threshold of 1 means every row, the surest too.
             f"(confidence < ? OR {OVERRULED})": self.threshold if self.threshold < 1 else 2,
             f"(basis = 'estimated' AND NOT {OVERRULED}) = ?": self.estimated,
+        }
+        conditions = (waiting if self.ids is None else {f"id IN {LISTED}": json_list(self.ids)}) | {
             "list_contains(?::VARCHAR[], model)": self.models,
             "list_has_any(?::VARCHAR[], [device.name FOR device IN hardware])": self.devices,
             f"list_contains([{DOUBT_FIELD} FOR doubt IN doubts], ?)": self.field,
             f"post_id IN (SELECT post_id FROM post_copies WHERE file_id IN ({FILES_WITH_TEXT}))": self.source,
         }
         used = {sql: value for sql, value in conditions.items() if value is not None}
-        where = " AND ".join(["status = 'unreviewed'", "unit IN ('tok/s', 's')", *used])
+        where = " AND ".join(["unit IN ('tok/s', 's')", *used])
         return f"measurements WHERE {where}", list(used.values())
 
     def size(self, connection: DuckDBPyConnection) -> tuple[int, int]:

@@ -6,8 +6,8 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from benchsift.review.printing import Printer
-from benchsift.review.typed import ValueReader
+from benchsift.review.deciding.typed import ValueReader
+from benchsift.review.showing.printing import Printer
 
 COLUMNS = ("kind", "name", "match", "posts", "rows", "nearest", "example", "post_id")
 EXAMPLE_MARGIN = 30

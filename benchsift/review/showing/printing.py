@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 import typer
 
-from benchsift.review.excerpts import Piece, colour_of
+from benchsift.review.showing.excerpts import Piece, colour_of
 from benchsift.terminal import harmless
 
 WIDEST = 120

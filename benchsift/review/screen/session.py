@@ -9,14 +9,14 @@ from duckdb import DuckDBPyConnection
 
 from benchsift.extract.row import Option
 from benchsift.gazetteers.loader import Gazetteers
-from benchsift.review.corrections import changes_for, decisions_alike
-from benchsift.review.typed import Columns, ValueReader
+from benchsift.review.deciding.corrections import changes_for, decisions_alike
+from benchsift.review.deciding.typed import Columns, ValueReader
 from benchsift.warehouse.connection import reading, writing
 from benchsift.warehouse.decisions import log
 from benchsift.warehouse.decisions.cases import Case, load_cases
 from benchsift.warehouse.decisions.decision import Action, Decision
 from benchsift.warehouse.decisions.ids import DecisionError
-from benchsift.warehouse.decisions.queue import Queue
+from benchsift.warehouse.review.queue import Queue
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +39,7 @@ class Session:
         # The last correction, as it would be made on the rows that took the field from the same words.
         self.alike: list[Decision] = []
         with reading(db) as connection:
+            self._began = log.next_moment(connection)
             self._post_ids = queue.post_by_post(connection)
             self.ids = list(self._post_ids)
             self._show_open(connection, 0)
@@ -53,7 +54,7 @@ class Session:
         case = self.current()
         with writing(self._db) as connection:
             later = load_cases(connection, self.rest_of_post()[1:]) if whole_post else []
-            cases = [case, *(each for each in later if each.status == "unreviewed")]
+            cases = [case, *(each for each in later if self._is_open(each))]
             if not (action == "accept" and case.status in ("accepted", "corrected")):
                 self._save(connection, [each.decide(action, changes_for(each, columns or {})) for each in cases])
             self._show_open(connection, self.position + 1 + len(later))
@@ -119,5 +120,9 @@ class Session:
     def _show_open(self, connection: DuckDBPyConnection, start: int) -> None:
         """The next row that nobody has decided since the review began."""
         for position in range(start, len(self.ids) + 1):
-            if (case := self._show(connection, position)) and case.status == "unreviewed":
+            if (case := self._show(connection, position)) and self._is_open(case):
                 return
+
+    def _is_open(self, case: Case) -> bool:
+        is_earlier = case.decision is not None and case.decision.decided_at < self._began
+        return case.status == "unreviewed" or (is_earlier and case.status != "rejected")

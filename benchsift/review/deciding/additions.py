@@ -8,13 +8,13 @@ from duckdb import DuckDBPyConnection
 from benchsift.corpus.post import Post
 from benchsift.extract.row import Measurement
 from benchsift.normalize.quantities.numbers import NUMBER
-from benchsift.review.corrections import changes_for
-from benchsift.review.typed import Columns
+from benchsift.review.deciding.corrections import changes_for
+from benchsift.review.deciding.typed import Columns
 from benchsift.warehouse.decisions.anchors import Span, overlap, places_of
 from benchsift.warehouse.decisions.cases import Case, Change, Lineages, load_cases
 from benchsift.warehouse.decisions.decision import EDITABLE, Decision, new_id
+from benchsift.warehouse.decisions.effects.outcome import quote, quotes_of, tellings_of
 from benchsift.warehouse.decisions.ids import DecisionError, full_ids, full_post_id
-from benchsift.warehouse.decisions.outcome import quote, quotes_of, tellings_of
 from benchsift.warehouse.decisions.stored import rows_in
 
 OF_THE_NUMBER = ("metric", "value", "value_max", "bound", "basis", "statistic", "headline")

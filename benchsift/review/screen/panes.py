@@ -12,7 +12,7 @@ from benchsift.corpus.post import Post
 from benchsift.extract.row import Doubt, Option
 from benchsift.review import wording
 from benchsift.review.candidates import Options, fields_to_show, is_taken, relation
-from benchsift.review.excerpts import Mark, Piece, around, colour_of, excerpt, marks_by_post
+from benchsift.review.showing.excerpts import Mark, Piece, around, colour_of, excerpt, marks_by_post
 from benchsift.terminal import harmless
 from benchsift.warehouse.decisions.cases import Case
 

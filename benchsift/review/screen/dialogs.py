@@ -11,7 +11,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
 from benchsift.review import wording
-from benchsift.review.typed import Columns, ValueReader
+from benchsift.review.deciding.typed import Columns, ValueReader
 from benchsift.terminal import harmless
 from benchsift.warehouse.decisions.decision import Decision
 from benchsift.warehouse.decisions.ids import DecisionError

@@ -7,8 +7,8 @@ from benchsift.corpus.post import Post
 from benchsift.extract.row import Doubt, Measurement
 from benchsift.warehouse.decisions.anchors import Place, Span
 from benchsift.warehouse.decisions.decision import Decision, Status, digest
-from benchsift.warehouse.decisions.grounds import changed_fields, is_edited_above, renamed_fields
-from benchsift.warehouse.decisions.outcome import NUMBER_FIELDS, decided_row, has_lost_words, tellings_of
+from benchsift.warehouse.decisions.effects.grounds import changed_fields, is_edited_above, renamed_fields
+from benchsift.warehouse.decisions.effects.outcome import NUMBER_FIELDS, decided_row, has_lost_words, tellings_of
 
 # A row that changed after its review is not trusted until it is looked at again, however sure the rules are.
 REOPENED_CONFIDENCE = 0.5

@@ -1,0 +1,1 @@
+"""The names that the gazetteers lack, and teaching them."""

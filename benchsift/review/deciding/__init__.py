@@ -1,0 +1,1 @@
+"""From what a person types or picks to entries for the log."""

@@ -1,0 +1,1 @@
+"""What the decisions do to the rows today."""

@@ -1,0 +1,1 @@
+"""Decisions on their way out of a warehouse, or into another."""

@@ -1,0 +1,1 @@
+"""Which rows to review, and in what order."""

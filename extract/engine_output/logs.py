@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import pairwise
 from typing import get_args
 
@@ -23,7 +24,8 @@ DILUTED = 0.5
 @dataclass(frozen=True, slots=True)
 class LogLine:
     format: LogFormat
-    pattern: regex.Pattern[str]
+    # Compiled when its first words are first met: most runs meet few formats.
+    pattern: str
     slots: tuple[Slot, ...]
 
 
@@ -67,7 +69,7 @@ def log_phrases() -> Iterator[Phrase]:
                 raise ValueError(f"{log_format.name}: {line!r} has no words to look for")
             slots = tuple(map(Slot.parse, SLOT.findall(before + rest)))
             pattern = f"(?<={before}){rest}" if before else rest
-            found = LogLine(log_format, _compile(pattern), slots)
+            found = LogLine(log_format, pattern, slots)
             yield from (Phrase("log", words, found) for words in _wrappings(opening[0].replace("\\", "")))
 
 
@@ -79,7 +81,7 @@ def read_logs(passage: Passage) -> tuple[list[Run], list[tuple[int, int]]]:
         line: LogLine = hit.value
         if spans and hit.start < spans[-1][1]:
             continue
-        if match := line.pattern.match(passage.lower, hit.start, hit.start + LONGEST_LINE):
+        if match := _compiled(line.pattern).match(passage.lower, hit.start, hit.start + LONGEST_LINE):
             values = _values(line, match)
             spans.append((min([hit.start, *(value.start for value in values)]), match.end()))
             if line.format.name not in logs:
@@ -97,7 +99,8 @@ def _wrappings(words: str) -> list[str]:
     return [words, *(f"{words[:at]}\n{words[at:]}" for at, letter in enumerate(words) if letter == " ")]
 
 
-def _compile(pattern: str) -> regex.Pattern[str]:
+@cache
+def _compiled(pattern: str) -> regex.Pattern[str]:
     def group(slot: regex.Match[str]) -> str:
         return f"({SLOT_PATTERNS.get(slot[1].split()[0], NUMBER)})"
 

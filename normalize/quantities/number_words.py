@@ -15,11 +15,10 @@ DECIMAL = rf"(?:(?:{HUNDREDS}|zero|nought|oh) )?point(?: (?:zero|oh|{'|'.join(ON
 NUMBER_IN_WORDS = rf"(?:half an?|a dozen|{DECIMAL}|{THOUSANDS}|{SMALL} and a half|{HUNDREDS})"
 # The last word of any number in words.
 LAST_WORDS = frozenset({*VALUES, *SCALES, "a", "an", "half", "zero", "oh"})
-WHOLE = regex.compile(NUMBER_IN_WORDS)
 
 
 def read_number_words(lower: str) -> float | None:
-    if not WHOLE.fullmatch(lower):
+    if not regex.fullmatch(NUMBER_IN_WORDS, lower):
         return None
     whole, _, decimals = lower.partition("point")
     digits = "".join(str(VALUES.get(word, 0)) for word in decimals.split())

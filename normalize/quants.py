@@ -12,7 +12,7 @@ END = r"(?![a-z\d])"
 SIZE = r"(?:xxs|xxl|xs|xl|nl|[sml])"
 # Any short part may follow an underscore. After a hyphen, a space or nothing, only the parts that quants have do.
 K_PARTS = rf"[_-]?k(?:[_-]?(?:{SIZE}|ss|t|p)|_x_[sl]|_(?!kv)[a-z]{{1,3}}|_1| {SIZE})?|[ .]k[ _.-]?{SIZE}"
-SIZE_PARTS = rf"[_-]?{SIZE}| (?:xxs|xs|xl|nl)|_?(?:x?ss|nx)|(?:_x){{1,2}}_s"
+SIZE_PARTS = rf"_nl_xl|[_-]?{SIZE}| (?:xxs|xs|xl|nl)|_?(?:x?ss|nx)|(?:_x){{1,2}}_s"
 # distributed-llama writes Q4_0 as "Q40".
 BLOCK_PARTS = r"_[01](?:_[48]_[48]|_[sml])?|[-.]0|(?<=q[48])0|_[14]s"
 OTHER_PARTS = rf"{SIZE_PARTS}|{BLOCK_PARTS}|_(?:[bt]n|kv|[a-z])"

@@ -20,12 +20,19 @@ def guess_speeds(meanings: TableMeanings, told: Collection[float], like: TableMe
     """`told` are the speeds that the post gives with a unit, and `like` is an earlier table with the same header."""
     columns, measure = meanings.columns, meanings.caption.measure.label
     unknown = [column for column in columns[1:] if column.holds is Holds.UNKNOWN]
+    if len(meanings.table.rows) == 1 and not meanings.has(Holds.SPEED):
+        # One line with separators is more often a list of specs.
+        return
     if meanings.is_by_rows:
         _follow_neighbours(meanings, list(meanings.rows.values()))
     elif measure.holds is Holds.TTFT and not meanings.has_column(Holds.TTFT):
         for column in unknown:
             if column.contents.are(Shape.TIME) or (measure.unit and meanings.strips.are_results(column)):
                 column.measures(Holds.TTFT, measure.unit, Warrant.CAPTIONED)
+        # "FP8 (ms)" names a run and the unit, and leaves the rest to the caption.
+        for column in columns[1:]:
+            if column.holds is Holds.TIME and not column.label.metrics and meanings.strips.is_headed_by_a_name(column):
+                column.measures(Holds.TTFT, column.unit, Warrant.CAPTIONED)
     elif meanings.has_column(Holds.SPEED):
         _follow_neighbours(meanings, columns[1:])
         _follow_neighbours(meanings, columns[:0:-1])

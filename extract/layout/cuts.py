@@ -29,6 +29,7 @@ DELIMITERS = {"semicolons": ";", "commas": ",", "dashes": " ", "slashes": " / ",
 LONGEST_HEADING = 40
 TWO_SPACED_NUMBERS = regex.compile(r"  ~?\d\S*+(?: \S++)?  ++~?\d")
 DIGIT = regex.compile(r"\d")
+HAS_A_VALUE = regex.compile(r"\p{L}: ~?\d")
 KEYED = regex.compile(r": ~?\d[\d.,]*$")
 WORD = regex.compile(r"\S++")
 REMARK = regex.compile(r"(?: +(?:[^\s\d.!?]+|(?=\d*[a-f])[\da-f]{7,10})){1,5}")
@@ -142,7 +143,7 @@ def heads_squeezed(above: str, content: str, below: str) -> bool:
     """Whether a line may be the header of a table whose padding was squeezed to single spaces."""
     if len(content) > LONGEST_SQUEEZED or len(below) > LONGEST_SQUEEZED or not DIGIT.search(below):
         return False
-    if PUNCTUATION.search(content):
+    if PUNCTUATION.search(content) or HAS_A_VALUE.search(content):
         return False
     return bool(SPEED_HEAD.search(content) or SPEED_HEAD.search(below) or announces_speeds(above))
 

@@ -15,13 +15,16 @@ ANY_SUCH_THING = r"(?:an? (?:model|card|gpu|system|machine|setup)|one|something)
 AT_LEAST = r"(?:at ?least|min\.|(?:min|minimum) of|no less than|anything(?: \p{L}+){1,3}|floor)"
 ANOTHERS = r"(?:his|her|their|op's|someone(?: else)?'s)"
 SOURCE = r"(?:author|vendor|paper|readme|blog|reviewer|model card)"
-WRITER_CANNOT = r"(?:i|we) (?:still )?(?:could only|can only|couldn't|could not|can't|cannot|never)"
+WRITER_CANNOT = r"(?<!\bif )(?:i|we) (?:still )?(?:could only|can only|couldn't|could not|can't|cannot|never)"
 FORESEEN = rf"(?:predicted|estimated|expected|projected|calculated|target) (?:\p{{L}}+ )?{OF_SPEED}"
 LIMIT = r"(?:roofline|sla|slo|rate.limit(?:ed)?)"
 CEILING = rf"(?:{FORESEEN}|ceiling|upper (?:bound|limit)|theoretical(?: \p{{L}}+){{0,2}}|{LIMIT})"
 HABITUALLY = r"(?:usually|generally|typically|normally|often|consistently|always|regularly|routinely|sometimes)"
-UNREAL = r"(?:imagine|good luck|no way|no chance|(?:wake|hit) me(?: up)? when|one day|some ?day|if only|next \w* ?step)"
-PUTTING_UP = r"(?:ok|okay|fine|content|patient) (?:with|at)|as (?:low|slow) as|(?:don't|do not) (?:care|mind)"
+UNREAL = (
+    r"(?:imagine|even if|good luck|no way|no chance|(?:wake|hit) me(?: up)? when|one day|some ?day|if only|"
+    r"next \w* ?step)"
+)
+PUTTING_UP = r"(?:ok|okay|fine|content|patient) (?:with|at)|as (?:low|slow) as|(?:don't|do not) (?:care|mind)|happy to"
 STRIVING = r"(?:(?:need|want|have|trying|like) to (?:make sure|push|reach|hit|achieve)|(?:goal|target|aim) is)"
 WANTING = r"(?:would (?:like|love|prefer)|'d (?:like|love|prefer)|wants?|needs?|hoping for|(?:aim|shoot|look)ing for)"
 WANTED = rf"(?:minimum|acceptable|desired|required)(?: \p{{L}}+)? {OF_SPEED}:"
@@ -30,6 +33,7 @@ ASKING = (
 )
 ORACLE = r"(?:calculator|math|maths|formula|estimator|simulator|chatgpt|gemini|claude|grok|perplexity|the ai)"
 FORETELLING = rf"(?:{ORACLE} (?:says|said|tells|told|suggests|thinks|claims)|estimates|predicts|projects|works out)"
+WILL_NOT = r"(?:(?<!\bi )won't|wouldn't|doesn't|can't|couldn't|never)"
 BEYOND = r"(?:past|above|over|beyond|(?:more|higher|faster|better) than)"
 OPERATOR = r"(?:[*÷×/]| x | over |divided by) ?"
 OPERAND = r"[\d.]+ ?[\p{L}/ ]{0,24}"
@@ -46,7 +50,7 @@ BEFORE = {
         "is foretold": rf"\b{FORETELLING}(?: [\p{{L}}']+){{0,4}} ",
         "is an example": r"\b(?:e\.g\.?,?|let's say|lets say|say,) ",
         "was not foreseen": r"\b(?:didn't|did not|never|wasn't) (?:expect|think|imagine)\w*(?: [\p{L}']+){0,4} ",
-        "cannot be passed": rf"\b(?:won't|wouldn't|doesn't|can't|couldn't|never) \p{{L}}+(?: it| me)? {BEYOND} ",
+        "cannot be passed": rf"\b{WILL_NOT} \p{{L}}+(?: it| me)? {BEYOND} ",
         "would only": r"\b(?:it|they|i) (?:would|will) (?:only|just|barely|then) (?!be )\p{L}+(?: at| to| me)? ",
         "of audio": r"\b(?:audio|speech|codec|video|waveform)\b(?: [\p{L}']+){0,5} ",
         "of any such thing": rf"\b{ANY_SUCH_THING} (?:that|which) \p{{L}}+ (?:at )?",
@@ -139,9 +143,15 @@ AFTER_ANOTHER_UNIT = regex.compile(rf"(?r)(?P<number>(?<![\w.]){NUMBER}) ?{ANOTH
 # What follows a speed and no count: the end of its clause, or the circumstances.
 CIRCUMSTANCE = (
     r"(?:with|without|w/o?|when|once|if|on|for|at|@|after|before|by|using|via|under|past|in|from|now|instead|while|here|"
-    r"sometimes|tops|peak|max|avg|average|total|aggregate)"
+    r"and|but|though|sometimes|tops|peak|max|avg|average|total|aggregate)"
 )
 STANDS_FREE = regex.compile(rf"{NUMBER_TAIL}(?: {CIRCUMSTANCE}(?!\p{{L}})| ?\)|[.,;!]*(?: *\n|$)|[.,;!]+ | \()")
+# A change ends at a speed if it began at one, however far apart they are: "from 30 t/s on the old driver to 95".
+CHANGE_BEGINS = regex.compile(
+    rf"(?r)\b(?:from(?: getting)?|start(?:s|ed|ing)?(?: out| off)? (?:at|with)) {HEDGE}{{0,2}}"
+)
+CHANGE_ENDS = regex.compile(rf"(?r)\bto {HEDGE}{{0,2}}")
+SPEED_FALLS = regex.compile(rf"(?r)\b(?:slows?|slowed|slowing|speeds up|sped up)(?: down)? to {HEDGE}{{0,2}}")
 # What leads to a speed and to no name or count: a mark, a verb or a small word.
 LEADING_WORD = (
     r"(?:is|was|are|were|be|becomes|gets?|got|getting|gives?|me|does|hits?|at|to|from|and|or|but|so|vs\.?|than|then|now|"
@@ -178,6 +188,7 @@ OF_A_KIND = regex.compile(
 UNITLESS_BEFORE = {
     "right after a verb of speed": AFTER_A_VERB,
     "told as an earlier speed": AS_EARLIER,
+    "set against the speed before it": SPEED_FALLS,
     "in a list that the unit leads": LISTED_AFTER_THE_UNIT,
     "before a kind of speed": AFTER_A_KIND,
 }

@@ -189,9 +189,22 @@ class UnitlessFeatures:
             line = lines[label.index - 1]
         return None
 
+    def _ends_a_change(self, figure: Figure, speed: Figure) -> bool:
+        lower = self._lower
+        if figure.start - speed.stop > TOPIC_REACH or not before(patterns.CHANGE_BEGINS, lower, speed.start):
+            return False
+        is_free = figure.start - speed.stop <= len(" down to about ") or after(patterns.STANDS_FREE, lower, figure.stop)
+        topics = self._reading.mentions.within("quantity", speed.stop, figure.start)
+        is_of_speed = all(topic.value == "speed" for topic in topics)
+        return bool(is_free and is_of_speed and before(patterns.CHANGE_ENDS, lower, figure.start))
+
     def _in_a_series(self, telling: Telling, speed: Telling) -> Iterator[str]:
         figure, other = telling.figure, speed.figure
-        if speed.place.sentence != telling.place.sentence or _factor(figure.value, other.value) > ALIKE:
+        if speed.place.sentence != telling.place.sentence:
+            return
+        if self._ends_a_change(figure, other):
+            yield "ends a change that began at a speed"
+        if _factor(figure.value, other.value) > ALIKE:
             return
         if other.rule == "bare number":
             yield "like the speed with no unit before it"

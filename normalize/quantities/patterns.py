@@ -26,7 +26,9 @@ TIME_END = rf"(?:{WORD_END}|(?<=\bs)(?=per\b))"
 A_TOKEN = rf"(?:{PER}| for each )(?:{PHASE} )?{TOKEN}\b"
 
 SCALED = rf"{NUMBER}(?: ?k\b|k(?=t)|m(?= {RATE_UNIT}))?"
-RANGE_MARK = r"(?:(?:ish)? ?[-–—～〜] ?~?| ?~(?! )~?| ~ |\.\.| (?:to|bis|à|до) ~?| or |(?<=between ~?[\d.,k]+) and ~?)"
+RANGE_MARK = (
+    r"(?:(?:ish)? ?[-–—～〜] ?~?| ?~(?! )~?| ~ |\.\.|  ?(?:to|bis|à|до)  ?~?| or |(?<=between ~?[\d.,k]+) and ~?)"
+)
 SPREAD = rf"(?: {{0,2}}(?:±|\+/-|\+-) {{0,3}}{NUMBER})"
 NUMBER_START = rf"(?:(?<![\w.$€£#]|\d,)|(?<={UNSPACED}))"
 # "Batch 8 250 t/s" is two numbers. A space parts thousands only where a value is due, and its unit follows.

@@ -56,7 +56,7 @@ def _half(amount: Amount, name: str) -> Amount | None:
 
 def _unusual_amounts(lower: str, names: Taken) -> Iterator[Amount]:
     for unit in patterns.UNIT_AHEAD.finditer(lower):
-        amount = patterns.UNUSUAL_AMOUNT.search(lower, max(unit.start() - REACH, 0), unit.start())
+        amount = regex.search(patterns.UNUSUAL_AMOUNT, lower, pos=max(unit.start() - REACH, 0), endpos=unit.start())
         if amount and not names.overlaps(*amount.span()):
             yield amount
 
@@ -66,7 +66,7 @@ def _start(amount: Amount) -> int:
 
 
 def _is_range(amount: Amount, names: Taken) -> bool:
-    lower, mark = amount.string, amount["mark"]
+    lower, mark = amount.string, amount["mark"].replace("  ", " ")
     if names.overlaps(*amount.span("low")) or names.overlaps(*amount.span("high")):
         return False
     if mark.startswith(" to") and before(patterns.CHANGE_BEFORE, lower, amount.start()):

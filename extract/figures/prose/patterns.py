@@ -8,7 +8,6 @@ from benchsift.normalize.quantities.patterns import (
     A_TOKEN,
     NUMBER_TAIL,
     RATE_UNIT,
-    SCALED,
     TIME,
     TIME_END,
     TOKENS_PER,
@@ -25,7 +24,8 @@ ARROW = r"(?:[-=–—]{1,2}>|[→⇒➔➜➡⟶⇨»])"
 
 # Amounts
 
-SINGLE_AMOUNT = regex.compile(rf"(?P<low>{SCALED}|{NUMBER_IN_WORDS}\b)")
+# Matched on just the span of one end of what looked like a range.
+SINGLE_AMOUNT = regex.compile(r"(?P<low>.+)")
 THIRD_OF_A_SERIES = regex.compile(r"[~-]\d")
 # Words ("ten tokens a second") and digits glued to a word ("median42.9 tok/s") are amounts only before a unit.
 UNUSUAL_END = rf"(?<=\b{one_of(LAST_WORDS)} |\p{{L}}\d+\.\d+ ?)"
@@ -35,20 +35,22 @@ UNIT_AHEAD = regex.compile(
 NOT_A_COUNT = r"(?<!\b(?:no|this|that|the|which|each|any|every|few|several) )"
 IN_WORDS = rf"{NOT_A_COUNT}\b(?P<low>{NUMBER_IN_WORDS})(?:(?P<mark> to | or )(?P<high>{NUMBER_IN_WORDS}))?"
 GLUED = r"(?<=\p{L}{2})(?P<low>\d{1,5}\.\d{1,3})"
-UNUSUAL_AMOUNT = regex.compile(rf"(?:{IN_WORDS}(?= $)|{GLUED}(?= ?$))")
+# It is long and seldom needed, so it is not compiled here.
+UNUSUAL_AMOUNT = rf"(?:{IN_WORDS}(?= $)|{GLUED}(?= ?$))"
 
 # A unit after the number
 
 # A wrapped line may start with the unit. Before a colon or a number, that unit is the next figure's.
 WRAP = r"\n(?: +|(?=tokens (?:per|a) second(?! ?[:=(|\d])))"
 KIND = rf"(?:(?:{PHASE}|{QUALIFIER})[ _-]){{0,2}}"
-IN_BRACKETS = rf"[(\[]{KIND}{RATE_UNIT}[)\]](?! ?[:=])"
-RATE = rf"[/-]?{KIND}{RATE_UNIT}|{IN_BRACKETS}|{spellings.RATE_AFTER_A_NUMBER}\b(?![:=/]|-\d)"
-SLOW_RATE = rf"{KIND}{TOKENS_PER}(?:(?P<minute>{spellings.MINUTE})|(?P<hour>{spellings.HOUR})){WORD_END}"
+SLOW_RATE = rf"{TOKENS_PER}(?:(?P<minute>{spellings.MINUTE})|(?P<hour>{spellings.HOUR})){WORD_END}"
+# A unit may stand in brackets, unless it is the next number's key.
+RATE = rf"(?:(?P<bracket>[(\[])|[/-]?){KIND}(?:{RATE_UNIT}(?(bracket)[)\]](?! ?[:=]))|(?(bracket)(*FAIL)){SLOW_RATE})"
+SHORTEST_RATE = rf"{spellings.RATE_AFTER_A_NUMBER}\b(?![:=/]|-\d)"
 ASIDE = r"(?: \(\p{L}[^()\n]{1,20}\))"
 # "40ish t/s", "low 40s t/s", "40.5. tok/s" and "40 (ROCm) t/s".
 BEFORE_THE_UNIT = rf"(?:{NUMBER_TAIL}|(?<=\d0)s(?= )|(?<=\.\d+)\.(?= tok/)|{ASIDE})"
-RATE_AFTER = regex.compile(rf"{BEFORE_THE_UNIT}(?: {{0,3}}|{WRAP})(?:{RATE}|{SLOW_RATE})")
+RATE_AFTER = regex.compile(rf"{BEFORE_THE_UNIT}(?: {{0,3}}|{WRAP})(?:{RATE}|{SHORTEST_RATE})")
 TIME_A_TOKEN_AFTER = regex.compile(rf" ?{TIME}(?:{A_TOKEN}| {TOKEN_TIME}\b(?! ?[:=(]| ~?\d))")
 TOKENS_AFTER = regex.compile(rf"多? ?{TOKEN}{WORD_END}")
 # People leave out "a second" where the verb tells of a speed: "it runs at about 12 tokens on my Mac".
@@ -72,7 +74,8 @@ STAYS = (
     r"(?:is|was|are|were|stays|sits|hovers|averages|averaged|remains|reached|reaches|hit|hits|varies|ranges|fluctuates|"
     r"settles|peaks|starts)"
 )
-VERB = rf"(?:{CHANGES}(?: up| down)? (?:from|to)|{STAYS}(?: now| still| usually)?(?: at| between)?|of|at|to|@|from)"
+TOLD_AS = rf"(?:{CHANGES}(?: up| down)? (?:from|to)|{STAYS}(?: now| still| usually)?(?: at| between)?)"
+VERB = rf"(?:{TOLD_AS}|of|at|to|@|from)"
 IS = rf"(?:\"?[ ]*(?:[:=]|{ARROW}|[-–—](?= ))\s{{0,40}}| {VERB} |[是为為は] ?)"
 REMARK = r"(?:[ _][\p{L} ]{2,16}| ?\([\p{L} ,.]{2,24}\))"
 RATE_BEFORE = regex.compile(
@@ -105,7 +108,9 @@ HAS_ITS_OWN_VALUE = regex.compile(r"\)? ?[:=]| ~?\d[\d.,]* ?m?s")
 OPENS_A_BRACKET = r"[^\n\d(\[]{0,12}[(\[](?:in )?"
 UNIT_OF_LABEL = regex.compile(rf"(?:{OPENS_A_BRACKET}|(?:[ _](?:latency|time))?(?:[ _]| in )?){TIME}(?!\p{{L}})")
 LABEL_TO_VALUE = regex.compile(rf"\)?{IS}{HEDGE}?| {HEDGE}?")
-WAIT_AFTER = regex.compile(rf"{NUMBER_TAIL} ?(?:{TIME}|(?P<minute>m)(?! tok| con| ctx)(?=\d*s?\b)|(?P<hour>h)\b)")
+WAIT_AFTER = regex.compile(
+    rf"{NUMBER_TAIL}(?: |-(?=second\b))?(?:{TIME}|(?P<minute>m)(?! tok| con| ctx)(?=\d*s?\b)|(?P<hour>h)\b)"
+)
 WAIT_END = regex.compile(rf"{TIME_END}(?!{A_TOKEN})")
 SECONDS_MORE = regex.compile(rf"(?:,? and)? ?(?P<seconds>[1-5]?\d) ?{SECOND}{WORD_END}")
 OTHER_TIME = (
@@ -138,6 +143,7 @@ FROM = rf"(?<!{IS_A_RANGE} )\bfrom (?:(?:\p{{L}}+ ){{1,3}}(?:of|at) )?"
 CHANGED = rf"\b(?:{CHANGES}|boosted|raised|doubled)(?: (?!to |at |between |{HEDGE_WORD} )[\w%]+){{0,3}} \(?"
 CHANGE_BEFORE = regex.compile(rf"(?r)(?:{FROM}|{CHANGED}){HEDGE}{{0,2}}")
 RANGE_JOIN = regex.compile(r" ?[-–~] ?~?| to ~?")
+RANGES_BEFORE = regex.compile(rf"(?r)\b(?:rang\w+|var(?:y|ies|ied|ying)|anywhere) from {HEDGE}?")
 BETWEEN_BEFORE = regex.compile(rf"(?r)(?<!(?:difference|gap) )\bbetween {HEDGE}?")
 
 # Differences

@@ -2,7 +2,7 @@
 
 import regex
 
-from benchsift.extract.figures.prose.patterns import ARROW, BENCH_TEST_BEFORE, HEDGE, IS, ITEMS
+from benchsift.extract.figures.prose.patterns import ARROW, BENCH_TEST_BEFORE, HEDGE, IS, ITEMS, TOLD_AS
 from benchsift.normalize.quantities.numbers import NUMBER
 from benchsift.normalize.quantities.patterns import NUMBER_TAIL, RATE_UNIT, UNSPACED
 from benchsift.normalize.quantities.spellings import PHASE, QUALIFIER, WORDS, one_of
@@ -30,7 +30,13 @@ ITEM = r"[\s>]+[-*] "
 BLOCK_BEFORE = regex.compile(rf"(?r)\b{NAME}:?(?:{ITEM}(?:tokens|time): [\d.]+(?: ms)?)+{ITEM}speed: ")
 # "Prefill: 24 tokens, 5.5 s (4.4 tok/s)".
 TIMED_BEFORE = regex.compile(rf"(?r){NAME_START}{NAME}:? {TIMED_TOKENS}")
-KEYS = (BENCH_TEST_BEFORE, KEY_BEFORE, READ_BEFORE, BLOCK_BEFORE, TIMED_BEFORE)
+SURE_NAME = rf"(?:(?P<prefill>{one_of(WORDS.prefill)})|(?P<decode>{one_of(WORDS.decode)}))"
+# "My prompt eval rate went from 2,800 t/s".
+SUBJECT_BEFORE = regex.compile(
+    rf"(?r){NAME_START}(?<!\b(?:and|than|of|after|with) |/ ?){SURE_NAME}{SPEED} {TOLD_AS} {HEDGE}?"
+)
+KEYS = (BENCH_TEST_BEFORE, KEY_BEFORE, READ_BEFORE, BLOCK_BEFORE, TIMED_BEFORE, SUBJECT_BEFORE)
+IN_THE_UNIT = regex.compile(rf"{NUMBER_TAIL} ?{SURE_NAME}[ _/-]")
 IN = regex.compile(rf" (?P<prefill>in)(?:,| and| ?/) {HEDGE}?\d")
 OUT = regex.compile(r" (?P<decode>out)\b(?! of)")
 

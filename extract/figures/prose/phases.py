@@ -42,9 +42,14 @@ class Labelled:
 
 def name_phases(figures: list[Figure], lower: str) -> None:
     """Gives the metric to those of the figures whose key states it."""
-    for figure in figures:
-        keys = (before(key, lower, figure.start) for key in labels.KEYS if figure.unit == "tok/s")
-        if key := next(filter(None, keys), None):
+    in_the_unit = None
+    for figure in reversed(figures):
+        if figure.rule != "shared unit":
+            in_the_unit = labels.IN_THE_UNIT.match(lower, figure.end, figure.stop) if figure.stop > figure.end else None
+        keys = (before(key, lower, figure.start) for key in labels.KEYS)
+        if figure.unit == "tok/s" and (
+            key := next(filter(None, keys), None) or (None if figure.metric else in_the_unit)
+        ):
             _give(figure, key, "prefill" if key["prefill"] else "decode")
     for first, second in pairwise(figures):
         if _are_both_phases(first, second, lower):

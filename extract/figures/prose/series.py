@@ -72,8 +72,10 @@ def join_ranges(figures: list[Figure], lower: str) -> list[Figure]:
 
 def _are_ends(low: Figure, high: Figure, lower: str) -> bool:
     """A range may repeat its unit, as "10 t/s - 15 t/s" does. "From 10 t/s to 15 t/s" is a change."""
-    if low.rule != high.rule or low.stop == low.end or not low.value < high.value <= WIDEST_RANGE * low.value:
+    if low.rule != high.rule or low.stop == low.end or low.value >= high.value:
         return False
+    if high.value > WIDEST_RANGE * low.value:
+        return lower[low.stop : high.start] == " to " and before(patterns.RANGES_BEFORE, lower, low.start) is not None
     if lower[low.stop : high.start] == " and ":
         return before(patterns.BETWEEN_BEFORE, lower, low.start) is not None
     if lower[low.stop : high.start] == " to " and low.precision < 0.05:

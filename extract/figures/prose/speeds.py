@@ -50,7 +50,8 @@ def _unit_after(amount: Amount, names: Taken) -> Told | None:
         is_name = names.overlaps(start, start + 1) and not unit[0].lstrip().startswith("t")
         if is_name or _is_next_key(amount, unit) or before(patterns.SETTING_IN_HEADER, lower, start):
             return None
-        return Told(f"token / {unit.lastgroup or 's'}", "number and unit", unit.end())
+        time = next((name for name in ("minute", "hour") if unit[name]), "s")
+        return Told(f"token / {time}", "number and unit", unit.end())
     if unit := after(patterns.TIME_A_TOKEN_AFTER, lower, end):
         is_part = before(patterns.PART_BEFORE, lower, start) or after(patterns.PART_AFTER, lower, unit.end())
         if is_part or _is_next_key(amount, unit):

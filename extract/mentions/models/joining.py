@@ -51,6 +51,9 @@ class Joiner:
         if between == " " and first.rule == "shorthand" and first.value.parts.variants and second.known:
             whole = self._names.complete(first.value, second.value)  # "Flash GLM 4.7"
             return replace(second, start=first.start, value=whole, traits=_full(second)) if whole else None
+        if between == "-" and first.value.parts.family and first.value.parts.size and second.value.hosted:
+            # The closed model is its teacher: "qwen3-8b-gemini-3-pro-distill".
+            return replace(first, end=second.end)
         if "size_only" in first.traits and "size_only" not in second.traits:
             size, name, joint, rule = first, second, self._size_to_name, "size before name"
         elif "size_only" in second.traits and first.value.parts.family and not second.traits & {"plural", "range"}:

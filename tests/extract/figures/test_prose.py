@@ -195,3 +195,15 @@ def test_the_sum_over_streams_is_told_from_one_stream(results):
 )
 def test_what_a_run_used(rows, words, used):
     assert [(row.metric, row.value, row.unit) for row in rows(f"I get 35 t/s. {words}.")[1:]] == used
+
+
+@pytest.mark.parametrize(
+    ("name", "model", "quant"),
+    [
+        ("qwen3-8b-gemini-3-pro-distill", "Qwen3-8B", None),
+        ("Qwen3-8B-UD-IQ4_NL_XL.gguf", "Qwen3-8B", "UD-IQ4_NL_XL"),
+        ("Block 7b of my tests", None, None),
+    ],
+)
+def test_names_that_were_cut_short_or_made_up(results, name, model, quant):
+    assert results(f"My runs\n\n{name}: 41 t/s", "model quant") == [(model, quant)]

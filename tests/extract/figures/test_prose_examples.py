@@ -333,12 +333,22 @@ UNSAID = {
     "+5 tok/s from overclocking": "",
     "It needs 24,5 GB, and I get 48,938 tok/s.": "48.938",
     "Served with vLLM 0.29KTS-1 at 31 t/s.": "31",
+    "I went from getting 28 tokens a second on the old driver to 91!": "28, 91",
+    "I went from getting 28 tokens a second on Phi-4 to 91!": "28, 91",
+    "After the update my t/s went from 26 to 7 on the larger models.": "26, 7",
+    "Prefill is about 810 t/s at 10k.\n\nIt slows down to about 520 by 20k.": "prefill 810, prefill 520",
+    "Numbers at pp1024/tg128:\n\n* Phi-4: 134.5 vs 80.3 tg tok/s": "134.5, 80.3",
+    "Prefill ranged from 70 tokens per second to 340 tokens per second.": "prefill 70-340",
+    "I always get 5  to 6 TPS": "5-6",
+    "Numbers:\n\n* Prefill: ~40 seconds\n* Decode: ~1.8 seconds\n* Decode speed: ~37 tok/s": "37",
+    "It hit 171 t/s with 2.1-second first-token latency.": "171, ttft 2.1",
     "It has 60 ms warm TTFT.": "ttft 0.06",
     "* 4 seconds Time-to-First-Token": "ttft 4",
     "TTFT was 0.24 s, measured after 60 s of idling.": "ttft 0.24",
 }
 EXAMPLES = REPORTS | NUMBERS | LANGUAGES | KEYS | PHASES | SERIES | DIFFERENCES | TIMES | UNSAID
 STILL_WRONG = {
+    "I went from getting 28 tokens a second on the old driver to 91!",
     "Qwen3-32B does 42 tok/s, Gemma 3 27B 30.",
     "I get 42toks.",
     "I get 42 tokens generation speed.",

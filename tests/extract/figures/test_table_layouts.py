@@ -43,6 +43,12 @@ LAYOUTS = {
         + md("Quant | MMLU | GPQA | Foo", "a | 85.6 | 74.9 | 62.3", "b | 85.1 | 73.2 | 61.5"),
         "",
     ),
+    "runs in milliseconds": (
+        "# TTFT\n\n" + md("Card | BF16 (ms) | FP8 (ms)", "L4 | 1020.5 | 830.5"),
+        "1.0205t 0.8305t",
+    ),
+    "thresholds": (md("Use | TTFT threshold | Speed threshold", "chat | 10 s | 10 tok/s"), ""),
+    "a line of specs": ("My t/s are low.\n\n32 GB RAM | 64-bit OS | RTX 4060 | 20 cores | 1 TB", ""),
     "a pattern with pipes": (md("ot | test | t/s", r"ffn_(up|down)_exps=CPU | tg128 | 44.6 ± 0.1"), "44.6d"),
     "pairs in a list": ("Results (tg / pp, t/s)\n\nA2: 17.5 / 410\n\nL4: 31.2 / 905", "17.5d 410p 31.2d 905p"),
     "a list under a sentence": ("These are my speeds in tokens per second.\n\nA2 - 17.5\n\nL4 - 31.2", "17.5d 31.2d"),

@@ -325,6 +325,8 @@ def test_a_discrete_card_that_its_driver_does_not_name_is_no_integrated_gpu():
         ("RTX 3060 (2x12GB)", [("RTX 3060", 2)]),
         ("a Legion 5 with an RTX 4060", [("RTX 4060 Laptop", 1)]),
         ("a Colab T4", [("Tesla T4", 1)]),
+        ("an AMD 5625U", [("Ryzen 5625U", 1)]),
+        ("ARM Cortex-A76", [("Cortex-A76", 1)]),
         ("GeForce MX250", [("MX250", 1)]),
         ("dual FirePro D500", [("FirePro D500", 2)]),
         ("an R9 390X", [("Radeon R9 390X", 1)]),

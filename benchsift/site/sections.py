@@ -67,7 +67,9 @@ def report_sections(view: View, report: Report) -> list[Section]:
 
 
 def index_sections(view: View) -> list[Section]:
-    subjects = sorted(view.content.subjects.values(), key=lambda subject: (-subject.report_count, subject.name))
+    subjects = sorted(
+        view.content.subjects.values(), key=lambda each: (-each.report_count, -len(each.cards), each.name)
+    )
     entry = macros("sections.html").entry
     newest = [report.cards[0] for report in view.content.reports.values() if report.confirmed][:CARDS_ON_THE_INDEX]
     return [

@@ -12,7 +12,7 @@ function bindToAddress(form, remember, apply) {
   const query = () => String(new URLSearchParams(fields.filter((field) => field.value).map((f) => [f.name, f.value])));
   const show = () => {
     apply();
-    for (const link of all(".pager a")) link.search = query();
+    for (const link of all(".pager a, #doubtful")) link.search = query();
   };
   const read = () => {
     const given = new URLSearchParams(location.search);
@@ -63,7 +63,11 @@ function setUpFilters(form) {
     const cards = total(tallies.cards);
     const here = all("#reports article:not([hidden])").length;
     const elsewhere = here < cards ? `, ${written(cards - here)} of them on other pages` : "";
-    matching.textContent = chosen.length ? `Matching: ${counted(cards, "report card")}${elsewhere}.` : unfiltered;
+    matching.textContent = chosen.length ? `Matching: ${counted(cards, "trusted card")}${elsewhere}.` : unfiltered;
+    for (const link of all("#doubtful")) {
+      link.hidden = total(tallies.unconfirmed) === 0;
+      link.textContent = `${counted(total(tallies.unconfirmed), "unconfirmed reading")}.`;
+    }
     const reasons = tallies.leftOut.map(([words, tally]) => [total(tally), words]).filter(([count]) => count);
     const listed = reasons.map(([count, words]) => `${written(count)} ${words}`).join(", ");
     document.getElementById("left-out").textContent = listed && `Speeds left out: ${listed}.`;

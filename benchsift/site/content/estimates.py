@@ -26,18 +26,14 @@ class Pair(NamedTuple):
 
 def add_estimates(estimator: Estimator, whole: Subject, subjects: Sequence[Subject]) -> None:
     """Each subject gets rows that a page can filter as it does groups, with the `estimate` itself among the columns."""
-    families = {group["model"]: group["family"] for group in whole.groups}
+    families = {card.lead["model"]: card.lead["family"] for card in whole.cards}
     usual = _most_reported(whole)
     wanted = {subject: _pairs(subject, *usual) for subject in subjects}
     pairs = list(dict.fromkeys(pair for each in wanted.values() for pair in each))
     kinds = {entry.name: entry.kind for entry in estimator.specs.gazetteers.devices}
     pairs = [pair for pair in pairs if pair.device in kinds and len(pair.model) <= LONGEST_NAME]
-    setups = [
-        Setup.model_validate(
-            {"model": model, "hardware": device, "ram": USUAL_RAM_GB if kinds[device] == "gpu" else None}
-        )
-        for model, device in pairs
-    ]
+    ram = {device: USUAL_RAM_GB for device, kind in kinds.items() if kind == "gpu"}
+    setups = [Setup(model=model, hardware=device, ram_gb=ram.get(device)) for model, device in pairs]
     rows = {
         pair: _row(pair, estimate, kinds[pair.device]) | {"family": families[pair.model]}
         for pair, estimate in zip(pairs, estimator.estimate_all(setups), strict=True)
@@ -46,7 +42,7 @@ def add_estimates(estimator: Estimator, whole: Subject, subjects: Sequence[Subje
     }
     for subject, own in wanted.items():
         # Someone has run it, in a smaller quant or with more RAM, so "does not fit" would only puzzle.
-        ran = {(card.lead["model"], card.lead["hardware"]) for card in subject.cards if card.confirmed}
+        ran = {(card.lead["model"], card.lead["hardware"]) for card in subject.cards}
         found = [rows[pair] for pair in own if pair in rows and (rows[pair]["estimate"].decode or pair not in ran)]
         subject.estimates = sorted(found, key=lambda row: row["estimate"].decode is None)
 
@@ -56,7 +52,7 @@ def _pairs(subject: Subject, usual_models: Sequence[str], usual_devices: Sequenc
     reported = Counter(
         Pair(card.lead["model"], card.lead["hardware"])
         for card in subject.cards
-        if card.confirmed and card.lead["cards"] == 1 and card.lead["placement"] != "cloud"
+        if card.lead["cards"] == 1 and card.lead["placement"] != "cloud"
     )
     models: Iterable[str] = usual_models if subject.kind is Kind.DEVICE else _most_reported(subject)[0]
     devices = {Kind.DEVICE: [subject.name], Kind.MODEL: usual_devices, None: usual_devices[:DEVICES_FOR_EACH]}
@@ -65,7 +61,7 @@ def _pairs(subject: Subject, usual_models: Sequence[str], usual_devices: Sequenc
 
 
 def _most_reported(subject: Subject) -> tuple[list[str], list[str]]:
-    leads = [card.lead for card in subject.cards if card.confirmed]
+    leads = [card.lead for card in subject.cards]
     models = Counter(lead["model"] for lead in leads)
     devices = Counter(device["name"] for lead in leads for device in lead["devices"])
     return [name for name, _ in models.most_common(MOST_SETUPS)], [name for name, _ in devices.most_common(MOST_SETUPS)]

@@ -38,10 +38,12 @@ def load_content(connection: DuckDBPyConnection, names: NameReader, selection: S
 
     reports = reports_of(connection, figures)
     cards = [card for report in reports for card in report.cards]
-    grids = [grid for report in reports for grid in report.grids if grid.confirmed]
-    sweeps = [sweep for report in reports for sweep in report.sweeps if sweep.confirmed]
+    grids = [grid for report in reports for grid in report.grids]
+    sweeps = [sweep for report in reports for sweep in report.sweeps]
     whole = Subject(None, "", groups=groups, cards=cards, grids=grids, sweeps=sweeps, left_out=left_out)
-    subjects = subjects_in(whole) if split else {}
+    listed = {name for model in names.gazetteers.models for name in (model.name, model.family) if name}
+    listed |= {device.name for device in names.gazetteers.devices}
+    subjects = subjects_in(whole, listed) if split else {}
     for subject in subjects.values():
         if subject.kind is Kind.DEVICE and (entry := names.devices.entry(subject.name)):
             subject.aliases = list(entry.aliases)

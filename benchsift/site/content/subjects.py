@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cache
@@ -41,6 +41,10 @@ class Subject:
         return len({card.lead["report_id"] for card in self.cards if card.confirmed})
 
     @property
+    def unconfirmed_count(self) -> int:
+        return sum(not card.confirmed for card in self.cards)
+
+    @property
     def left_out_counts(self) -> Counter[str]:
         counts: Counter[str] = Counter()
         for row in self.left_out:
@@ -50,7 +54,7 @@ class Subject:
 
 @dataclass
 class Content:
-    """`subjects` are by kind and slug, and only names that have a trusted speed are among them."""
+    """`subjects` are by kind and slug."""
 
     whole: Subject
     subjects: dict[tuple[Kind, str], Subject]
@@ -72,11 +76,13 @@ def names_in(row: Record) -> Iterator[tuple[Kind, str]]:
     yield from ((Kind.DEVICE, name) for name in dict.fromkeys(device["name"] for device in row["devices"] or ()))
 
 
-def subjects_in(whole: Subject) -> dict[tuple[Kind, str], Subject]:
+def subjects_in(whole: Subject, listed: Collection[str]) -> dict[tuple[Kind, str], Subject]:
+    """A name that is not `listed` in the gazetteers may be misread, so it needs a trusted speed to get a page."""
     subjects: dict[tuple[Kind, str], Subject] = {}
-    for group in whole.groups:
-        for kind, name in names_in(group):
-            subjects.setdefault((kind, slug_of(name)), Subject(kind, name))
+    for card in whole.cards:
+        for kind, name in names_in(card.lead):
+            if card.confirmed or name in listed:
+                subjects.setdefault((kind, slug_of(name)), Subject(kind, name))
 
     def about(row: Record) -> Iterator[Subject]:
         places = dict.fromkeys((kind, slug_of(name)) for kind, name in names_in(row))

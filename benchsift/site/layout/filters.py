@@ -29,7 +29,8 @@ class Filters:
         self._numbers = {value: number for number, value in enumerate(ordered)}
 
     def numbers(self, *rows: Record) -> list[int]:
-        return sorted({self._numbers[value] for row in rows for value in _values(row) if value in self._numbers})
+        values = {value for row in rows for value in _values(row)} if self._numbers else ()
+        return sorted(self._numbers[value] for value in values if value in self._numbers)
 
     def of(self, *rows: Record) -> str:
         """For an element's `data-is`."""
@@ -51,8 +52,11 @@ class Filters:
             reason_words: self._tally((row["speeds"], [row]) for row in self._subject.left_out if row["reason"] == why)
             for why, reason_words in wording.LEFT_OUT.items()
         }
-        cards = self._tally((1, card.figures) for card in self._subject.cards if card.confirmed)
-        return {"cards": cards, "leftOut": [[reason, tally] for reason, tally in left_out.items() if tally]}
+        return {
+            "cards": self._tally((1, card.figures) for card in self._subject.cards if card.confirmed),
+            "unconfirmed": self._tally((1, card.figures) for card in self._subject.cards if not card.confirmed),
+            "leftOut": [[reason, tally] for reason, tally in left_out.items() if tally],
+        }
 
     def _tally(self, counted: Iterable[tuple[int, list[Record]]]) -> list[list[int]]:
         counts: Counter[tuple[int, ...]] = Counter()

@@ -123,6 +123,15 @@ def test_an_estimate_is_labelled_and_stands_only_where_reports_are_few(store, ma
     assert texts(page(DEVICE), "#estimates tbody :is(a, .tag)") == ["Qwen3-8B", "fits"]
 
 
+def test_a_listed_name_has_a_page_before_any_report_is_trusted(store, make_row, build, site):
+    store([make_row(confidence=0.6), make_row(model="Block-7B", confidence=0.6)])
+    page = build()
+    assert [file.name for file in site.glob("models/*")] == ["qwen3-32b.html"]
+    assert [node.id for node in page(MODEL).css("section")] == ["estimates", "unconfirmed"]
+    assert texts(page(DEVICE), "#matching, #doubtful") == ["0 trusted reports.", "2 unconfirmed readings."]
+    assert feedparser.parse((site / "feed.xml").read_bytes()).entries == []
+
+
 def test_a_series_joins_only_runs_of_one_table_that_differ_in_depth_alone(store, make_row, build):
     runs = [(99, 500, 40), (99, 4000, 36), (99, 16000, 30), (20, 500, 9), (20, 4000, 8), (20, 16000, 7)]
     runs += [(99, 500, 50), (99, 4000, 46), (99, 16000, 41), (99, 16000, 43)]

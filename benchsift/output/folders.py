@@ -5,6 +5,7 @@ A list in the folder has the digest of each file that was written. A file is our
 
 import hashlib
 import json
+import os
 import shutil
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
@@ -76,9 +77,12 @@ def _update(folder: Path, draft: Path, files: Iterable[tuple[str, bytes]]) -> Ch
 def _own_digest(folder: Path, name: str, ours: list[str], *, was_listed: bool) -> str | None:
     """None if there is no such file. Another's file is refused, as is ours once it was edited."""
     file = folder / name
+    if file.parent.is_file():
+        raise OutputError(f"{file.parent} is a file where a folder must go. Move it, or name another folder.")
     if not (file.exists() or file.is_symlink()):
         return None
-    if file.is_file() and (digest := _digest(file.read_bytes())) in ours:
+    # A power cut may leave a new file empty.
+    if file.is_file() and (digest := _digest(file.read_bytes())) in [*ours, *[_digest(b"")] * was_listed]:
         return digest
     whose = "has changed since benchsift wrote it" if was_listed else "is not a file that benchsift wrote here"
     raise OutputError(f"{file} {whose}. Nothing was changed: move or delete it, or name another folder.")
@@ -96,8 +100,11 @@ def _replace(file: Path, new: Path, undo: ExitStack) -> None:
 
 
 def _drafted_list(draft: Path, digests: Digests) -> Path:
-    (file := draft / "list").write_text(json.dumps(digests), "utf-8")
-    return file
+    with (draft / "list").open("w", encoding="utf-8") as file:
+        json.dump(digests, file)
+        file.flush()
+        os.fsync(file.fileno())
+    return draft / "list"
 
 
 def _read_list(file: Path) -> Digests:

@@ -85,6 +85,7 @@ def made_up_reports(make_row):
         make_row(15, hardware=two, placement="gpu", confidence=0.3),
         make_row(16, hardware=two, placement="gpu", basis="estimated"),
         make_row(20, confidence=0.3),
+        make_row(21, model="Gemma-3-12B", confidence=0.6),
         *(make_row(30 + number / 5) for number in range(30)),
     ]
     lab = {"post_id": "t3_lab", "hardware": [Device("DGX Spark")], "quant": "NVFP4"}
@@ -99,7 +100,7 @@ def made_up_reports(make_row):
 
 
 def shown(page, selector):
-    return [" ".join(text.split()) for text in page.locator(f"{selector} >> visible=true").all_inner_texts()]
+    return [" ".join(text.split()) for text in page.locator(f":is({selector}) >> visible=true").all_inner_texts()]
 
 
 def speeds(page):
@@ -174,6 +175,13 @@ def test_a_phone_shows_the_spread_and_each_dot_can_be_reached(visit, path):
     with page.expect_navigation():
         page.keyboard.press("Enter")
     assert shown(page, ":target .headlines b" if "#" in page.url else ".headlines b") == ["30.2"]
+
+
+def test_the_count_of_unconfirmed_readings_follows_the_filters(visit):
+    page = visit("report.html?family=Gemma")
+    assert shown(page, "#matching, #doubtful") == ["Matching: 0 trusted cards.", "1 unconfirmed reading."]
+    page.select_option("[name=family]", "Qwen")
+    assert shown(page, "#doubtful, #unconfirmed") == []
 
 
 def test_the_search_finds_a_page_by_any_of_its_names(visit):

@@ -58,6 +58,7 @@ def test_ingest_does_not_read_a_site_nor_a_copy_of_it(store, make_row, build, cl
 def test_only_what_changed_is_written(site):
     assert write_folder(site, OLD.items()) == (3, 0, 0)
     (site / "index.html").chmod(0o640)
+    (site / "b/two.html").write_bytes(b"")
     assert write_folder(site, (NEW | {"a/one.html": b"1"}).items()) == (2, 1, 1)
     assert files_in(site) == NEW | {"a/one.html": b"1"}
     assert (not (site / "b").exists(), (site / "index.html").stat().st_mode & 0o777) == (True, 0o640)
@@ -124,6 +125,10 @@ def test_what_cannot_be_a_site_is_refused(site, tmp_path):
     write_folder(site, OLD.items())
     with FileLock(site / folders.LOCK), pytest.raises(OutputError, match="Another benchsift"):
         write_folder(site, NEW.items())
+    (site / "c").write_bytes(b"mine")
+    with pytest.raises(OutputError, match="c is a file where a folder must go"):
+        write_folder(site, NEW.items())
+    (site / "c").unlink()
     for text in ("{", "[]", '{"../file": []}'):
         (site / folders.LIST).write_text(text)
         with pytest.raises(OutputError, match="damaged"):

@@ -35,6 +35,8 @@ KEPT = {
     "host_ram_gb": ("hardware",), "backend": ("hardware",), "engine_version": ("engine",), "flags": ("model",),
     "placement": ("model", "hardware"),
 }  # fmt: skip
+# From the same words, the rules reckon more than a copy gives: slots share a window, and cached tokens count.
+RECKONED = ("context", "depth")
 RUN_SETUP = ("report_id", "model", "hardware", "quant", "engine", "kv_k", "kv_v", "context", "concurrency", "backend")
 RETOLD_WITHIN = 0.01
 MEANING = (*RUN_SETUP, "metric", "depth", "scope")
@@ -107,12 +109,14 @@ class _RowWriter:
         draft = _Draft(Measurement.model_validate(columns), told, line)
         found = {key: self._setups.read(key, words) for key, words in setup.items()}
         draft.unfound = [key for key, value in found.items() if not value]
+        reckoned = [key for key in RECKONED if told and self._has_the_rules_words(told, key, found.get(key))]
+        found = {key: value for key, value in found.items() if key not in reckoned}
         for key, names in COLUMNS.items():
             if value := found.get(key):
                 for name, each in zip(names, value.value if names[1:] else [value.value], strict=True):
                     self._fill(draft.row, name, each, value, speed)
         if told:
-            _keep_the_rest(draft.row, told, draft.unfound)
+            _keep_the_rest(draft.row, told, [*draft.unfound, *reckoned])
         for key, (name, each) in SIGNS.items():
             if value := found.get(key):
                 self._fill(draft.row, name, each, value, speed)
@@ -123,6 +127,10 @@ class _RowWriter:
             self._fill(draft.row, "placement", "cpu", Found("cpu", rig.pieces[:1]), speed)
         return draft
 
+    def _has_the_rules_words(self, told: Measurement, name: str, found: Found | None) -> bool:
+        quoted = [self._words.place_of(item) for item in quotes_of(told, name)]
+        return bool(found and any(place.overlaps(other) for place in found.pieces[0] for other in quoted))
+
     def _fill(self, row: Measurement, name: str, value: Any, found: Found, speed: Speed) -> None:
         setattr(row, name, value)
         row.evidence = [item for item in row.evidence if item.field != name]
@@ -130,11 +138,11 @@ class _RowWriter:
         row.unknown_fields = [*row.unknown_fields, *([] if found.known else [name])]
 
 
-def _keep_the_rest(row: Measurement, told: Measurement, unfound: Sequence[str]) -> None:
-    """Also the rules' value of a field whose words the model made up."""
-    for name in (name for key in unfound for name in COLUMNS.get(key, ())):
+def _keep_the_rest(row: Measurement, told: Measurement, keys: Sequence[str]) -> None:
+    """Also the rules' values for these keys of the reply."""
+    for name in (name for key in keys for name in COLUMNS.get(key, ())):
         _keep(row, told, name)
-    if "aggregate" in unfound or told.scope == "stream":
+    if "aggregate" in keys or told.scope == "stream":
         _keep(row, told, "scope")
     differing = {*differences(row, told), *(["engine"] if row.engine != told.engine else [])}
     for name, goes_with in KEPT.items():

@@ -14,7 +14,7 @@ from benchsift.normalize.models.parts import ModelName
 from benchsift.normalize.names import Names
 from benchsift.normalize.quantities.numbers import read_number, read_token_count
 from benchsift.normalize.values import Device, Normalized
-from benchsift.proofread.grounding.words import ANY_NUMBER, Pieces, Place, ThreadWords
+from benchsift.proofread.grounding.words import ANY_NUMBER, MOST_PIECES, Pieces, Place, ThreadWords
 
 MOST_TOKENS = 10**9
 MOST_DEVICES = 8
@@ -24,6 +24,8 @@ RIG_JOINT = regex.compile(r"(?i) \+ (?!395)|[+,] ?(?=\d+ ?x)")
 COUNTED = regex.compile(r"(?is)(?:(?P<count>[1-9]\d{0,2}) ?[x×] ?)?(?P<name>.*)")
 # One word that begins with a letter and has a number in it, such as "Otter-LLM-8B".
 COINED_NAME = regex.compile(r"(?=.*\d)\p{L}{2}[\w.-]{2,60}")
+# A number that is no memory size, count of cores or generation.
+NUMBERED = regex.compile(r"(?i)(?<!\bi)\d(?!\d*[ -]?(?:gb?|cores?|th)\b)")
 COUNT_KINDS = ("context", "depth", "tokens", "concurrency")
 
 Reader = Callable[[str], Normalized[Any] | None]
@@ -46,7 +48,7 @@ class SetupReader:
         self._readers: dict[str, Callable[[str], Found | None]] = {
             "model": self._model,
             "hardware": self._rig,
-            "quant": partial(self._name, "quant", names.quants.read),
+            "quant": self._quant,
             "engine": partial(self._name, "engine", names.engines.read),
             "kv": self._cache,
             "context": partial(self._count, window=True),
@@ -72,6 +74,11 @@ class SetupReader:
             mention = max((each for each, _ in inside), key=lambda each: (each.known, len(each.value)))
             return Found(mention.value, [[at for each, at in inside if each.value == mention.value]], mention.known)
         return Found(name.value, [places], known=False) if name and places else None
+
+    def _quant(self, words: str) -> Found | None:
+        """The thread may have the parts of "AWQ 4bit" in another order, or only one."""
+        tries = dict.fromkeys([words, *sorted(words.split(), key=lambda word: word[0].isdigit())[:MOST_PIECES]])
+        return next(filter(None, (self._name("quant", self._names.quants.read, each) for each in tries)), None)
 
     def _model(self, words: str) -> Found | None:
         read, places = self._names.models.read(words), self._words.places(words)
@@ -167,16 +174,23 @@ class SetupReader:
         fuller = [
             each for each in inside if not read or self._names.devices.is_short_for(read.value.name, each[0].value)
         ]
+        is_a_name = len(words) <= LONGEST_UNKNOWN_NAME and bool(NUMBERED.search(words))
+        if is_a_name and not read:
+            # A chip that is in no list is more than the family that the rules see in its name.
+            fuller = [each for each in fuller if not self._is_vague(each[0].value)]
         if fuller and (not read or len(fuller) >= len(places)):
             mention = max((each for each, _ in fuller), key=lambda each: len(each.value))
             same = [at for each, at in fuller if each.value == mention.value]
             return Found(self._with_memory(Device(mention.value), same), [same], mention.known)
         if read and places:
             return Found(read.value, [places], read.known)
-        is_a_name = len(words) <= LONGEST_UNKNOWN_NAME and regex.search(r"(?i)\d(?!\d* ?gb?\b)", words)
         if places and is_a_name:
             return Found(Device(" ".join(self._words.text_at(places[0]).split())), [places], known=False)
         return None
+
+    def _is_vague(self, name: str) -> bool:
+        entry = self._names.devices.entry(name)
+        return bool(entry and entry.vague)
 
     def _with_memory(self, device: Device, places: list[Place]) -> Device:
         """The size that the thread gives it, if it gives only one. The reply's word for it does not count."""

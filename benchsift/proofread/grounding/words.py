@@ -19,7 +19,7 @@ MOST_PIECES = 3
 WORD = regex.compile(r"\d+(?:\.\d+)*|\p{Latin}+|\p{L}")
 DIGITS = rf"(?<!\d)(?!(?<=[\p{{L}}.])\.)(?P<digits>{NUMBER})(?P<scale> ?k(?![a-z])|k(?=t)|m\b)?"
 ANY_NUMBER = regex.compile(rf"(?i){DIGITS}|\b(?=[a-z])(?:{NUMBER_IN_WORDS})\b")
-NAME_KINDS = frozenset({"model", "hardware", "quant", "kv", "engine_version"})
+NAME_KINDS = frozenset({"model", "hardware", "quant", "kv"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +47,7 @@ Pieces = list[list[Place]]
 class ThreadWords:
     def __init__(self, subject: Subject) -> None:
         self._posts = subject.posts
-        steps = {post.id: step for step, post in enumerate(subject.posts)}
+        self._steps = steps = {post.id: step for step, post in enumerate(subject.posts)}
         self._mentions: dict[str, list[tuple[MentionRecord, Place]]] = defaultdict(list)
         self._in_names: set[tuple[int, int]] = set()
         for each in subject.mentions:
@@ -103,6 +103,9 @@ class ThreadWords:
             for number in ANY_NUMBER.finditer(post.text)
         )
         return [(number, place) for number, place in found if not self.is_in_a_name(place)]
+
+    def place_of(self, quote: Evidence) -> Place:
+        return Place(self._steps.get(quote.post_id, -1), quote.start_char, quote.end_char)
 
     def text_at(self, place: Place) -> str:
         return self._posts[place.step].text[place.start : place.end]

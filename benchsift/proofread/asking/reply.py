@@ -8,7 +8,10 @@ from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
 from benchsift.extract.row import SPEED_METRICS
 
-LONGEST_WORDS = 300
+CODE_DIGITS = 6
+LONGEST_ASKED, LONGEST_WORDS = 100, 300
+# A server's grammar grows with each bound.
+MOST_BOUNDED = 50
 LONGEST_REPLY = 200_000
 # Servers that do not part a model's thoughts from its reply leave them in front of it.
 THOUGHTS = regex.compile(r"(?s).*</think>")
@@ -19,7 +22,7 @@ class NoAnswerError(Exception):
 
 
 class TooLongError(NoAnswerError):
-    """The request or its reply did not fit."""
+    """The request or its reply did not fit, or may not have."""
 
 
 class UnreachableError(NoAnswerError):
@@ -104,12 +107,20 @@ def _object(properties: dict[str, Any], *required: str) -> dict[str, Any]:
 
 
 METRICS = [name for name in Result.model_fields if name in SPEED_METRICS]
-# Written out, with no references and no nulls: every server's grammar takes that, and it costs the fewest tokens.
-_WORDS = {"type": "string"}
-_SETUP = dict.fromkeys(Setup.model_fields, _WORDS)
-_RESULT = _object({"line": {"type": "integer"}, **dict.fromkeys(METRICS, _WORDS), **_SETUP}, "line")
-_GROUP = _object({"setup": _object(_SETUP), "results": {"type": "array", "items": _RESULT}}, "setup", "results")
-SCHEMA = _object({"request": _WORDS, "groups": {"type": "array", "items": _GROUP}}, "request", "groups")
+
+
+def reply_schema(numbers: int) -> dict[str, Any]:
+    """For a text with this many numbers. Its bounds end the reply of a model that has begun to repeat itself.
+
+    It is written out, with no references and no nulls, which every server's grammar takes.
+    """
+    words = {"type": "string", "maxLength": LONGEST_ASKED}
+    listed = {"type": "array", **({"maxItems": numbers} if numbers <= MOST_BOUNDED else {})}
+    setup = dict.fromkeys(Setup.model_fields, words)
+    result = _object({"line": {"type": "integer"}, **dict.fromkeys(METRICS, words), **setup}, "line")
+    group = _object({"setup": _object(setup), "results": listed | {"items": result}}, "setup", "results")
+    code = {"type": "string", "pattern": f"^[0-9a-f]{{{CODE_DIGITS}}}$"}
+    return _object({"request": code, "groups": listed | {"items": group}}, "request", "groups")
 
 
 class _Message(BaseModel):
@@ -142,5 +153,6 @@ class Completion(BaseModel):
             cause = f"does not fit the schema at {place}" if place else "is no valid JSON"
             raise NoAnswerError(f"the reply {cause}") from None
         if (reply.request or "").lower().removeprefix("request ") != code:
-            raise NoAnswerError("the reply has another request's code")
+            # The code stands before the post, so it is also what a server loses when it cuts a request's head off.
+            raise TooLongError("the reply does not have its request's code")
         return reply.groups

@@ -11,13 +11,13 @@ from typing import Any
 import regex
 
 from benchsift.corpus.post import Post
-from benchsift.proofread.asking.reply import SCHEMA, NoAnswerError
+from benchsift.proofread.asking.reply import CODE_DIGITS, NoAnswerError, reply_schema
+from benchsift.proofread.grounding.words import ThreadWords
 from benchsift.proofread.subject import Subject, lines_of
 from benchsift.warehouse.decisions.anchors import Span
 
 INSTRUCTIONS = files("benchsift.proofread.asking").joinpath("instructions.txt").read_text("utf-8").strip()
 LONGEST_POST = 200_000
-CODE_DIGITS = 6
 # No tokenizer is at hand. This counts each digit and mark as a token, which errs on the high side.
 TOKEN = regex.compile(r"[A-Za-z]{1,6}|\S")
 # All in tokens. A number takes room in the list of numbers and in the reply.
@@ -75,6 +75,17 @@ class Sheet:
         self.thread = list(_thread(subject, min(MOST_FROM_THREAD, int(terms.room * THREAD_SHARE))))
         self.room = terms.room - sum(map(tokens_in, self.thread))
 
+    def numbers_in(self, first: int, last: int) -> int:
+        """One more than these lines have outside names, and so no fewer than their speeds."""
+        lines = self.subject.lines[first - 1 : last]
+        start, end = (lines[0][0], lines[-1][1]) if lines else (0, 0)
+        return 1 + sum(start <= at < end for at in self._number_starts)
+
+    @cached_property
+    def _number_starts(self) -> set[int]:
+        written = (place.start for _, place in ThreadWords(self.subject).numbers if place.step == 0)
+        return {*written, *(row.start_char for row in self.subject.rows)}
+
     def questions(self) -> list["Question"]:
         """One if the post fits, and otherwise as few as do."""
         count = len(self.lines)
@@ -117,10 +128,11 @@ class Question:
 
     def body(self) -> dict[str, Any]:
         terms, message = self.sheet.terms, self.message()
+        schema = reply_schema(self.sheet.numbers_in(self.first, self.last))
         body = {
             "model": terms.model,
             "messages": [{"role": "system", "content": INSTRUCTIONS}, {"role": "user", "content": message}],
-            "response_format": {"type": "json_schema", "json_schema": {"name": "speeds", "schema": SCHEMA}},
+            "response_format": {"type": "json_schema", "json_schema": {"name": "speeds", "schema": schema}},
             "temperature": 0,
             "max_tokens": min(max(terms.room - tokens_in(message), 0) + LEAST_REPLY, MOST_REPLY),
         }

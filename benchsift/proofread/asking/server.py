@@ -24,6 +24,8 @@ CONNECT_SECONDS = 10.0
 PAUSE_SECONDS = 1.0
 SHOWN_CHARS = 200
 SHOWN_MODELS = 20
+# Thinking takes many times as long as the reply. llama.cpp and vLLM heed the first of these, and Ollama the second.
+NO_THINKING = {"chat_template_kwargs": {"enable_thinking": False}, "reasoning_effort": "none"}
 ABOUT_THE_CONTEXT = regex.compile(r"(?i)context[ _](?:size|length|window)|max_model_len|too (?:long|large)")
 
 
@@ -58,6 +60,7 @@ class Server:
             trust_env=False,
         )
         self._parallel = parallel
+        self._no_thinking = {} if NO_THINKING.keys() & options.keys() else dict(NO_THINKING)
         listed = self._chosen(name)
         self.name = checked_name(listed.id)
         self._terms = Terms(listed.id, checked_context(context or listed.context or UNLISTED_CONTEXT), options)
@@ -99,7 +102,7 @@ class Server:
 
     def _parts(self, question: Question, halvings: int) -> list[Part]:
         try:
-            completion = Completion.model_validate_json(self._send("POST", "chat/completions", question.body()))
+            completion = Completion.model_validate_json(self._complete(question.body()))
             return [Part(first=question.first, last=question.last, groups=completion.groups(question.code))]
         except ValidationError:
             raise UnreachableError("the server sent no chat completion") from None
@@ -107,6 +110,17 @@ class Server:
             if not (halves := halvings and question.halves()):
                 raise
         return [part for half in halves for part in self._parts(half, halvings - 1)]
+
+    def _complete(self, body: dict[str, Any]) -> bytes:
+        """A server that refuses a way of turning thinking off is asked without it from then on."""
+        while True:
+            sent = self._no_thinking
+            try:
+                return self._send("POST", "chat/completions", body | sent)
+            except UnreachableError as fault:
+                self._no_thinking = {key: value for key, value in sent.items() if key not in str(fault)}
+                if self._no_thinking == sent:
+                    raise
 
     def _send(self, method: str, path: str, body: dict[str, Any] | None = None) -> bytes:
         try:

@@ -35,8 +35,6 @@ KEPT = {
     "host_ram_gb": ("hardware",), "backend": ("hardware",), "engine_version": ("engine",), "flags": ("model",),
     "placement": ("model", "hardware"),
 }  # fmt: skip
-# From the same words, the rules reckon more than a copy gives: slots share a window, and cached tokens count.
-RECKONED = ("context", "depth")
 RUN_SETUP = ("report_id", "model", "hardware", "quant", "engine", "kv_k", "kv_v", "context", "concurrency", "backend")
 RETOLD_WITHIN = 0.01
 MEANING = (*RUN_SETUP, "metric", "depth", "scope")
@@ -109,14 +107,13 @@ class _RowWriter:
         draft = _Draft(Measurement.model_validate(columns), told, line)
         found = {key: self._setups.read(key, words) for key, words in setup.items()}
         draft.unfound = [key for key, value in found.items() if not value]
-        reckoned = [key for key in RECKONED if told and self._has_the_rules_words(told, key, found.get(key))]
-        found = {key: value for key, value in found.items() if key not in reckoned}
+        shared = ["context"] if told and self._is_shared(found.get("context"), told) else []
         for key, names in COLUMNS.items():
-            if value := found.get(key):
+            if key not in shared and (value := found.get(key)):
                 for name, each in zip(names, value.value if names[1:] else [value.value], strict=True):
                     self._fill(draft.row, name, each, value, speed)
         if told:
-            _keep_the_rest(draft.row, told, [*draft.unfound, *reckoned])
+            _keep_the_rest(draft.row, told, [*draft.unfound, *shared])
         for key, (name, each) in SIGNS.items():
             if value := found.get(key):
                 self._fill(draft.row, name, each, value, speed)
@@ -127,9 +124,12 @@ class _RowWriter:
             self._fill(draft.row, "placement", "cpu", Found("cpu", rig.pieces[:1]), speed)
         return draft
 
-    def _has_the_rules_words(self, told: Measurement, name: str, found: Found | None) -> bool:
-        quoted = [self._words.place_of(item) for item in quotes_of(told, name)]
-        return bool(found and any(place.overlaps(other) for place in found.pieces[0] for other in quoted))
+    def _is_shared(self, window: Found | None, told: Measurement) -> bool:
+        """Whether the rules read the same words for the context, and divided it among a server's slots."""
+        if not (window and told.context and window.value % told.context == 0):
+            return False
+        quoted = [self._words.place_of(item) for item in quotes_of(told, "context")]
+        return any(place.overlaps(other) for place in window.pieces[0] for other in quoted)
 
     def _fill(self, row: Measurement, name: str, value: Any, found: Found, speed: Speed) -> None:
         setattr(row, name, value)

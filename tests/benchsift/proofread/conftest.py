@@ -10,8 +10,10 @@ import pytest
 from benchsift.corpus.post import Post
 from benchsift.extract.pipeline import Pipeline
 from benchsift.gazetteers.loader import shipped_gazetteers
+from benchsift.proofread import session
 from benchsift.proofread.asking.request import code_of
 from benchsift.proofread.exam import made_up_papers
+from benchsift.proofread.subject import subjects_in
 
 
 class ScriptedModel:
@@ -119,8 +121,9 @@ def right_answers(papers):
 
 
 @pytest.fixture
-def model(right_answers, monkeypatch):
+def model(right_answers, pipeline, monkeypatch):
     """Its address is `model.url`."""
+    monkeypatch.setattr(session, "Pipeline", lambda _: pipeline)
     monkeypatch.delenv("BENCHSIFT_API_KEY", raising=False)
     with QuietServer(("127.0.0.1", 0), Handler) as server:
         server.model = ScriptedModel(right_answers)
@@ -158,6 +161,18 @@ def misread(store, make_row, model):
         "a steady": reply("41", "4090"),
         "not on the": reply("39", "4090"),
     }
+
+
+@pytest.fixture
+def subject_of(pipeline):
+    """`subject_of(text, parent's text...)`, as the rules read it."""
+
+    def make(*texts):
+        last = len(texts) - 1
+        posts = [Post(f"p{step}", text, f"p{step + 1}" if step < last else None) for step, text in enumerate(texts)]
+        return subjects_in(posts, pipeline.extract(posts), ["p0"])[0]
+
+    return make
 
 
 @pytest.fixture

@@ -152,6 +152,11 @@ class Asking:
 
 
 def tell_exam(name: str, sitting: "Sitting") -> None:
+    if sitting.is_undecided:
+        posts = counted(len(sitting.unreached), "post")
+        raise BenchsiftError(
+            f"{name} could not finish the exam: no answer came for {posts} of it. Nothing has changed."
+        )
     say(f"{name} {'passed' if sitting.is_passed else 'failed'} the exam. {sitting}")
 
 

@@ -1,8 +1,8 @@
 """The exam that a model sits before its answers count: made-up labelled posts, and posts that the user has decided."""
 
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.resources import files
 from typing import Any
@@ -16,7 +16,7 @@ from benchsift.corpus.post import Post
 from benchsift.extract.pipeline import Pipeline
 from benchsift.extract.row import Extraction, Measurement
 from benchsift.normalize.names import Names
-from benchsift.proofread.asking.reply import Part
+from benchsift.proofread.asking.reply import Answer, Part, UnreachableError
 from benchsift.proofread.grounding.findings import findings_of
 from benchsift.proofread.stored import load_subjects
 from benchsift.proofread.subject import Subject, subjects_in
@@ -117,11 +117,15 @@ class Score:
 
 @dataclass
 class Sitting:
-    """An exam under way. The papers are named by their subjects' keys."""
+    """An exam under way. The papers are named by their subjects' keys.
+
+    For the `unreached` ones, the server or the batch failed. They earn nothing, but cannot fail a model.
+    """
 
     papers: Mapping[str, Paper]
     score: Score = field(default_factory=Score)
     marked: set[str] = field(default_factory=set)
+    unreached: set[str] = field(default_factory=set)
     replies: dict[str, list[Part]] = field(default_factory=dict)
 
     @cached_property
@@ -135,19 +139,34 @@ class Sitting:
     def pass_mark(self) -> float:
         return min(max(self.rules + MARGIN, LEAST_MARK), HIGHEST_MARK)
 
-    def mark(self, key: str, parts: list[Part] | None, names: Names) -> None:
+    def mark(self, key: str, answer: Answer, names: Names) -> None:
         """Only the model's own rows earn anything, so a paper with no answer has all its labels missed."""
-        paper = self.papers[key]
+        paper, parts = self.papers[key], answer.parts
         findings = findings_of(paper.subject, parts, ANY_PRECISION, names) if parts else []
         self.marked.add(key)
+        self.unreached |= {key} if isinstance(answer.fault, UnreachableError) else set()
         self.replies |= {key: parts} if parts else {}
         self.score.add(paper.pairs([each.row for each in findings]))
 
     @property
     def can_pass(self) -> bool:
         """If it got all the remaining papers right."""
-        left = (paper for key, paper in self.papers.items() if key not in self.marked)
-        return self.score.core(sum(min(len(paper.labels), ROWS_A_POST) for paper in left)) >= self.pass_mark
+        return self.score.core(self._worth(self.papers.keys() - self.marked)) >= self.pass_mark
+
+    @property
+    def is_undecided(self) -> bool:
+        """It has not passed, but might with the papers that it has not had."""
+        unreached = self._worth(self.unreached)
+        score = replace(self.score, labels=self.score.labels - unreached)
+        best = score.core(unreached + self._worth(self.papers.keys() - self.marked))
+        return not self.is_passed and best >= self.pass_mark
+
+    @property
+    def made_up_replies(self) -> dict[str, list[Part]]:
+        return {key: parts for key, parts in self.replies.items() if self.papers[key].judged is None}
+
+    def _worth(self, keys: Iterable[str]) -> int:
+        return sum(min(len(self.papers[key].labels), ROWS_A_POST) for key in keys)
 
     @property
     def is_passed(self) -> bool:

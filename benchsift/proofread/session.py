@@ -10,18 +10,20 @@ from benchsift.extract.pipeline import Pipeline
 from benchsift.extract.row import Extraction
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.proofread import stored
-from benchsift.proofread.asking.reply import NoAnswerError, Part, UnreachableError
+from benchsift.proofread.asking.reply import Answer, NoAnswerError, Part, UnreachableError
 from benchsift.proofread.asking.source import Source
 from benchsift.proofread.desk import Desk
 from benchsift.proofread.exam import Paper, Sitting, made_up_papers
 from benchsift.proofread.grounding.findings import findings_of, with_findings
 from benchsift.proofread.subject import Subject, subjects_in
+from benchsift.warehouse.connection import transaction
 from benchsift.warehouse.decisions.decision import now
 from benchsift.warehouse.findings.replies import Proofreader, admit
 
 # Opening a warehouse costs a moment, so answers are saved together. These bound what a kill can lose.
 SAVE_SECONDS, SAVE_POSTS = 5.0, 200
 MOST_FAULTS_IN_A_ROW = 10
+NOT_IN_THE_BATCH = Answer([], UnreachableError("the batch has no answer"))
 
 
 class Listener:
@@ -52,28 +54,36 @@ class Session:
     def examine(self, own: Sequence[Paper] = (), desk: Desk | None = None, *, to_the_end: bool = False) -> Sitting:
         """Ends as soon as the model cannot pass. What it has answered for this warehouse is not asked again."""
         source, made_up = self.source, made_up_papers(self.pipeline)
-        subjects = [paper.subject for paper in (*made_up, *own)]
         known: dict[str, list[Part]] = {}
         if desk:
             with desk.reading() as connection:
-                known |= stored.stored_replies(connection, source.name, subjects)
+                known |= stored.stored_exam(connection, source, [paper.subject.key for paper in made_up])
+                known |= stored.stored_replies(connection, source.name, [paper.subject for paper in own])
         known = {key: parts for key, parts in known.items() if source.is_live or not source.has(key)}
         # A batch cannot have answers for the posts that were decided after it was written.
         own = [paper for paper in own if source.has(paper.subject.key) or paper.subject.key in known]
         sitting = Sitting({paper.subject.key: paper for paper in (*made_up, *own)})
         for key in sitting.papers:
             if key in known or not source.has(key):
-                sitting.mark(key, known.get(key), self.pipeline.names)
+                sitting.mark(key, Answer(known[key]) if key in known else NOT_IN_THE_BATCH, self.pipeline.names)
+        try:
+            self._sit(sitting, to_the_end=to_the_end)
+        finally:
+            if desk and sitting.is_undecided and (answered := sitting.made_up_replies):
+                with desk.changing() as connection:
+                    stored.store_exam(connection, source, answered)
+        return sitting
+
+    def _sit(self, sitting: Sitting, *, to_the_end: bool) -> None:
         left = [paper.subject for key, paper in sitting.papers.items() if key not in sitting.marked]
         self._listener.begin("Exam", len(left))
-        for subject, answer in filter(None, source.answers(left)):
+        for subject, answer in filter(None, self.source.answers(left)):
             if answer.fault:
                 self._listener.fault(subject, answer.fault)
-            sitting.mark(subject.key, answer.parts, self.pipeline.names)
+            sitting.mark(subject.key, answer, self.pipeline.names)
             self._listener.advance()
-            if source.is_live and not (to_the_end or sitting.can_pass):
+            if self.source.is_live and not (to_the_end or sitting.can_pass):
                 break
-        return sitting
 
     def admit(self, sitting: Sitting, desk: Desk) -> None:
         """Keeps the exam. The user's own posts in it are proofread by that, like any other."""
@@ -81,7 +91,7 @@ class Session:
         name, scores = self.source.name, (round(sitting.score.core(), 3), round(sitting.rules, 3))
         with desk.changing() as connection:
             admit(connection, Proofreader(name, now(), *scores, sitting.precision, len(own)))
-            stored.store_exam(connection, name, {key: each for key, each in sitting.replies.items() if key not in own})
+            stored.store_exam(connection, self.source, sitting.made_up_replies)
             stored.store_replies(connection, name, {key: each for key, each in sitting.replies.items() if key in own})
             stored.refresh_findings(connection, self.pipeline.names)
 
@@ -151,8 +161,11 @@ class Session:
                     yield subject
 
     def _save(self, unsaved: dict[str, list[Part]], desk: Desk) -> None:
+        """The replies are safe first: whatever is cut short after that, the next run or ingest makes their findings."""
         if unsaved:
-            with desk.changing() as connection:
-                stored.store_replies(connection, self.source.name, unsaved)
-                stored.refresh_findings(connection, self.pipeline.names)
-            unsaved.clear()
+            with desk.writing() as connection:
+                with transaction(connection):
+                    stored.store_replies(connection, self.source.name, unsaved)
+                unsaved.clear()
+                with transaction(connection):
+                    stored.refresh_findings(connection, self.pipeline.names)

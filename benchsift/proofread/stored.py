@@ -1,6 +1,6 @@
 """Takes subjects out of a warehouse, puts replies in, and keeps the findings in step with the replies."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from duckdb import DuckDBPyConnection
 from pydantic import TypeAdapter
@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from benchsift.extract.row import Extraction, MentionRecord
 from benchsift.normalize.names import Names
 from benchsift.proofread.asking.reply import Part
+from benchsift.proofread.asking.source import Source
 from benchsift.proofread.grounding.findings import findings_of
 from benchsift.proofread.subject import Subject, subjects_in, text_digest_in
 from benchsift.warehouse.bulk import LISTED, json_list
@@ -43,11 +44,18 @@ def stored_replies(connection: DuckDBPyConnection, name: str, subjects: Sequence
     return {key: PARTS.validate_json(parts) for key, parts in found.items()}
 
 
-def store_exam(connection: DuckDBPyConnection, name: str, answered: Replies) -> None:
+def stored_exam(connection: DuckDBPyConnection, source: Source, keys: Iterable[str]) -> Replies:
+    requests = {_in_exam(source, key): key for key in keys}
+    found = replies.replies_to(connection, source.name, requests)
+    return {requests[request]: PARTS.validate_json(parts) for request, parts in found.items()}
+
+
+def store_exam(connection: DuckDBPyConnection, source: Source, answered: Replies) -> None:
     records = [
-        replies.StoredReply(name, None, key, [], _plain(parts), now(), "exam") for key, parts in answered.items()
+        replies.StoredReply(source.name, None, _in_exam(source, key), [], _plain(parts), now(), "exam")
+        for key, parts in answered.items()
     ]
-    replies.insert_replies(connection, name, records)
+    replies.insert_replies(connection, source.name, records)
 
 
 def store_replies(connection: DuckDBPyConnection, name: str, answered: Replies) -> None:
@@ -86,6 +94,10 @@ def refresh_findings(connection: DuckDBPyConnection, names: Names) -> None:
         insert_findings(connection, findings)
         replies.settle_states(connection, post_ids, best, current)
         apply_decisions(connection, post_ids)
+
+
+def _in_exam(source: Source, key: str) -> str:
+    return f"{key}-{source.build}" if source.build else key
 
 
 def _plain(parts: list[Part]) -> object:

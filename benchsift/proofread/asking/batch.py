@@ -59,6 +59,7 @@ class BatchOutput:
     """The answers in some output files, in any order. Of two to one request, the later one that is usable counts."""
 
     is_live = False
+    build = ""
 
     def __init__(self, files: Sequence[Path], name: str | None) -> None:
         self._replies: dict[str, dict[Lines, list[Group] | NoAnswerError]] = defaultdict(dict)

@@ -15,6 +15,10 @@ MOST_BOUNDED = 50
 LONGEST_REPLY = 200_000
 # Servers that do not part a model's thoughts from its reply leave them in front of it.
 THOUGHTS = regex.compile(r"(?s).*</think>")
+# Small models fill in every key. "cloud": "no" must not pass for a quotation where the post has that word.
+YES_OR_NO = regex.compile(
+    r"(?i)(?P<yes>yes|true)|no|false|none|null|n/?a|unknown|(?:un|not )(?:specified|stated|given)"
+)
 
 
 class NoAnswerError(Exception):
@@ -30,11 +34,11 @@ class UnreachableError(NoAnswerError):
 
 
 def _as_words(value: Any) -> Any:
-    """A server that does not enforce the schema lets numbers, lists and `true` through."""
+    """A server that does not enforce the schema lets numbers, lists and `true` through. A yes is no quotation."""
     if isinstance(value, list):
         value = " + ".join(map(str, value))
-    if isinstance(value, bool):
-        return None if value else ""
+    if said := YES_OR_NO.fullmatch(str(value).strip()) if value is not None else None:
+        return None if said["yes"] else ""
     return str(value).strip()[:LONGEST_WORDS] if isinstance(value, str | int | float) else value
 
 

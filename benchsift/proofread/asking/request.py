@@ -18,10 +18,10 @@ from benchsift.warehouse.decisions.anchors import Span
 
 INSTRUCTIONS = files("benchsift.proofread.asking").joinpath("instructions.txt").read_text("utf-8").strip()
 LONGEST_POST = 200_000
-# No tokenizer is at hand. This counts each digit and mark as a token, which errs on the high side.
-TOKEN = regex.compile(r"[A-Za-z]{1,6}|\S")
+# No tokenizer is at hand, so this counts as wasteful ones do: each digit, each mark, and the space before a number.
+TOKEN = regex.compile(r"[A-Za-z]{1,6}|\S|\n| (?=\d)")
 # All in tokens. A number takes room in the list of numbers and in the reply.
-FRAME, A_LINE, A_NUMBER, LEAST_REPLY, MOST_REPLY = 150, 5, 36, 300, 8192
+FRAME, A_LINE, A_NUMBER, LEAST_REPLY, MOST_REPLY = 150, 6, 36, 300, 8192
 MOST_FROM_THREAD = 1200
 SMALLEST_TO_HALVE = 400
 # Of the room in a request: for the thread, and for the rest of a post that is split.
@@ -186,7 +186,7 @@ def _thread(subject: Subject, room: int) -> Iterator[str]:
     wanted += [(step, index) for step in steps for index in range(len(lines[step]))]
     chosen: list[dict[int, str]] = [{} for _ in above]
     for step, index in _fitting(
-        dict.fromkeys(wanted), [[tokens_in(line) + 2 for line in each] for each in lines], room
+        dict.fromkeys(wanted), [[tokens_in(line) + 3 for line in each] for each in lines], room
     ):
         chosen[step][index] = f"^ {lines[step][index]}"
     for step in reversed(range(len(above))):

@@ -1,5 +1,6 @@
 """Asks an OpenAI-compatible server, several posts at once. This is the only module that opens a connection."""
 
+import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from multiprocessing.pool import ThreadPool
@@ -14,6 +15,7 @@ from benchsift.proofread.asking.reply import Answer, Completion, NoAnswerError, 
 from benchsift.proofread.asking.request import Question, Sheet, Terms
 from benchsift.proofread.asking.source import Answered, checked_context, checked_name
 from benchsift.proofread.subject import Subject
+from benchsift.warehouse.decisions.decision import short_digest
 from benchsift.warehouse.errors import BenchsiftError
 
 KEY_VARIABLE = "BENCHSIFT_API_KEY"
@@ -35,6 +37,8 @@ class _Listed(BaseModel):
     context: int | None = Field(
         default=None, validation_alias=AliasChoices("max_model_len", AliasPath("meta", "n_ctx"))
     )
+    # What tells two models under one alias apart: vLLM's path, and llama.cpp's size of the weights.
+    weights: str | int | None = Field(default=None, validation_alias=AliasChoices("root", AliasPath("meta", "size")))
 
 
 class _Listing(BaseModel):
@@ -63,6 +67,7 @@ class Server:
         self._no_thinking = {} if NO_THINKING.keys() & options.keys() else dict(NO_THINKING)
         listed = self._chosen(name)
         self.name = checked_name(listed.id)
+        self.build = short_digest(json.dumps([listed.weights, options], sort_keys=True))
         self._terms = Terms(listed.id, checked_context(context or listed.context or UNLISTED_CONTEXT), options)
 
     def close(self) -> None:

@@ -14,9 +14,13 @@ Answered = tuple[Subject, Answer]
 
 
 class Source(Protocol):
-    """Where a model's answers come from. One that is not live has only those that it was given."""
+    """Where a model's answers come from. One that is not live has only those that it was given.
+
+    `build` changes when another model answers to the name, or with other options, so that it sits its own exam.
+    """
 
     name: str
+    build: str
     is_live: bool
 
     def has(self, key: str) -> bool: ...

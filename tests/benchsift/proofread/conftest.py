@@ -1,6 +1,7 @@
 """A scripted model behind a small OpenAI-compatible server, and a warehouse of made-up posts for it to proofread."""
 
 import json
+import shutil
 import threading
 from bisect import bisect_right
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -121,9 +122,10 @@ def right_answers(papers):
 
 
 @pytest.fixture
-def model(right_answers, pipeline, monkeypatch):
-    """Its address is `model.url`."""
+def model(right_answers, pipeline, papers, monkeypatch):
+    """Its address is `model.url`. The rules are built and sit the exam once for all tests."""
     monkeypatch.setattr(session, "Pipeline", lambda _: pipeline)
+    monkeypatch.setattr(session, "made_up_papers", lambda _: papers)
     monkeypatch.delenv("BENCHSIFT_API_KEY", raising=False)
     with QuietServer(("127.0.0.1", 0), Handler) as server:
         server.model = ScriptedModel(right_answers)
@@ -140,7 +142,7 @@ def proofread(cli, model):
 
 
 @pytest.fixture
-def misread(store, make_row, model):
+def misread(store, make_row, model, db, tmp_path_factory):
     """A warehouse in which the rules gave each speed to an RTX 3090, and a model that reads its posts rightly."""
     swapped = Post("t3_swapped", "Qwen3 32B Q4_K_M: I sold the 3090, and the P40 gives 12 t/s.")
     right = Post("t3_right", "Qwen3 32B Q4_K_M runs at 35 t/s on my 3090.")
@@ -149,7 +151,8 @@ def misread(store, make_row, model):
     sure = Post("t3_sure", "Qwen3 32B Q4_K_M, not on the 3090 but on a 4090: 39 t/s.")
     doubtful = [(12, swapped, 0.3), (35, right, 0.5), (38, guess, 0.6), (39, sure, 0.9)]
     rows = [make_row(value, post=post, confidence=chance, id=f"{value}ab" * 3) for value, post, chance in doubtful]
-    store(rows, [swapped, right, guess, missed, sure])
+    built = tmp_path_factory.getbasetemp() / "misread.duckdb"
+    shutil.copy(built if built.exists() else store(rows, [swapped, right, guess, missed, sure], db=built), db)
 
     def reply(number, card):
         setup = {"model": "Qwen3 32B", "hardware": card, "quant": "Q4_K_M"}

@@ -4,6 +4,9 @@ import json
 
 import pytest
 
+from benchsift.proofread.subject import Subject
+from benchsift.warehouse.connection import writing
+
 TEXT = "Qwen3 32B Q4_K_M: I lent out the 3090, and the card that is left, in t/s, does a steady 12. It is a P40."
 POSTS = [{"id": "t3_a", "text": TEXT}, {"id": "t1_b", "parent_id": "t3_a", "text": "Same file, 35 t/s on a 3090."}]
 SETUP = {"model": "Qwen3 32B", "quant": "Q4_K_M"}
@@ -11,7 +14,8 @@ PROOFREAD = {12: "Tesla P40", 35: "RTX 3090"}
 
 
 @pytest.fixture(autouse=True)
-def script(model):
+def script(model, pipeline, monkeypatch):
+    monkeypatch.setattr("benchsift.extract.pipeline.Pipeline", lambda *_: pipeline)
     model.script = {
         "I lent out": [{"setup": SETUP, "results": [{"line": 1, "decode": "12", "hardware": "P40"}]}],
         "Same file": [{"setup": SETUP, "results": [{"line": 1, "decode": "35", "hardware": "3090"}]}],
@@ -56,13 +60,18 @@ def test_an_answer_under_another_posts_id_is_refused(answers, cli, sql):
     assert sql("FROM findings") == []
 
 
-def test_answers_and_findings_outlast_a_change_of_the_rules(answers, cli, cards, model):
-    for step, alias in enumerate(["old faithful", "space heater"]):
-        cli("names", "alias", "hardware", alias, "Tesla P40")
-        assert "2 rows" in cli("ingest").stderr or step == 0
-        if step == 0:
-            cli("proofread", "--answers", answers)
-        assert cards() == PROOFREAD
+def test_findings_outlast_a_change_of_the_rules(answers, cli, cards, db):
+    cli("proofread", "--answers", answers)
+    with writing(db) as connection:
+        connection.execute("UPDATE readings SET rules = 'an earlier release'")
+    assert "Extracted" in cli("ingest").stderr
+    assert cards() == PROOFREAD
+
+
+def test_a_requests_name_does_not_depend_on_what_the_rules_found(subject_of):
+    subject = subject_of("35 t/s on a 3090", "Qwen3 32B?")
+    assert subject.rows
+    assert Subject(subject.posts).key == subject.key != subject_of("35 t/s on a 3090", "Qwen3 14B?").key
 
 
 def test_an_edit_sets_aside_the_findings_of_its_post_and_of_those_below(answers, cli, sql, write_posts, faults):

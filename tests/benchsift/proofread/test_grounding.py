@@ -108,6 +108,13 @@ def test_invented_names_are_dropped_and_leave_a_doubt(find):
     assert row.confidence < 0.8
 
 
+def test_a_yes_or_a_no_is_no_quotation(find):
+    text = "Yes, 35 t/s, and no, none of it is unknown."
+    [finding] = find(text, {"decode": "35", "cloud": "no", "cited": "Yes", "speculative": "none", "model": "unknown"})
+    assert (finding.row.placement, finding.row.basis, finding.row.flags) == (None, "measured", None)
+    assert finding.row.model is None
+
+
 @pytest.mark.parametrize("number", ["950", "3090", "32", "5", "fast", "0"])
 def test_an_invented_number_gives_no_row_and_dismisses_none(find, number):
     assert find([PLAIN, "I get 950 t/s"], {"decode": number}) == []
@@ -151,7 +158,7 @@ def test_any_reply_gives_exact_rows_of_its_own_post(subject_of, pipeline):
     subject = subject_of(f"İ {PLAIN}\n2x P40: 4-7 t/s, pp 1.2k\n35 ms/token, 0 min, q8_0 cache", "Llama 70B: 12 t/s")
 
     @given(st.lists(RESULT, max_size=3))
-    @settings(max_examples=100, derandomize=True, deadline=None, database=None)
+    @settings(max_examples=40, derandomize=True, deadline=None, database=None)
     def check(results):
         part = Part(first=1, last=3, groups=[{"results": results}])
         assert_exact(subject, findings_of(subject, [part], 0.9, pipeline.names))

@@ -1,19 +1,24 @@
 """Servers and models that misbehave."""
 
 import json
-import os
-import signal
 import subprocess
 import sys
 import threading
 
 import pytest
 
+from benchsift.cli.proofreading_bar import ProofreadingBar
 from benchsift.corpus.post import Post
 from benchsift.proofread.asking.request import Sheet, Terms
 from benchsift.proofread.asking.server import Server
 
 VERDICTS = "SELECT post_id, verdict FROM findings"
+SAVING_AT_ONCE = """
+import runpy
+from benchsift.proofread import session
+session.SAVE_POSTS = 1
+runpy.run_module("benchsift", run_name="__main__")
+"""
 TABLE = "Qwen3 32B on a 4090\n|depth|tg t/s|\n|-|-|\n" + "".join(f"|{1000 + n}|{20 + n}.5|\n" for n in range(16))
 
 
@@ -132,12 +137,23 @@ def test_a_server_that_stays_down_ends_the_run(store, make_row, proofread, model
     assert "again and again" in result.stderr
 
 
-def test_a_server_that_fails_in_the_exam_is_not_the_models_failure(misread, proofread, model):
-    model.exam = dict.fromkeys(model.exam, (503, "Loading model"))
-    result = proofread()
+def test_a_server_that_fails_in_the_exam_fails_no_model_and_loses_no_answer(misread, proofread, model):
+    right = model.exam
+    model.exam = right | dict.fromkeys(list(right)[2:], (503, "Loading model"))
+    result = proofread("--parallel", 1)
     assert result.exit_code == 1
-    assert "failed the exam" not in result.stderr
+    assert "could not finish the exam" in result.stderr
     assert "Loading model" in result.stderr
+    model.exam, model.bodies = right, []
+    assert "otter passed" in proofread("--limit", 0).stderr
+    assert len(model.bodies) == len(right) - 2
+
+
+def test_another_model_under_the_same_alias_sits_its_own_exam(misread, proofread, model):
+    proofread("--limit", 0)
+    model.listing, model.knows_the_exam = [{"id": "otter", "meta": {"size": 1234}}], False
+    assert "otter failed the exam" in proofread().stderr
+    assert model.asked == []
 
 
 def test_a_post_with_orders_changes_only_its_own_rows(store, make_row, proofread, model, sql):
@@ -152,20 +168,25 @@ def test_a_post_with_orders_changes_only_its_own_rows(store, make_row, proofread
     assert sql("FROM measurements WHERE post_id = 't3_other'") == before
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "kill"])
-def test_a_run_that_is_ended_half_way_carries_on(misread, db, proofread, model, sql, ending):
+def test_ctrl_c_saves_what_was_answered(misread, proofread, model, sql, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    model.script["a steady"] = "{"
+    monkeypatch.setattr(ProofreadingBar, "fault", interrupt)
+    assert proofread("--parallel", 1).exit_code == 130
+    assert len(sql(VERDICTS)) == 3
+
+
+def test_a_run_that_is_killed_half_way_carries_on(misread, db, proofread, model, sql):
     has_hung, right = threading.Event(), model.script["a steady"]
     model.script["a steady"] = lambda _: has_hung.set() or (model.released.wait(60) and None)
-    # Only Ctrl-C leaves time to save, so for a kill each answer is saved as it comes.
-    saving = f"session.SAVE_POSTS = {1 if ending == signal.SIGKILL else 100}; session.SAVE_SECONDS = 100"
-    program = f"import runpy; from benchsift.proofread import session; {saving}; runpy.run_module('benchsift', None, '__main__')"
-    command = [sys.executable, "-c", program, "proofread", "--server", model.url, "--parallel", "1", "--db", db]
-    with subprocess.Popen(
-        command, stderr=subprocess.DEVNULL, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    ) as process:
-        assert has_hung.wait(60)
-        os.kill(process.pid, ending)
-    assert process.returncode in (130, -signal.SIGKILL)
+    command = [sys.executable, "-c", SAVING_AT_ONCE, "proofread", "--server", model.url, "--parallel", "1", "--db", db]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        try:
+            assert has_hung.wait(60)
+        finally:
+            process.kill()
     assert len(sql(VERDICTS)) == 3
     model.script["a steady"], model.bodies = right, []
     assert "Proofread 1 post." in proofread().stderr

@@ -26,7 +26,7 @@ CREATE TABLE proofreader_replies (
 COMMENT ON TABLE proofreader_replies IS 'What each model replied for each text of a post, before any of it was checked';
 COMMENT ON COLUMN proofreader_replies.proofreader IS 'The model, in proofreaders';
 COMMENT ON COLUMN proofreader_replies.post_id IS 'The post; null for a made-up post of the exam';
-COMMENT ON COLUMN proofreader_replies.request IS 'A digest of the post''s text and its thread: the request''s custom_id';
+COMMENT ON COLUMN proofreader_replies.request IS 'A digest of the post''s text and its thread: the request''s custom_id. In the exam, also of the model''s weights and options';
 COMMENT ON COLUMN proofreader_replies.texts IS 'The texts that it was asked about: the post''s, and those above it';
 COMMENT ON COLUMN proofreader_replies.parts IS 'The reply, or one for each part of a post that was split';
 COMMENT ON COLUMN proofreader_replies.answered_at IS 'When it was stored, in UTC';

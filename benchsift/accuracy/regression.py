@@ -37,9 +37,8 @@ class Regression:
         self._right = np.fromiter(chain.from_iterable(example.right for example in examples), float)
         features, columns = _feature_matrix(examples)
         self._base = features @ np.array([start.of(tables).get(feature, 0.0) for tables, feature in columns])
-        self._names, self._spread = _spread_over_tables(columns)
+        self._names, self._spread, self._pulls = _spread_over_tables(columns, start, pull)
         self._features = features
-        self._pulls = np.array([pull(table) for table, _ in self._names])
         self._is_held = np.array([feature in start.tables.get(table, ()) for table, feature in self._names], bool)
 
     def fit(self, is_used: Callable[[str], bool] = lambda thread: True, most: int = MOST_WEIGHTS) -> Weights:
@@ -102,7 +101,7 @@ class Regression:
             pull = pulls * (moves - centre)
             return value + pull @ (moves - centre) / 2, (spread.T @ (features.T @ slopes) + pull) * scale
 
-        return optimize.minimize(pulled, centre / scale, jac=True, method="L-BFGS-B", options={"ftol": 1e-4}).x * scale
+        return optimize.minimize(pulled, centre / scale, jac=True, method="L-BFGS-B", options={"ftol": 1e-5}).x * scale
 
     def _chances(self, scores: Array) -> Array:
         odds = self._odds(scores)
@@ -129,6 +128,8 @@ class Regression:
 
 
 Column = tuple[tuple[str, ...], str]
+# A table and a feature.
+Name = tuple[str, str]
 
 
 def _feature_matrix(examples: Sequence[Example]) -> tuple[Array, list[Column]]:
@@ -149,10 +150,22 @@ def _feature_matrix(examples: Sequence[Example]) -> tuple[Array, list[Column]]:
     return matrix, [columns[index] for index in range(len(columns))]
 
 
-def _spread_over_tables(columns: list[Column]) -> tuple[list[tuple[str, str]], Array]:
-    """The weights, and the matrix that sums them into each column's."""
-    places = [(column, (table, feature)) for column, (tables, feature) in enumerate(columns) for table in tables]
-    names = sorted({name for _, name in places})
-    number = {name: index for index, name in enumerate(names)}
-    where = [column for column, _ in places], [number[name] for _, name in places]
-    return names, sparse.csr_array((np.ones(len(places)), where), shape=(len(columns), len(names)))
+def _spread_over_tables(
+    columns: list[Column], start: Weights, pull: Callable[[str], float]
+) -> tuple[list[Name], Array, Array]:
+    """The weights, the matrix that sums them into each column's, and their pulls.
+
+    Where a feature serves the same decisions in several tables, one weight does the work of all, and is as free.
+    """
+    served: dict[Name, list[int]] = defaultdict(list)
+    for column, (tables, feature) in enumerate(columns):
+        for table in reversed(tables):
+            served[table, feature].append(column)
+    twins: dict[tuple[int, ...], list[Name]] = defaultdict(list)
+    for name, its in served.items():
+        twins[tuple(its)].append(name)
+    names = [max(alike, key=lambda name: name[1] in start.tables.get(name[0], ())) for alike in twins.values()]
+    pulls = [1 / sum(1 / pull(table) for table, _ in alike) for alike in twins.values()]
+    where = list(chain.from_iterable(twins)), [index for index, its in enumerate(twins) for _ in its]
+    spread = sparse.csr_array((np.ones(len(where[0])), where), shape=(len(columns), len(names)))
+    return names, spread, np.array(pulls)

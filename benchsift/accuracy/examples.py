@@ -1,6 +1,5 @@
 """Turns the linker's decisions on a labelled post into examples: the alternatives, and which of them are right."""
 
-import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,8 +14,8 @@ from benchsift.extract.linking.telling import BARE_NUMBER, BASIS, RETELLING, Tel
 from benchsift.extract.pipeline import LinkedPost
 
 LEARNED = frozenset({*SCORED, BARE_NUMBER, BASIS, RETELLING})
-# The hundred cells of one table teach little more than ten of them.
-FULL_WEIGHT_ROWS = 6
+# The rows of a post share its weight, since the hundred cells of one table teach no more than a few of them.
+POST_WEIGHT, FEWEST_SHARES = 6, 3
 # The flags of one command are right or wrong together.
 FLAG_SHARE = 0.3
 
@@ -33,7 +32,7 @@ class Example:
 
 
 def weight_of(labels: list[Label]) -> float:
-    return math.sqrt(FULL_WEIGHT_ROWS / max(len(labels), FULL_WEIGHT_ROWS))
+    return POST_WEIGHT / max(len(labels), FEWEST_SHARES)
 
 
 def examples_of(linked: LinkedPost, labels: list[Label], thread: str, fields: Fields) -> Iterator[Example]:

@@ -26,6 +26,8 @@ class Candidate:
     # Planned, compared with, removed or someone else's.
     is_spoken_of: bool = False
     is_owned: bool = False
+    # In a list of specs: after "GPU:", or under "Setup".
+    is_declared: bool = False
     # A card of a rig, or the CPU beside a GPU.
     is_part: bool = False
     # When names are paired off with numbers, "A + B" is one item and "A and B" two.

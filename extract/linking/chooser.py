@@ -6,9 +6,11 @@ from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.features.above import Inherited
 from benchsift.extract.linking.features.agreement import Anchor
 from benchsift.extract.linking.features.focus import add_focus
+from benchsift.extract.linking.features.neighbours import add_as_before
 from benchsift.extract.linking.features.position import FORMS, position_features
 from benchsift.extract.linking.features.shorthand import Form, Shorthand
 from benchsift.extract.linking.features.support import Support
+from benchsift.extract.linking.features.words import Steps
 from benchsift.extract.linking.fields.field import Field, NameField, Reach, Situation
 from benchsift.extract.linking.offer import Offer
 from benchsift.extract.linking.ranking import Alternative, Choice, certain, choose, settle_for
@@ -20,6 +22,7 @@ from benchsift.extract.linking.weights import SummedWeights
 
 # A name that is less likely than this is not given.
 A_GUESS = 0.4
+VALUES_NAMED = Steps("none, where over {} values are named", 1, 2)
 NOTHING = certain(Alternative(None, []))
 
 # A candidate with its relation to a number, and the features of its position.
@@ -94,7 +97,7 @@ class Chooser:
         if not (placed or implied or self._inherited):
             return NOTHING
         lane, anchors = numbers.lanes[telling.metric], numbers.anchors(field, telling)
-        alternatives = [Alternative(None, self._features_of_none(telling))]
+        alternatives = [Alternative(None, self._features_of_none(telling, anchors))]
         for found, tie, position in placed:
             features = [*position, *found.features]
             for anchor in anchors:
@@ -109,6 +112,8 @@ class Chooser:
         alternatives += implied
         if placed and not self._is_near:
             add_focus(field, telling, lane, [(found, tie) for found, tie, _ in placed], alternatives)
+        if not self._is_near:
+            add_as_before(field.name, telling, numbers.everything, alternatives)
         field.add_features(telling, alternatives, self._situation)
         choice = choose(alternatives, self._weights)
         return _with_less(field, choice) if isinstance(field, NameField) and choice.probability < A_GUESS else choice
@@ -120,7 +125,7 @@ class Chooser:
             self._forms[found] = [(form, its + support.features(form)) for form, its in forms] if support else forms
         return self._forms[found]
 
-    def _features_of_none(self, telling: Telling) -> list[str]:
+    def _features_of_none(self, telling: Telling, anchors: list[Anchor]) -> list[str]:
         features = ["none", f"none, for a number in {FORMS.get(telling.place.line.kind, 'a list')}"]
         if self._reading.post.parent_id:
             features.append("none, in a reply")
@@ -128,6 +133,11 @@ class Chooser:
             features.append(f"none, for a {'table of tests' if telling.place.cell else 'log'}")
         if telling.value(CITED):
             features.append("none, for hearsay")
+        if self._shorthand:
+            features += VALUES_NAMED(len(self._offer.by_gist))
+            features += [f"none, for another {each.field.name} than the main" for each in anchors if each.is_aside]
+            if self._field.anchors and not anchors:
+                features.append("none, for a number with no other name")
         return features
 
 

@@ -46,6 +46,9 @@ class Lane:
         following = self.tellings[index + 1] if index + 1 < len(self.tellings) else None
         return self.tellings[index - 1] if index else None, following
 
+    def has_between(self, one: int, other: int) -> bool:
+        return bisect_left(self._starts, one) != bisect_left(self._starts, other)
+
     def owner(self, candidate: Candidate) -> tuple[Telling, Relation]:
         """The neighbouring telling to which a mention is tied most tightly, and that tie."""
         if candidate.start not in self._owners:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.features.mention import MentionFeatures
-from benchsift.extract.linking.fields.field import Field, Reach
+from benchsift.extract.linking.fields.field import Field, NameField, Reach
 from benchsift.extract.linking.offer import Offer
 from benchsift.extract.mentions.index import START
 from benchsift.extract.reading import Reading
@@ -35,6 +35,8 @@ class Survey:
             found = self._candidates[field.name] = sorted(field.candidates(self.reading), key=START)
             if found and field.reach is not Reach.NEAR:
                 self._features.describe(found)
+            if isinstance(field, NameField):
+                self._features.describe_names(found, field.name)
         return self._candidates[field.name]
 
 

@@ -6,7 +6,7 @@ from benchsift.extract.mention import Mention
 from benchsift.extract.text.passage import Passage, Phrase
 from benchsift.gazetteers.loader import read_data
 
-CUE_FILES = ("cues/measures", "cues/stance", "cues/cells")
+CUE_FILES = ("cues/measures", "cues/stance", "cues/cells", "cues/linking")
 # A saved page glues these to the count above them: "64Kalready read".
 UNDER_A_COUNT = frozenset({"prompt_cache"})
 

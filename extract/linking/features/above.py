@@ -10,6 +10,7 @@ from benchsift.extract.linking.relations import Relation
 from benchsift.extract.linking.survey import Survey, Thread
 
 MOST_VALUES, MOST_POSTS, MANY_VALUES = 6, 3, 3
+LONG_REPLY = 500
 WHOSE = {Relation.OWN_POST_ABOVE: "own", Relation.ANOTHERS_POST_ABOVE: "another's"}
 STEPS_UP = {whose: Steps(f"{whose} post, over {{}} steps up", 1, 3) for whose in WHOSE.values()}
 
@@ -39,6 +40,10 @@ def inherited(thread: Thread, field: Field) -> list[Inherited]:
             continue
         whose = WHOSE[relation]
         shared = [relation.label, *STEPS_UP[whose](steps), *(() if is_own else field.borrowing(reply))]
+        if len(reply.passage.text) > LONG_REPLY:
+            shared.append("a post above, for a long reply")
+        if is_own and any(figure.unit == "tok/s" and figure.rule != "bare number" for figure in survey.reading.figures):
+            shared.append("own post, with a speed")
         if is_first:
             shared.append(f"{whose} first post")
         if seen[relation] or seen[Relation.OWN_POST_ABOVE]:

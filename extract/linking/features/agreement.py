@@ -16,14 +16,15 @@ class Anchor:
     """A field that a number already has, seen from the fields that are decided after it."""
 
     def __init__(self, field: Field, chosen: Candidate, offer: Offer) -> None:
-        self._field, self._chosen, self._offer = field, chosen, offer
+        self.field, self._chosen, self._offer = field, chosen, offer
         # Where a post names one value, everything in it goes with that value.
         self._is_contested = any(not self._is_chosen(alike[0]) for alike in offer.main_values)
+        self.is_aside = self._is_contested and not self._is_chosen(offer.main_values[0][0])
         self._by_start: dict[int, list[str]] = {}
 
     def features_in_post(self, found: Candidate) -> list[str]:
         if found.start not in self._by_start:
-            name = self._field.name
+            name = self.field.name
             features = [f"in the line that gives the {name}"] if found.place.line is self._chosen.place.line else []
             if self._is_contested:
                 features += self._beside(found, self._offer)
@@ -31,14 +32,14 @@ class Anchor:
         return self._by_start[found.start]
 
     def features_above(self, found: Candidate, source: Survey) -> list[str]:
-        name, offer = self._field.name, source.offer(self._field)
+        name, offer = self.field.name, source.offer(self.field)
         features = self._beside(found, offer)
         if offer.main_values and not any(self._is_chosen(alike[0]) for alike in offer.main_values):
             features.append(f"in a post about another {name}")
         return features
 
     def _is_chosen(self, other: Candidate) -> bool:
-        return other.gist == self._chosen.gist or self._field.agree(self._chosen.value, other.value)
+        return other.gist == self._chosen.gist or self.field.agree(self._chosen.value, other.value)
 
     def _beside(self, found: Candidate, offer: Offer) -> list[str]:
         """The name that a candidate goes with is the nearest in its line, or else the last before it."""
@@ -55,4 +56,4 @@ class Anchor:
             nearest, how = offer.named[index - 1], "somewhere after"
         else:
             return []
-        return [f"{how} {'the same' if self._is_chosen(nearest) else 'another'} {self._field.name}"]
+        return [f"{how} {'the same' if self._is_chosen(nearest) else 'another'} {self.field.name}"]

@@ -7,7 +7,7 @@ import regex
 from benchsift.extract.layout.page import Place
 from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.features.roles import Role, role_of
-from benchsift.extract.linking.features.words import LONGEST_SENTENCE, Steps
+from benchsift.extract.linking.features.words import LONGEST_SENTENCE, Steps, word_before
 from benchsift.extract.reading import Reading
 
 LIST_JOINT = regex.compile(r"(?: [\w.]+)?,? ?(?:/|,|or|and|&|vs\.?|versus) ?(?:an? |the )?")
@@ -15,6 +15,9 @@ LONGEST_JOINT = 40
 SETUP_KINDS = ("model", "hardware", "quant", "engine")
 KINDS_OF_NAME = Steps("its sentence has over {} kinds of name", 1, 2)
 HELPERS = ("draft", "ancestry")
+KEY = regex.compile(r"[-*•| ]{0,4}[^:|=]{2,30}[:|=]")
+SETUP_LINES, LONGEST_LABEL = 12, 60
+TELLING_STANCES = frozenset({"condition", "denial", "guess", "hearsay", "modal", "outcome", "result", "wish"})
 PASTED = ("table", "log", "command")
 
 
@@ -22,6 +25,7 @@ class MentionFeatures:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
         self._by_sentence: dict[int, list[str]] = {}
+        self._stances_by_sentence: dict[int, list[str]] = {}
 
     def describe(self, candidates: list[Candidate]) -> None:
         """The role of the first name of a list holds for the rest: "faster than A or B"."""
@@ -38,6 +42,39 @@ class MentionFeatures:
                 role = role_of(found)
             self._describe(found, role)
             previous = found
+
+    def describe_names(self, candidates: list[Candidate], field: str) -> None:
+        """The features that pay for names, but not for settings."""
+        for found in candidates:
+            declared, place = list(self._declarations(found, field)), found.place
+            found.is_declared = bool(declared)
+            found.features += declared
+            if place.line.kind not in PASTED:
+                found.features += self._stances(place.sentence)
+                if opener := word_before(self._reading, found.start):
+                    found.features.append(f"a name after '{opener}'")
+
+    def _declarations(self, found: Candidate, field: str) -> Iterator[str]:
+        reading, line = self._reading, found.place.line
+        key = KEY.match(reading.passage.lower, line.start, found.start) if line.kind != "title" else None
+        if key and any(cue.value == field for cue in reading.mentions.within("field_key", *key.span())):
+            yield "after a key for its field"
+        labels = (reading.layout.lines[index] for index in (line.label, line.section.heading) if index > 0)
+        if any(
+            line.index - label.index < SETUP_LINES
+            and label.end - label.start < LONGEST_LABEL
+            and reading.mentions.within("setup_label", label.start, label.end)
+            for label in labels
+        ):
+            yield "under a label for the setup"
+
+    def _stances(self, sentence: int) -> list[str]:
+        if sentence not in self._stances_by_sentence:
+            start, end = self._reading.layout.sentence_span(sentence)
+            cues = self._reading.mentions.within("stance", start, min(end, start + LONGEST_SENTENCE))
+            stances = sorted(TELLING_STANCES.intersection(cue.value for cue in cues))
+            self._stances_by_sentence[sentence] = [f"in a sentence with a cue of {stance}" for stance in stances]
+        return self._stances_by_sentence[sentence]
 
     def _is_listed(self, previous: Candidate, found: Candidate) -> bool:
         lower = self._reading.passage.lower

@@ -7,11 +7,11 @@ import regex
 
 from benchsift.extract.layout.page import Place
 from benchsift.extract.linking.candidate import Candidate
+from benchsift.extract.linking.features.neighbours import rivalry_features
 from benchsift.extract.linking.features.words import Steps, gap_between
 from benchsift.extract.linking.offer import LOOKED_AT, Offer
-from benchsift.extract.linking.relations import IN_LINE, IN_SENTENCE, UNDER_IT, Relation
+from benchsift.extract.linking.relations import IN_LINE, IN_SENTENCE, Relation
 from benchsift.extract.linking.scopes import Lane, Scope
-from benchsift.extract.linking.telling import BASIS
 
 OTHER_NUMBER = regex.compile(r" \d[\d.,]* ")
 LONGEST_GAP = 200
@@ -41,11 +41,9 @@ def position_features(scope: Scope, lane: Lane, offer: Offer, index: int, there:
         features += _in_order(scope, lane, offer, found, side)
     elif is_before and tie.rank > IN_LINE and found.reading.passage.text[there.line.end - 1] == ":":
         features.append(f"in a line that leads in with a colon, {nearness}")
-    owner, its_tie = lane.owner(found)
-    if its_tie.rank <= min(UNDER_IT, tie.rank) and not scope.holds(owner):
-        features.append(f"a rival has it {'as' if its_tie.rank == tie.rank else 'more'} tightly, {side}")
-        if owner.value(BASIS) is None:
-            features.append("a guess has it")
+    if tie.rank > IN_LINE and abs(there.line.index - place.line.index) == 1:
+        features.append(f"in the line just {side}")
+    features += rivalry_features(scope, lane, found, tie, side)
     return features
 
 

@@ -42,11 +42,25 @@ class Support:
                 yield "most of the post's mentions"
             if len(values) - len(akin) >= MANY_VALUES:
                 yield "one of many values in the post"
-        if any(each.place.line.kind in ("command", "log") for each in exact[:MOST_LOOKED_AT]):
-            yield "the post has it in a command or log"
+        yield from dict.fromkeys(feature for each in exact[:MOST_LOOKED_AT] for feature in _uses(each))
 
     def _in_title(self, value: Any) -> Iterator[str]:
         agree = self._field.agree
         if self._titles:
             agrees = any(agree(value, title.value) for _, title in self._titles)
             yield f"{'agrees' if agrees else 'disagrees'} with {self._titles[0][0]} title"
+
+
+def _uses(found: Candidate) -> Iterator[str]:
+    """What one mention says for all those of its value."""
+    kind = found.place.line.kind
+    if kind in ("command", "log"):
+        yield "the post has it in a command or log"
+    elif kind in ("heading", "label"):
+        yield "the post has it in a heading"
+    if "path" in found.mention.traits:
+        yield "the post has it in a path"
+    if found.is_declared:
+        yield "the post has it in its setup"
+    if found.is_spoken_of:
+        yield "the post speaks of it somewhere"

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from benchsift.extract.linking.candidate import Candidate
+from benchsift.extract.linking.features.above import WHOSE
 from benchsift.extract.linking.features.row_labels import unread_candidates
 from benchsift.extract.linking.features.sizes import fit_features
 from benchsift.extract.linking.fields.field import REMEMBERED_PAIRS, Field, NameField, Situation
@@ -176,6 +177,7 @@ class Hardware(NameField):
 
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
         _add_counts_in_row(alternatives)
+        _add_echoes(alternatives)
         cpus = [each for each in alternatives if each.value and computer_of(each.candidate) is Computer.CPU]
         if cpus and _has_sign_of_a_gpu(telling, situation.reading):
             for alternative in cpus:
@@ -203,6 +205,17 @@ class Hardware(NameField):
 
     def columns(self, value: Rig | None) -> dict[str, Any]:
         return {self.name: value and list(value)}
+
+
+def _add_echoes(alternatives: list[Alternative]) -> None:
+    """In "I envy your 5090" and "Is that a 5090?", the card is the other person's."""
+    theirs = {
+        device.name for each in alternatives if each.relation is Relation.ANOTHERS_POST_ABOVE for device in each.value
+    }
+    for each in alternatives if theirs else ():
+        is_spoken_of = each.candidate and each.candidate.is_spoken_of and each.relation not in WHOSE
+        if is_spoken_of and each.value and each.value[0].name in theirs:
+            each.features.append("another's card, which the reply only speaks of")
 
 
 def _add_counts_in_row(alternatives: list[Alternative]) -> None:

@@ -53,6 +53,9 @@ def examples_of(linked: LinkedPost, labels: list[Label], thread: str, fields: Fi
             right = [_is_right(decision, each.value, label, label_of) for each in choice.alternatives]
             if decision == RETELLING and label:
                 right[0] = not any(right)
+            # A label allows no placement where only the sizes give it, but a row is of more use with one.
+            if decision == "placement" and not all(right):
+                right[0] = not any(right[1:]) and right[0]
             if any(right) and not all(right):
                 alike[decision, choice, tuple(right)] += 1
     for (decision, choice, rights), rows in alike.items():

@@ -10,6 +10,7 @@ from benchsift.extract.linking.features.neighbours import add_as_before
 from benchsift.extract.linking.features.position import FORMS, position_features
 from benchsift.extract.linking.features.shorthand import Form, Shorthand
 from benchsift.extract.linking.features.support import Support
+from benchsift.extract.linking.features.tags import Tags
 from benchsift.extract.linking.features.words import Steps
 from benchsift.extract.linking.fields.field import Field, NameField, Reach, Situation
 from benchsift.extract.linking.offer import Offer
@@ -61,6 +62,7 @@ class Chooser:
         self._situation = Situation(self._reading, numbers.everything)
         self._support = None if self._is_near else Support(field, offer, inherited)
         self._shorthand = Shorthand(field, self._reading, offer, inherited) if isinstance(field, NameField) else None
+        self._tags = Tags(self._reading, offer) if self._shorthand else None
         self._forms: dict[Candidate, list[Form]] = {}
         self._outside: dict[Scope, list[Placed]] = {}
         self._decided: dict[Hashable, Choice] = {}
@@ -68,15 +70,16 @@ class Chooser:
     def choice_for(self, telling: Telling) -> Choice:
         """The rows of a table, list or log share a choice, unless their own names or other fields differ."""
         field, scope = self._field, self._numbers.scopes[telling]
+        tagged = self._tags and self._tags.meant_by(telling)
         if not scope.is_block:
-            return self._rank(telling, self._placed(scope, self._offer.around(scope)))
+            return self._rank(telling, self._placed(scope, self._offer.around(scope)), tagged)
         if scope not in self._outside:
             self._outside[scope] = self._placed(scope, self._offer.around(scope))
         exceptions = self._placed(Scope.of(telling), self._offer.inside(scope, telling))
-        key = scope, *exceptions, field.circumstances(telling, self._reading)
+        key = scope, *exceptions, tagged, field.circumstances(telling, self._reading)
         if key not in self._decided:
             placed = sorted(self._outside[scope] + exceptions, key=lambda each: each[0].start)
-            self._decided[key] = self._rank(telling, placed)
+            self._decided[key] = self._rank(telling, placed, tagged)
         return self._decided[key]
 
     def _placed(self, scope: Scope, indexes: list[int]) -> list[Placed]:
@@ -91,7 +94,7 @@ class Chooser:
                 placed.append((found, tie, tuple(position_features(scope, lane, offer, index, there, tie))))
         return placed
 
-    def _rank(self, telling: Telling, placed: list[Placed]) -> Choice:
+    def _rank(self, telling: Telling, placed: list[Placed], tagged: Hashable) -> Choice:
         field, numbers = self._field, self._numbers
         implied = field.implied(telling, self._situation)
         if not (placed or implied or self._inherited):
@@ -109,6 +112,8 @@ class Chooser:
                 features += anchor.features_above(each.candidate, each.source)
             forms = self._forms_of(each.candidate)
             alternatives += [Alternative(form.value, features + its, form, each.relation) for form, its in forms]
+        for alternative in alternatives if tagged else ():
+            alternative.features += ["the number has its tag"] if alternative.gist == tagged else ()
         alternatives += implied
         if placed and not self._is_near:
             add_focus(field, telling, lane, [(found, tie) for found, tie, _ in placed], alternatives)

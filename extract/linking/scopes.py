@@ -4,6 +4,8 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import regex
+
 from benchsift.extract.layout.lines import Line
 from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.relations import Relation, relation_of
@@ -11,6 +13,8 @@ from benchsift.extract.linking.telling import Telling
 
 LISTED = frozenset({"item", "pair", "label", "log"})
 MOST_LOG_LINES_BETWEEN = 6
+PARTING = regex.compile(r" to |->| [-–] (?=\p{L}+ \p{L})")
+LONGEST_PARTED = 60
 
 
 @dataclass(slots=True, eq=False)
@@ -56,9 +60,20 @@ class Lane:
             around = self.tellings[max(index - 1, 0) : index + 1]
             self._owners[candidate.start] = min(
                 [(other, relation_of(other.place, candidate.place)) for other in around],
-                key=lambda tie: (tie[1].rank, candidate.gap_to(tie[0].figure.start, tie[0].figure.stop)),
+                key=lambda tie: (tie[1].rank, *_distance(candidate, tie[0])),
             )
         return self._owners[candidate.start]
+
+
+def is_parted(candidate: Candidate, start: int, stop: int) -> bool:
+    """In "from 45 on Ollama to 70", a word that starts no clause still sets the name apart from the second number."""
+    first, last = (candidate.end, start) if candidate.start < start else (stop, candidate.start)
+    return 0 < last - first < LONGEST_PARTED and bool(PARTING.search(candidate.reading.passage.lower, first, last))
+
+
+def _distance(candidate: Candidate, telling: Telling) -> tuple[bool, int]:
+    start, stop = telling.figure.start, telling.figure.stop
+    return is_parted(candidate, start, stop), candidate.gap_to(start, stop)
 
 
 def scopes_of(tellings: Sequence[Telling], lines: Sequence[Line]) -> dict[Telling, Scope]:

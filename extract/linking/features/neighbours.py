@@ -6,7 +6,7 @@ from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.features.words import Steps
 from benchsift.extract.linking.ranking import Alternative
 from benchsift.extract.linking.relations import IN_LINE, IN_PARAGRAPH, UNDER_IT, Relation, relation_of
-from benchsift.extract.linking.scopes import Lane, Scope
+from benchsift.extract.linking.scopes import Lane, Scope, is_parted
 from benchsift.extract.linking.telling import BASIS, Telling
 
 # Two speeds that are no further apart than this factor are often of one setup.
@@ -29,6 +29,8 @@ def rivalry_features(scope: Scope, lane: Lane, found: Candidate, tie: Relation, 
     owner, its_tie = lane.owner(found)
     if tie.rank > IN_LINE:
         yield f"{'numbers' if lane.has_between(scope.start, found.start) else 'no number'} between, {side}"
+    if tie is Relation.SAME_CLAUSE and is_parted(found, scope.start, scope.stop):
+        yield f"parted from {'its own' if scope.holds(owner) else 'a further'} number"
     if scope.holds(owner):
         return
     if its_tie.rank <= min(UNDER_IT, tie.rank):

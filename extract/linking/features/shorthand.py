@@ -35,7 +35,10 @@ class Shorthand:
         for each in sorted(inherited, key=lambda each: (each.candidate.is_spoken_of, each.relation.rank)):
             part = "title" if each.candidate.place.line.kind == "title" else "post above"
             borrowing = field.borrowing(reading) if each.relation is Relation.ANOTHERS_POST_ABOVE else ()
-            self._above.append((each.candidate, [f"filled in from {WHOSE[each.relation]} {part}", *borrowing]))
+            features = [f"filled in from {WHOSE[each.relation]} {part}", *borrowing]
+            if each.source.reading.post.parent_id is None:
+                features.append("filled in from the thread's first post")
+            self._above.append((each.candidate, features))
 
     def forms_of(self, short: Candidate) -> list[Form]:
         """The candidate as it is written, and as each fuller name would complete it."""
@@ -78,7 +81,12 @@ class Shorthand:
             own.sort(key=lambda each: (each[1].is_spoken_of, *_remoteness(short, each[1], ties[each[1]])))
             for value, other in own:
                 origin = "its line" if ties[other].rank <= IN_LINE else ORIGINS.get(ties[other], "the post")
-                yield value, other, [f"filled in from {origin}"]
+                features = [f"filled in from {'its title' if other.place.line.kind == 'title' else origin}"]
+                if other.start > short.start:
+                    features.append(
+                        f"{'a title' if short.place.line.kind == 'title' else 'a name'} filled in from below"
+                    )
+                yield value, other, features
         else:
             yield from ((value, other, ["filled in from the reply"]) for value, other in own)
         for other, origin_features in self._above:

@@ -23,7 +23,7 @@ from benchsift.normalize.hardware.names import ANY_CPU
 from benchsift.normalize.names import Names
 from benchsift.normalize.values import Device
 
-MOST_CARDS_JOINED = 5
+MOST_CARDS_JOINED = 6
 SIGN_REACH, MOST_LOOKED_AT = 160, 40
 MAKERS = {"CUDA": "NVIDIA", "ROCm": "AMD", "Metal": "Apple", "SYCL": "Intel"}
 
@@ -92,7 +92,7 @@ class Hardware(NameField):
             rig = self.candidate(reading, rig_of(run), run, "rig", f"rig joined by {joint.value}")
             rig.is_item = joint not in (Joint.AND, Joint.COMMA)
             yield rig
-        distinct = sorted({card.value.name: card for card in reversed(cards)}.values(), key=START)
+        distinct = _most_of_each(cards)
         if 2 <= len(distinct) <= MOST_CARDS_JOINED and not all(card in joined for card in distinct):
             rig = self.candidate(reading, rig_of(distinct), distinct, "all the post's cards together")
             rig.is_item, rig.is_part = False, True
@@ -205,6 +205,12 @@ class Hardware(NameField):
 
     def columns(self, value: Rig | None) -> dict[str, Any]:
         return {self.name: value and list(value)}
+
+
+def _most_of_each(cards: Sequence[Mention]) -> list[Mention]:
+    """For each kind of card, the first mention with its highest count."""
+    by_count = sorted(reversed(cards), key=lambda card: card.value.count or 0)
+    return sorted({card.value.name: card for card in by_count}.values(), key=START)
 
 
 def _add_echoes(alternatives: list[Alternative]) -> None:

@@ -20,14 +20,15 @@ from benchsift.normalize.models.parts import ModelName
 # A model's size is rounded, and a file may leave out a vision tower or a draft head.
 SIZE_TOLERANCE = 0.12
 GENERIC = regex.compile(r"(?: (?:dense|moe|param\w*|class|sized?))* (?:models?|llms?)\b")
-GENERIC_REACH, CLAUSE_REACH = 24, 80
-THIS_MODEL = regex.compile(r"\bthis (?:new )?(?:model|one)\b")
+GENERIC_REACH = 24
 PARAMETERS_READ = Steps("over {} billion parameters read a second", 30, 100, 1000, 3000)
 
 
 class Model(NameField):
     def candidates(self, reading: Reading) -> Iterator[Candidate]:
         yield from unread_candidates(self, reading)
+        for cue in reading.mentions.of("this_model"):
+            yield self.candidate(reading, None, [cue], "only this model")
         for mention in reading.mentions.of("model"):
             found = self.candidate(reading, mention.value, [mention])
             if mention.value.hosted:
@@ -49,6 +50,8 @@ class Model(NameField):
         return one.name == other.name or self.names.models.compatible(one, other)
 
     def complete(self, short: Candidate, other: Candidate) -> Any:
+        if short.value is None:
+            return other.value if other.place.line.kind == "title" else None
         completed = self.names.models.complete(short.value, other.value)
         if "architecture" in short.mention.traits:
             return _of_counted_size(short, other, completed)
@@ -63,10 +66,13 @@ class Model(NameField):
         return bool(is_full) and ours.variants == theirs.variants and ours.size == theirs.size
 
     def features_as_written(self, found: Candidate) -> Iterator[str]:
-        if _has_counted_size(found, found.value) is False:
+        if found.value and _has_counted_size(found, found.value) is False:
             yield "not the size that its row counts"
 
     def completion_features(self, short: Candidate, other: Candidate, value: ModelName) -> Iterator[str]:
+        if short.value is None:
+            yield "this model, which the title names"
+            return
         if not self.names.models.is_known(value):
             yield "filled in to a name in no gazetteer"
         if not self.agree(short.value, other.value):
@@ -85,12 +91,9 @@ class Model(NameField):
             yield "filled in, though called a model"
 
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
-        is_of_the_thread = _is_said_of_this_model(telling, situation.reading)
         _add_sizes_above(alternatives)
         for alternative in alternatives:
             if model := alternative.value:
-                if is_of_the_thread and alternative.candidate and alternative.candidate.place.line.kind == "title":
-                    alternative.features.append("the title's, for a number said of this model")
                 if not model.total_params_b:
                     alternative.features.append("a model of no known size")
                 elif telling.metric == "decode":
@@ -114,15 +117,6 @@ def _add_sizes_above(alternatives: list[Alternative]) -> None:
     for each in above:
         if sizes[each.value.parts.family] > 1:
             each.features.append(f"{'one' if each.value.parts.size else 'the family'} of several sizes above")
-
-
-def _is_said_of_this_model(telling: Telling, reading: Reading) -> bool:
-    start, end = reading.layout.clause_span(telling.place.clause)
-    return bool(
-        THIS_MODEL.search(
-            reading.passage.lower, max(start, telling.start - CLAUSE_REACH), min(end, telling.start + CLAUSE_REACH)
-        )
-    )
 
 
 def _is_generic(found: Candidate) -> bool:

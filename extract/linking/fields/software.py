@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Iterator
 from typing import Any
 
+import regex
+
 from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.features.sizes import fit_features
 from benchsift.extract.linking.fields.field import Field, NameField, Situation
@@ -12,6 +14,10 @@ from benchsift.extract.reading import Reading
 
 IMPLIED_ENGINE = frozenset({"log", "command", "implied", "format"})
 FULL_PRECISIONS = ("F16", "FP16", "F32", "FP32")
+# As engines' flags spell them. A file's type is mostly written in capitals.
+CACHE_TYPES = frozenset({"f16", "fp16", "bf16", "q8_0", "q5_1", "q5_0", "q4_1", "q4_0", "q8", "q4"})
+CACHE = regex.compile(r"kv\b")
+MODEL_REACH = 60
 GGUF_PREFIXES = ("Q", "IQ", "UD-", "TQ")
 OTHER_PREFIXES = ("FP8", "AWQ", "GPTQ", "INT", "W4", "W8", "bitsandbytes")
 
@@ -53,7 +59,14 @@ class EngineVersion(Field):
 
 class Quant(NameField):
     def candidates(self, reading: Reading) -> Iterator[Candidate]:
-        for found in super().candidates(reading):
+        quants = list(super().candidates(reading))
+        of_models = {found.value for found in quants if _follows_a_model(found)}
+        has_caches = bool(of_models) and bool(reading.mentions.of("kv") or CACHE.search(reading.passage.lower))
+        for found in quants:
+            written = reading.passage.text[found.start : found.end]
+            if has_caches and written in CACHE_TYPES and found.value not in of_models:
+                found.features.append("a cache's type, where the model is named with another")
+                found.is_part = True
             if found.value.endswith(FULL_PRECISIONS):
                 found.features.append("a full precision")
             yield found
@@ -62,6 +75,9 @@ class Quant(NameField):
         return self.names.quants.refines(vague, exact)
 
     def complete(self, short: Candidate, other: Candidate) -> Any:
+        """In "AWQ 8-bit, or Q8 to you", the second says no more than the first."""
+        if "bits_only" in short.mention.traits & other.mention.traits and short.value.endswith("-bit"):
+            return None
         return other.value if _is_logged_as(other, short) else super().complete(short, other)
 
     def completion_features(self, short: Candidate, other: Candidate, value: str) -> Iterator[str]:
@@ -91,6 +107,11 @@ class Quant(NameField):
 class KvCache(Field):
     def columns(self, value: tuple[str | None, str | None] | None) -> dict[str, Any]:
         return dict(zip(("kv_k", "kv_v"), value or (None, None), strict=True))
+
+
+def _follows_a_model(quant: Candidate) -> bool:
+    models = quant.reading.mentions.within("model", quant.start - MODEL_REACH, quant.start)
+    return "path" in quant.mention.traits or any(quant.start - model.end <= 2 for model in models)
 
 
 def _in_one_clause(one: Candidate, other: Candidate) -> bool:

@@ -17,6 +17,8 @@ OWN_TIME = regex.compile(r"(?: time)? ?[:=]? ?~?[\d.,]+ ?m?s\b(?! ?/| per)")
 OWN_TIME_REACH = 24
 FAR_APART, MOST_CUES = 4, 12
 FAST = Steps("a sum of over {} tok/s", 100)
+A_FAST_STREAM = 300
+FASTER = Steps("a stream of over {} tok/s", 600)
 TIMES_APART = Steps("like a speed that is over {} times apart", 1.5, 3)
 
 
@@ -93,12 +95,19 @@ class SpeedScope(Wording):
     may_be_implied = True
 
     def implied(self, telling: Telling, situation: Situation) -> list[Alternative]:
-        """With several requests at once and no word on it, the count itself may say that the speed is their sum."""
-        requests = telling.chosen("concurrency")
-        if not requests or (requests.value or 0) <= 1:
+        """With no word beside it, a count of requests may say that a speed is their sum, or a word further off."""
+        requests, reading = telling.chosen("concurrency"), situation.reading
+        if requests and (requests.value or 0) > 1:
+            found = self.candidate(requests.reading, "aggregate", [requests.mention])
+            return [Alternative("aggregate", ["implied by the count of requests"], found, Relation.IMPLIED)]
+        if requests or telling.metric != "decode" or telling.figure.value <= A_FAST_STREAM:
             return []
-        found = self.candidate(requests.reading, "aggregate", [requests.mention])
-        return [Alternative("aggregate", ["implied by the count of requests"], found, Relation.IMPLIED)]
+        signs = [each for each in reading.mentions.of("concurrency")[:MOST_CUES] if each.value > 1]
+        signs += (cue for cue in reading.mentions.of(self.name)[:MOST_CUES] if cue.value == "aggregate")
+        if not signs:
+            return []
+        features = ["a fast speed, in a post on many requests", *FASTER(telling.figure.value)]
+        return [Alternative("aggregate", features, self.candidate(reading, "aggregate", signs[:1]), Relation.IMPLIED)]
 
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
         requests = telling.value("concurrency") or 0
@@ -112,7 +121,7 @@ class SpeedScope(Wording):
                     alternative.features.append("a single stream, with several requests")
 
     def circumstances(self, telling: Telling, reading: Reading) -> Hashable:
-        return telling.chosen("concurrency"), telling.metric
+        return telling.chosen("concurrency"), telling.metric, telling.figure.value > A_FAST_STREAM
 
 
 def _says_single(found: Candidate) -> bool:

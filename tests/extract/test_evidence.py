@@ -57,6 +57,7 @@ def gives_value(row, _, texts):
 
 
 def gives_model(row, _, texts):
+    texts = [text for text in texts if not mentioned("this_model", [text])]
     parts = normalized(NAMES.models, texts)
     whole = reduce(lambda short, other: NAMES.models.complete(short, other) or short, parts)
     return len(parts) == len(texts) and whole.name == row.model

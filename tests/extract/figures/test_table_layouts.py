@@ -317,7 +317,6 @@ def test_a_title_makes_formats_the_caches(results):
     assert results(text, "quant kv_k") == [("Q6_K", "q8_0"), ("Q6_K", "q4_0")]
 
 
-@pytest.mark.xfail(reason="the linker prefers the card as it is named", strict=False)
 def test_a_column_counts_the_cards(results):
     text = "Qwen3-32B on my box of RTX 3090s\n\n" + md("GPUs | tok/s", "2 | 41.5", "4 | 60.5")
     assert results(text, "hardware") == ["2x RTX 3090", "4x RTX 3090"]

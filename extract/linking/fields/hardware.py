@@ -209,7 +209,7 @@ class Hardware(NameField):
 
 def _most_of_each(cards: Sequence[Mention]) -> list[Mention]:
     """For each kind of card, the first mention with its highest count."""
-    by_count = sorted(reversed(cards), key=lambda card: card.value.count or 0)
+    by_count = sorted(cards, key=lambda card: (card.value.count or 0, -card.start))
     return sorted({card.value.name: card for card in by_count}.values(), key=START)
 
 

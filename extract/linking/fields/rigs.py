@@ -14,9 +14,10 @@ from benchsift.normalize.values import Device
 Rig = tuple[Device, ...]
 
 REMARK = r"(?: ?\([^()\n]{0,40}\))?"
-FILLER = r"(?: (?:gpus?|cards?|e?gpu|vram|oc|fe|founders edition|\d+ ?gb))*"
+FILLER = r"(?: (?:gpus?|cards?|egpu|vram|oc|fe|founders edition|\d+ ?gb))*"
+PLUS = r"\+|&|plus|with|alongside|paired with|along with|in addition to|as well as"
 JOINT = regex.compile(
-    rf"{FILLER}{REMARK} ?(?:(?P<plus>\+|&|plus|with|alongside|paired with|along with|in addition to|as well as)|(?P<and>,? ?and)|(?P<comma>[,/]|))"
+    rf"{FILLER}{REMARK} ?(?:(?P<plus>{PLUS})|(?P<and>,? ?and)|(?P<comma>[,/]|))"
     r" ?(?:(?:an?|my|the|one|another|old|used|spare) )*"
 )
 SPEC_LINES = ("log", "item", "pair")

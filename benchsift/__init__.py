@@ -12,6 +12,7 @@ __all__ = [
     "Extracted",
     "Measurement",
     "Refusal",
+    "Rows",
     "Setup",
     "Summary",
     "compare",
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
     from benchsift.corpus.post import Refusal
     from benchsift.estimates.setups import Estimate, Setup
     from benchsift.extract.row import Measurement
+    from benchsift.frames import Rows
     from benchsift.run.progress import Summary
     from benchsift.warehouse.errors import BenchsiftError
 else:

@@ -2,27 +2,27 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple, overload
 
 from benchsift.answers.comparison import find_comparison
 from benchsift.answers.filters import Filters, asking
 from benchsift.answers.speeds import find_speeds
-from benchsift.corpus.fields import make_post
-from benchsift.corpus.limits import MAX_POST_CHARS, POST_TOO_LONG, TOO_MANY_NUMBERS, has_too_many_numbers
 from benchsift.corpus.options import ReadOptions
 from benchsift.corpus.post import Refusal
 from benchsift.estimates.estimator import Estimator
 from benchsift.estimates.listing import answers_to
 from benchsift.estimates.setups import Estimate, Setup, read_setup
 from benchsift.extract.row import Measurement
+from benchsift.frames import Rows
 from benchsift.run.ingest import Run
-from benchsift.run.job import extract_posts
+from benchsift.run.job import extract_alone
 from benchsift.run.progress import Summary
 from benchsift.run.rules import Rules
 from benchsift.user_gazetteers import file_gazetteers, given_file, load_gazetteers
 from benchsift.warehouse import DEFAULT_DB
-from benchsift.warehouse.errors import BenchsiftError
+from benchsift.warehouse.errors import BenchsiftError as BenchsiftError
 from benchsift.warehouse.query import users_query
 
 PathLike = str | os.PathLike[str]
@@ -31,18 +31,13 @@ PathLike = str | os.PathLike[str]
 class Extracted(NamedTuple):
     """The rows in some files, and the first 1,000 files and records that could not be read."""
 
-    rows: list[Measurement]
+    rows: Rows[Measurement]
     refusals: list[Refusal]
 
 
-def extract_text(text: str, *, gazetteer: PathLike | None = None) -> list[Measurement]:
+def extract_text(text: str, *, gazetteer: PathLike | None = None) -> Rows[Measurement]:
     """The rows in one post. Spans count in the text with its line ends as `\\n`."""
-    if len(text) > MAX_POST_CHARS:
-        raise BenchsiftError(POST_TOO_LONG)
-    if has_too_many_numbers(text):
-        raise BenchsiftError(TOO_MANY_NUMBERS)
-    rules = Rules.of(file_gazetteers(_warehouse(None), _gazetteer(gazetteer)))
-    return extract_posts(rules, [make_post("text", text)]).rows
+    return _measurements(extract_alone(rules_with(gazetteer), text).rows)
 
 
 def extract_files(
@@ -60,7 +55,7 @@ def extract_files(
     gazetteers = file_gazetteers(_warehouse(None), _gazetteer(gazetteer))
     run = Run(gazetteers, ReadOptions(columns or {}, encoding, input_format), source, workers, scheduler)
     with run.extract(_listed(paths)) as (rows, summary):
-        return Extracted(list(rows), summary.refusals)
+        return Extracted(_measurements(rows), summary.refusals)
 
 
 def ingest(
@@ -83,20 +78,20 @@ def ingest(
 
 def query(
     sql: str, db: PathLike | None = None, *, parameters: Sequence[Any] | dict[str, Any] = ()
-) -> list[dict[str, Any]]:
+) -> Rows[dict[str, Any]]:
     """Runs one read-only statement. `parameters` fill its `?` or `$name` marks."""
     with users_query(_warehouse(db), sql, parameters) as result:
-        return result.records()
+        return Rows(result.records(), result.columns)
 
 
 @overload
 def estimate(model: str, hardware: str, db: PathLike | None = None, **setup: Any) -> Estimate: ...
 @overload
-def estimate(model: str, hardware: None = None, db: PathLike | None = None, **setup: Any) -> list[Estimate]: ...
+def estimate(model: str, hardware: None = None, db: PathLike | None = None, **setup: Any) -> Rows[Estimate]: ...
 @overload
 def estimate(
     model: None = None, hardware: str | None = None, db: PathLike | None = None, **setup: Any
-) -> list[Estimate]: ...
+) -> Rows[Estimate]: ...
 def estimate(
     model: str | None = None,
     hardware: str | None = None,
@@ -105,7 +100,7 @@ def estimate(
     at_least: float | None = None,
     gazetteer: PathLike | None = None,
     **setup: Any,
-) -> Estimate | list[Estimate]:
+) -> Estimate | Rows[Estimate]:
     """What a model gets on a rig; a list where either is left open. An unknown name is an error.
 
     `setup` takes quant, engine, kv, depth, concurrency, ram and memory.
@@ -114,7 +109,7 @@ def estimate(
         raise TypeError(f"estimate() got an unexpected keyword argument {min(unknown)!r}")
     asked = read_setup(setup | {"model": model, "hardware": hardware})
     answers = answers_to(estimator(db, gazetteer=gazetteer), asked, at_least)
-    return answers[0] if model and hardware else answers
+    return answers[0] if model and hardware else Rows(answers, [each.name for each in fields(Estimate)])
 
 
 def estimator(db: PathLike | None = None, *, gazetteer: PathLike | None = None) -> Estimator:
@@ -131,11 +126,11 @@ def speeds(
     by_bits: bool = False,
     gazetteer: PathLike | None = None,
     **filters: Any,
-) -> list[dict[str, Any]]:
+) -> Rows[dict[str, Any]]:
     """Every group of like runs, as in the view `speed_groups`. `filters` are the command's, such as `depth="32k"`."""
     asked = Filters(model=model, hardware=hardware, **filters)
     with asking(_warehouse(db), _gazetteer(gazetteer)) as (connection, names):
-        return find_speeds(connection, names, asked, at_least=at_least, by_bits=by_bits).groups
+        return Rows(find_speeds(connection, names, asked, at_least=at_least, by_bits=by_bits).groups)
 
 
 def compare(
@@ -146,12 +141,21 @@ def compare(
     any_engine: bool = False,
     gazetteer: PathLike | None = None,
     **filters: Any,
-) -> list[dict[str, Any]]:
+) -> Rows[dict[str, Any]]:
     """The ratios between rigs, engines, quants or settings; or with `pairs`, the pairs that they rest on."""
     asked = Filters(**filters)
     with asking(_warehouse(db), _gazetteer(gazetteer)) as (connection, names):
         found = find_comparison(connection, names, sides, asked, by_bits=by_bits, any_engine=any_engine)
-    return found.pairs if pairs else found.ratios
+    return Rows(found.pairs if pairs else found.ratios)
+
+
+def rules_with(gazetteer: PathLike | None) -> Rules:
+    """For text outside a warehouse: the shipped names, and the user's own."""
+    return Rules.of(file_gazetteers(_warehouse(None), _gazetteer(gazetteer)))
+
+
+def _measurements(rows: Iterable[Measurement]) -> Rows[Measurement]:
+    return Rows(rows, list(Measurement.model_fields))
 
 
 def _warehouse(db: PathLike | None) -> Path:

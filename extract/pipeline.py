@@ -65,6 +65,12 @@ class Pipeline:
         extraction.rows.sort(key=lambda row: order[row.post_id])
         return extraction
 
+    def extract_alone(self, post: Post) -> Extraction:
+        """With its mentions, even if the gate stops it."""
+        if may_hold_speed(post.text):
+            return self.extract([post])
+        return Extraction(mentions=list(mention_records(self._reader.read(post))))
+
     def read(self, posts: Sequence[Post]) -> Iterator[Thread]:
         """The posts that pass the gate, thread by thread."""
         for lineages in _portions(Threads(posts)):

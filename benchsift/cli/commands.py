@@ -30,6 +30,7 @@ from benchsift.cli import (
     speeds,
     undo,
 )
+from benchsift.cli.jobs import EXAMPLES, JOBS
 from benchsift.cli.output import discard, prepare_streams, say
 from benchsift.warehouse.errors import BenchsiftError
 from benchsift.warehouse.interrupts import relay_ctrl_c
@@ -42,7 +43,20 @@ ONLY_PRINTING = {
 
 
 class Commands(TyperGroup):
-    """Turns the faults of every command into a message and an exit status."""
+    """Lists the commands by job, and turns the faults of each into a message and an exit status."""
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if command := super().get_command(ctx, cmd_name):
+            command.epilog = f"\b\nExample: {EXAMPLES[cmd_name]}"
+        return command
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, EXAMPLES)) + 2
+        for job, examples in JOBS.items():
+            with formatter.section(job):
+                for name, example in examples.items():
+                    summary = self.commands[name].get_short_help_str(limit=100)
+                    formatter.write(f"  {name:{width}}{summary}\n  {'':{width}}$ {example}\n")
 
     def invoke(self, ctx: Any) -> Any:
         try:

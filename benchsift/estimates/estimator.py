@@ -13,6 +13,7 @@ from benchsift.estimates.nearest import Neighbours
 from benchsift.estimates.reading import Reading, SetupReader
 from benchsift.estimates.setups import Estimate, Setup
 from benchsift.estimates.specs import NoEstimateError, Specs
+from benchsift.frames import Rows
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.user_gazetteers import load_gazetteers
 from benchsift.warehouse.answers.fitting import fitting_records
@@ -48,14 +49,14 @@ class Estimator:
     def estimate(self, setup: Setup) -> Estimate:
         return self.estimate_all([setup])[0]
 
-    def estimate_all(self, setups: Sequence[Setup]) -> list[Estimate]:
+    def estimate_all(self, setups: Sequence[Setup]) -> Rows[Estimate]:
         """In the order of the setups. One that cannot be answered has a `reason` and no figure."""
         read = [self._read_or_refuse(setup) for setup in setups]
         runnable = [each for each in read if isinstance(each, Reading)]
         cases = [each.case for each in runnable]
         decode, prefill = (zip(*self.fits[metric].predict(cases)[:3], strict=True) for metric in ("decode", "prefill"))
         answers = map(self._answer, runnable, decode, prefill)
-        return [next(answers) if isinstance(each, Reading) else each for each in read]
+        return Rows(next(answers) if isinstance(each, Reading) else each for each in read)
 
     def read(self, setup: Setup) -> Reading:
         read = self.reader.read(setup)

@@ -3,13 +3,17 @@
 import re
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from benchsift.answers.counts import token_count
 from benchsift.estimates.memory import Verdict
+from benchsift.frames import Rows
 from benchsift.warehouse.errors import BenchsiftError
+
+if TYPE_CHECKING:
+    import pandas
 
 MOST_TOKENS = 20_000_000
 MOST_REQUESTS = 4096
@@ -115,3 +119,6 @@ class Estimate:
     reason: str | None = None
     notes: list[str] = field(default_factory=list)
     nearest: list[NearReport] = field(default_factory=list)
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        return Rows([self]).to_pandas()

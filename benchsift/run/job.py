@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Self
 
-from benchsift.corpus.limits import TOO_MANY_NUMBERS, has_too_many_numbers
+from benchsift.corpus.fields import make_post
+from benchsift.corpus.limits import MAX_POST_CHARS, POST_TOO_LONG, TOO_MANY_NUMBERS, has_too_many_numbers
 from benchsift.corpus.post import Post, Refusal
 from benchsift.corpus.threads import Threads
 from benchsift.extract.row import Extraction
@@ -69,6 +70,16 @@ def prepare(rules: Rules) -> None:
 def extract_posts(rules: Rules, posts: Sequence[Post]) -> Extraction:
     with PIPELINE_LOCK, rare_collections():
         return _pipeline(rules).extract(posts)
+
+
+def extract_alone(rules: Rules, text: str) -> Extraction:
+    """The rows and mentions of a text that is in no thread. It has its mentions even if it holds no speed."""
+    if len(text) > MAX_POST_CHARS:
+        raise BenchsiftError(POST_TOO_LONG)
+    if has_too_many_numbers(text):
+        raise BenchsiftError(TOO_MANY_NUMBERS)
+    with PIPELINE_LOCK, rare_collections():
+        return _pipeline(rules).extract_alone(make_post("text", text))
 
 
 @lru_cache(maxsize=1)

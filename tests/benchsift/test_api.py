@@ -1,8 +1,12 @@
+import re
+import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 import benchsift
+import benchsift.spacy_pipe
 
 SPEED = "I get 35 t/s with Qwen3-32B Q4_K_M on my RTX 3090"
 
@@ -51,3 +55,23 @@ def test_faults_are_raised_as_one_kind_of_error(store, tmp_path):
     for db, sql in ((tmp_path / "absent.duckdb", "SELECT 1"), (store(), "SELECT nothing")):
         with pytest.raises(benchsift.BenchsiftError):
             benchsift.query(sql, db)
+
+
+def test_results_turn_into_frames(store, make_row):
+    db = store([make_row(35), make_row(33)])
+    assert benchsift.query("SELECT value FROM measurements ORDER BY 1", db).to_pandas()["value"].tolist() == [33, 35]
+    assert list(benchsift.query("SELECT value, model FROM measurements LIMIT 0", db).to_pandas()) == ["value", "model"]
+    assert benchsift.speeds("qwen3 32b", "3090", db).to_pandas()["reports"].tolist() == [2]
+    assert benchsift.estimate("qwen3 32b", "3090", db).to_pandas()["basis"].tolist() == ["estimated"]
+    frame = benchsift.extract_text(SPEED).to_pandas()
+    assert (frame["model"][0], frame["hardware"][0][0]["name"]) == ("Qwen3-32B", "RTX 3090")
+
+
+def test_the_manuals_examples_run(tmp_path, monkeypatch):
+    root = Path(__file__).parents[2]
+    shutil.copytree(root / "corpus" / "samples", tmp_path / "corpus" / "samples")
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for block in re.findall(r"```python\n(.*?)```", (root / "docs" / "python.md").read_text("utf-8"), re.DOTALL):
+        exec(block, names)
+    assert all(len(names[each]) for each in ("fast", "groups", "ratios", "medians"))

@@ -1,12 +1,15 @@
 import re
+import shlex
 from pathlib import Path
 
 import pytest
 from typer.main import get_command
 
 from benchsift.cli.commands import app
+from benchsift.cli.jobs import EXAMPLES, JOBS
 
-PAGE = (Path(__file__).parents[3] / "docs" / "commands.md").read_text("utf-8")
+DOCS = Path(__file__).parents[3] / "docs"
+PAGE = (DOCS / "commands.md").read_text("utf-8")
 # By command, its row's last cell.
 DOCUMENTED = dict(re.findall(r"^\| `([a-z]+(?: [a-z]+)?)[^`]*` \| \w.* \|(.*)\|$", PAGE, re.MULTILINE))
 
@@ -36,3 +39,23 @@ def test_the_page_lists_every_command_and_no_other():
 def test_the_page_names_only_options_that_exist(name):
     options = {option for parameter in COMMANDS[name].params for option in parameter.opts}
     assert set(re.findall(r"--[\w-]+", DOCUMENTED[name])) <= options
+
+
+def test_help_lists_every_command_under_its_job_with_an_example(cli):
+    assert set(EXAMPLES) == set(ROOT.commands)
+    shown = cli("--help").stdout
+    assert [text for text in (*(f"{job}:" for job in JOBS), *EXAMPLES.values()) if text not in shown] == []
+    assert EXAMPLES["speeds"] in cli("speeds", "--help").stdout
+
+
+def manuals_commands():
+    for page in (DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))):
+        for block in re.findall(r"```sh\n(.*?)```", page.read_text("utf-8"), re.DOTALL):
+            yield from re.findall(r"(?m)^benchsift [^|>&\n]*", block)
+
+
+@pytest.mark.parametrize("line", dict.fromkeys([*EXAMPLES.values(), *manuals_commands()]))
+def test_an_example_is_a_call_that_its_command_takes(line):
+    words = shlex.split(line, comments=True)[1:]
+    name = " ".join(words[:2]) if " ".join(words[:2]) in COMMANDS else words[0]
+    assert COMMANDS[name].make_context(name, words[len(name.split()) :]).args == []

@@ -4,13 +4,13 @@ The file has the shipped files' tables, such as `[[model]]` and `[[device]]`. A 
 aliases to that entry and replaces the specs that it gives. Any other table is a new entry.
 """
 
-import json
 import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, get_args
 
 import regex
+import tomli_w
 from pydantic import ValidationError
 from rapidfuzz import fuzz, process
 
@@ -144,7 +144,5 @@ def _field_fault(table: Table, error: ValidationError, listed: Mapping[str, Entr
 
 
 def table_text(kind: str, values: Mapping[str, Any]) -> str:
-    """JSON's strings, numbers, booleans and lists are TOML's too."""
-    return f"[[{kind}]]\n" + "".join(
-        f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in values.items()
-    )
+    """With its own header, so that it can be appended to a file."""
+    return f"[[{kind}]]\n{tomli_w.dumps(values)}"

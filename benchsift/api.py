@@ -124,13 +124,14 @@ def speeds(
     *,
     at_least: float | None = None,
     by_bits: bool = False,
+    doubtful: bool = False,
     gazetteer: PathLike | None = None,
     **filters: Any,
 ) -> Rows[dict[str, Any]]:
     """Every group of like runs, as in the view `speed_groups`. `filters` are the command's, such as `depth="32k"`."""
     asked = Filters(model=model, hardware=hardware, **filters)
     with asking(_warehouse(db), _gazetteer(gazetteer)) as (connection, names):
-        return Rows(find_speeds(connection, names, asked, at_least=at_least, by_bits=by_bits).groups)
+        return Rows(find_speeds(connection, names, asked, at_least=at_least, by_bits=by_bits, doubtful=doubtful).groups)
 
 
 def compare(
@@ -138,6 +139,7 @@ def compare(
     db: PathLike | None = None,
     pairs: bool = False,
     by_bits: bool = False,
+    doubtful: bool = False,
     any_engine: bool = False,
     gazetteer: PathLike | None = None,
     **filters: Any,
@@ -145,7 +147,9 @@ def compare(
     """The ratios between rigs, engines, quants or settings; or with `pairs`, the pairs that they rest on."""
     asked = Filters(**filters)
     with asking(_warehouse(db), _gazetteer(gazetteer)) as (connection, names):
-        found = find_comparison(connection, names, sides, asked, by_bits=by_bits, any_engine=any_engine)
+        found = find_comparison(
+            connection, names, sides, asked, by_bits=by_bits, any_engine=any_engine, doubtful=doubtful
+        )
     return Rows(found.pairs if pairs else found.ratios)
 
 

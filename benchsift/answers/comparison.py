@@ -16,13 +16,13 @@ from benchsift.warehouse.answers.selection import Record
 
 RATIO_COLUMNS = (
     "compared", "baseline", "candidate", "metric", "scope", "ratio", "low", "high", "pairs", "people", "bound", "cited",
-    "basis",
+    "doubtful", "basis",
 )  # fmt: skip
 PAIR_COLUMNS = (
     "compared", "baseline", "candidate", "metric", "ratio", "baseline_median", "candidate_median", "unit",
     "baseline_reporters", "candidate_reporters", "model", "hardware", "quant", "engine", "placement", "memory_gb",
     "scope", "concurrency", "speculative", "prompt_cache", "depth_from", "offloaded", "variant", "also_differs",
-    "bound", "baseline_bound", "candidate_bound", "baseline_cited", "candidate_cited",
+    "bound", "baseline_bound", "candidate_bound", "baseline_cited", "candidate_cited", "doubtful",
 )  # fmt: skip
 # Rigs with fewer pairs than this are compared by the fit as well.
 ENOUGH_PAIRS = 3
@@ -50,11 +50,13 @@ def find_comparison(
     kind: str | None = None,
     by_bits: bool = False,
     any_engine: bool = False,
+    doubtful: bool = False,
     reports: bool = False,
 ) -> Comparison:
     """`kind` is hardware, quant or engine, where the asker has said what the texts are."""
     if not kind and texts and (setting := SettingReader(names.gazetteers).read(texts)):
-        return _of_setting(Figures(connection, filters.selection(names), detailed=True), setting, reports)
+        figures = Figures(connection, filters.selection(names), detailed=True, doubtful=doubtful)
+        return _of_setting(figures, setting, reports)
     if len(texts) < 2:
         raise QuestionError(USAGE)
     kind = kind or kind_of(names, texts)
@@ -63,7 +65,7 @@ def find_comparison(
     if also := getattr(filters, kind):
         texts, filters = [*texts, also], replace(filters, **dict.fromkeys([kind]))
     sides = read_sides(names, kind, texts)
-    figures = Figures(connection, filters.selection(names) | rows_of(kind, sides), detailed=True)
+    figures = Figures(connection, filters.selection(names) | rows_of(kind, sides), detailed=True, doubtful=doubtful)
     ratios, pairs = figures.compare(kind, sides, by_bits=by_bits and kind != "quant", by_engine=not any_engine)
     met = {ratio[role] for ratio in ratios for role in ("baseline", "candidate")}
     counts = figures.reports_by_side(kind)

@@ -14,7 +14,7 @@ from benchsift.warehouse.answers.selection import Record
 COLUMNS = (
     "model", "hardware", "quant", "placement", "metric", "median", "low", "high", "q1", "q3", "unit", "reports",
     "reporters", "bound", "cited", "memory_gb", "scope", "concurrency", "speculative", "prompt_cache", "depth_from",
-    "offloaded", "engine", "variant", "caveat",
+    "offloaded", "engine", "variant", "caveat", "doubtful",
 )  # fmt: skip
 NEAREST_TOO_SLOW = 3
 
@@ -38,10 +38,11 @@ def find_speeds(
     *,
     at_least: float | None = None,
     by_bits: bool = False,
+    doubtful: bool = False,
     reports: bool = False,
 ) -> Speeds:
     selection = for_speeds_of(filters, at_least).selection(names)
-    figures = Figures(connection, selection, detailed=reports)
+    figures = Figures(connection, selection, detailed=reports, doubtful=doubtful)
     found = figures.groups(by_bits=by_bits, largest_first=at_least is not None)
     groups = [group for group in found if group["median"] >= (at_least or 0)]
     behind, left_out = figures.behind(groups) if reports else None, figures.left_out()

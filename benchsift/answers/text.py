@@ -27,7 +27,8 @@ def group_lines(groups: Sequence[Record], figures: Mapping[str, Record] | None =
         for heading, of_setup in groupby(alike, _heading):
             yield heading
             for group in of_setup:
-                yield f"{_aligned(_group_cells(group), widths)}  {_bar(group, scale)}{' cited' * group['cited']}"
+                marks = " cited" * group["cited"] + " doubtful" * group["doubtful"]
+                yield f"{_aligned(_group_cells(group), widths)}  {_bar(group, scale)}{marks}"
                 yield from wrapped(", ".join(wording.variant(group)), " " * 4, " " * 6)
                 if figures:
                     yield from _behind(group, figures)
@@ -71,6 +72,7 @@ def _behind(answer: Record, figures: Mapping[str, Record]) -> Iterator[str]:
             f"{'cited ' if figure['basis'] == 'cited' else ''}by {figure['author'] or 'no named author'}",
             figure["created"] and f"{figure['created']:%Y-%m-%d}",
             f"row {figure['id']}",
+            not figure["trusted"] and "doubtful",
         ]
         yield from wrapped(", ".join([wording.as_reported(figure), *filter(None, source)]), "    - ")
         yield from wrapped(f'"{figure["quote"]}"')
@@ -138,6 +140,7 @@ def _verdict(ratio: Record) -> str:
             f"{ratio['people']:,} {'person' if ratio['people'] == 1 else 'people'}",
             *(["only bounds or peaks"] if ratio["bound"] == "unknown" else []),
             *(["partly cited"] if ratio["cited"] else []),
+            *(["with doubtful rows"] if ratio["doubtful"] else []),
         ]
     claim = f"{ratio['candidate']} has {hedge}{ratio['ratio']:.2f}x the {measure} of {ratio['baseline']}"
     return f"{label}: {claim} ({', '.join(support)})"
@@ -160,7 +163,8 @@ def _medians(pair: Record) -> str:
 def _shared_setup(pair: Record) -> str:
     names = (pair["model"], pair["hardware"] and wording.rig(pair), pair["quant"], pair["engine"], pair["placement"])
     also = pair["also_differs"] and f"with a change of {pair['also_differs']}"
-    return ", ".join(filter(None, (*names, *wording.conditions(pair), pair["variant"], also)))
+    doubt = pair["doubtful"] and "doubtful"
+    return ", ".join(filter(None, (*names, *wording.conditions(pair), pair["variant"], also, doubt)))
 
 
 def wrapped(text: str | None, first: str = " " * 6, rest: str = " " * 6) -> list[str]:

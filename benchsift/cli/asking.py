@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from benchsift.answers import wording
-from benchsift.cli.output import Format, print_rows, say
+from benchsift.cli.output import Format, counted, print_rows, say
 from benchsift.warehouse.answers.selection import Record
 
 if TYPE_CHECKING:
@@ -70,6 +70,9 @@ By = Annotated[
 ]
 Reports = Annotated[
     bool, typer.Option("--reports", help="List the reports behind each figure, with quote, link and flags.")
+]
+Doubtful = Annotated[
+    bool, typer.Option("--doubtful", help="Also take doubtful rows that are more likely right than not, and mark them.")
 ]
 AtLeast = Annotated[
     float | None,
@@ -135,5 +138,8 @@ def say_left_out(counts: Mapping[str, int], **asked: str | None) -> None:
     """`asked` has the question's model and hardware, which lead a review to the rows that could change its answer."""
     options = [word for name, text in asked.items() if text for word in (f"--{name}", text)]
     if sentence := wording.left_out(counts):
-        review = shlex.join(["benchsift", "review", *options])
-        say(sentence + (f" `{review}` shows the doubtful ones." if counts.get("doubtful") else ""))
+        say(sentence)
+    if counts.get("doubtful"):
+        likely = counts.get("likely")
+        adding = f"--doubtful adds the likelier ones, from {counted(likely, 'report')}. " if likely else ""
+        say(f"{adding}`{shlex.join(['benchsift', 'review', *options])}` shows the doubtful ones, to decide.")

@@ -36,6 +36,7 @@ def compare(
     by: asking.By = asking.Pooling.QUANT,
     any_engine: Annotated[bool, typer.Option("--any-engine", help="Count runs on other engines as alike.")] = False,
     pairs: Annotated[bool, typer.Option("--pairs", help="In CSV and JSON, a row for each pair of setups.")] = False,
+    doubtful: asking.Doubtful = False,
     reports: asking.Reports = False,
     output_format: options.OutputFormat = Format.TABLE,
     db: options.Db = options.DEFAULT_DB,
@@ -67,8 +68,9 @@ def compare(
     by_bits = by is asking.Pooling.BITS
     with asking.asking(db, gazetteer) as (connection, names):
         found = find_comparison(
-            connection, names, texts, filters, kind=kind, by_bits=by_bits, any_engine=any_engine, reports=reports
-        )
+            connection, names, texts, filters, kind=kind, by_bits=by_bits, any_engine=any_engine, doubtful=doubtful,
+            reports=reports,
+        )  # fmt: skip
 
     columns, rows = (PAIR_COLUMNS, found.pairs) if pairs or reports else (RATIO_COLUMNS, found.ratios)
     lines = comparison_lines(found.ratios, found.pairs, found.behind, whole=whole)

@@ -30,6 +30,7 @@ def speeds(
     at_least: asking.AtLeast = None,
     whole: Annotated[bool, typer.Option("--all", help="Show every group, and not only the plain case.")] = False,
     by: asking.By = asking.Pooling.QUANT,
+    doubtful: asking.Doubtful = False,
     reports: asking.Reports = False,
     output_format: options.OutputFormat = Format.TABLE,
     db: options.Db = options.DEFAULT_DB,
@@ -54,7 +55,9 @@ def speeds(
         filters = for_speeds_of(filters, at_least)
     with asking.asking(db, gazetteer) as (connection, names):
         by_bits = by is asking.Pooling.BITS
-        found = find_speeds(connection, names, filters, at_least=at_least, by_bits=by_bits, reports=reports)
+        found = find_speeds(
+            connection, names, filters, at_least=at_least, by_bits=by_bits, doubtful=doubtful, reports=reports
+        )
 
     shown, rest = (found.groups, []) if whole else folded(found.groups, filters)
     lines = [

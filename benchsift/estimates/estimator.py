@@ -97,8 +97,13 @@ class Estimator:
             ttft=_rounded(case.depth / prefill[0]),
             ttft_low=_rounded(case.depth / prefill[2]),
             ttft_high=_rounded(case.depth / prefill[1]),
-            rests_on="reports" if near.reporters else "like setups" if has_kin else "physics",
+            rests_on="reports"
+            if near.reporters or near.doubtful_reporters
+            else "like setups"
+            if has_kin
+            else "physics",
             reporters=near.reporters,
+            doubtful_reporters=near.doubtful_reporters,
             nearest=near.reports,
         )
 

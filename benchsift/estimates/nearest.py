@@ -1,4 +1,4 @@
-"""The trusted reports that lie nearest to a setup."""
+"""The reports that lie nearest to a setup."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,6 +16,9 @@ FURTHEST = 2.5
 SHALLOW = 8000
 # A report this many times off the fit is more likely misread or broken than a like setup's, and ranks lower.
 ODD_FACTOR = 1.6
+# A doubtful report is listed, as such, if it is this sure and no trusted one is nearly as near.
+LEAST_CONFIDENCE = 0.5
+DOUBT_DISTANCE = 0.4
 
 
 class Near(NamedTuple):
@@ -23,6 +26,7 @@ class Near(NamedTuple):
 
     reports: list[NearReport]
     reporters: int
+    doubtful_reporters: int
 
 
 class Neighbours:
@@ -30,31 +34,40 @@ class Neighbours:
         self._reports = [
             report
             for report in reports
-            if report.metric == "decode" and report.record["trusted"] and not report.case.speculative
+            if report.metric == "decode" and report.record["confidence"] >= LEAST_CONFIDENCE and _is_plain(report)
         ]
         cases = [report.case for report in self._reports]
         self._sizes = np.array([_sizes(case) for case in cases]).reshape(-1, len(SIZE_WEIGHTS))
         self._names = np.array([_names(case) for case in cases]).reshape(-1, len(NAME_WEIGHTS))
         misses = np.abs(np.log([report.speed for report in self._reports] / decode.predict(cases).speed))
+        self._is_trusted = np.array([report.record["trusted"] for report in self._reports], dtype=bool)
         self._oddness = 2 * np.maximum(misses - np.log(ODD_FACTOR), 0)
 
     def of(self, case: Case) -> Near:
         gaps, differs = np.abs(self._sizes - _sizes(case)), self._names != np.array(_names(case))
-        distances = gaps @ SIZE_WEIGHTS + differs @ NAME_WEIGHTS + self._oddness
+        distances = gaps @ SIZE_WEIGHTS + differs @ NAME_WEIGHTS + self._oddness + DOUBT_DISTANCE * ~self._is_trusted
         is_same = ~differs[:, :3].any(axis=1) & (gaps < SAME_WITHIN).all(axis=1) & (self._oddness < 1)
         shown: dict[str, Report] = {}
         for index in np.argsort(distances, kind="stable"):
             if distances[index] > FURTHEST or len(shown) == SHOWN:
                 break
             shown.setdefault(self._reports[index].reporter, self._reports[index])
-        same = {self._reports[index].reporter for index in np.flatnonzero(is_same)}
-        return Near([_near(report) for report in shown.values()], len(same))
+        trusted, every = (
+            {self._reports[index].reporter for index in np.flatnonzero(chosen)}
+            for chosen in (is_same & self._is_trusted, is_same)
+        )
+        return Near([_near(report) for report in shown.values()], len(trusted), len(every - trusted))
 
 
 # What a difference in each of `_sizes` and `_names` adds to the distance.
 SIZE_WEIGHTS = np.array([1, 0.5, 1, 1, 1.5, 0.7, 1, 1])
 SAME_WITHIN = np.array([0.01, 0.01, 0.01, 0.01, 0.15, 0.6, 0.2, 0.3])
 NAME_WEIGHTS = np.array([0.4, 0.5, 1.5, 0.15, 0.1, 0.3])
+
+
+def _is_plain(report: Report) -> bool:
+    """Words of a draft, a fault or a fix beside the number leave it open whether it is."""
+    return not (report.case.speculative or report.facts()["remark"])
 
 
 def _sizes(case: Case) -> list[float]:
@@ -77,6 +90,7 @@ def _near(report: Report) -> NearReport:
         decode=report.speed,
         bound=record["bound"],
         cited=record["basis"] == "cited",
+        trusted=record["trusted"],
         model=record["model"],
         hardware=case.rig.name,
         quant=case.quant,

@@ -35,7 +35,7 @@ def estimated_ratio(estimator: Estimator, setup: Setup, baseline: str, candidate
     return {
         "compared": "hardware", "baseline": baseline, "candidate": candidate, "metric": metric, "scope": "stream",
         "ratio": float(np.exp(middle)), "low": low, "high": high, "pairs": 0, "people": 0, "bound": None,
-        "cited": False, "basis": "estimated", "models": _names(pairs),
+        "cited": False, "doubtful": False, "basis": "estimated", "models": _names(pairs),
     }  # fmt: skip
 
 

@@ -74,6 +74,7 @@ class NearReport:
     decode: float
     bound: str | None
     cited: bool
+    trusted: bool
     model: str
     hardware: str
     quant: str | None
@@ -90,7 +91,8 @@ class NearReport:
 class Estimate:
     """Speeds are tok/s for each request, `ttft` is in seconds and sizes are in GiB. A range holds 80% of reports.
 
-    With no figure, `reason` says why. `reporters` counts the people who reported this very setup.
+    With no figure, `reason` says why. `reporters` counts the people with a trusted report of this very setup, and
+    `doubtful_reporters` those with only a doubtful one.
     """
 
     model: str | None
@@ -116,6 +118,7 @@ class Estimate:
     basis: Literal["estimated"] = "estimated"
     rests_on: Literal["reports", "like setups", "physics"] | None = None
     reporters: int = 0
+    doubtful_reporters: int = 0
     reason: str | None = None
     notes: list[str] = field(default_factory=list)
     nearest: list[NearReport] = field(default_factory=list)

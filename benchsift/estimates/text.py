@@ -9,7 +9,7 @@ from benchsift.estimates.setups import Estimate, NearReport
 
 LINES_OF_A_LIST = 15
 RESTS_ON = {
-    "like setups": "It rests on like setups, scaled: no trusted report here has this very one.",
+    "like setups": "It rests on like setups, scaled: no report here has this very one.",
     "physics": "It rests on sizes and bandwidths alone: no report has this model or this device.",
 }
 
@@ -28,7 +28,9 @@ def estimate_lines(estimate: Estimate) -> Iterator[str]:
         yield _figure("prefill", e.prefill, e.prefill_low, e.prefill_high, "tok/s") + each
         yield _figure("first token", e.ttft, e.ttft_low, e.ttft_high, "s") + f" after a prompt of {e.depth:,} tokens"
     yield from wrapped(_memory(e), f"  {'memory':12}", " " * 14)
-    people = f"{e.reporters:,} {'person' if e.reporters == 1 else 'people'}"
+    count = e.reporters + e.doubtful_reporters
+    people = f"{count:,} {'person' if count == 1 else 'people'}"
+    people += f" ({e.doubtful_reporters:,} doubtful)" if e.doubtful_reporters else ""
     grounds = RESTS_ON.get(e.rests_on or "", f"It rests on reports of this very setup from {people}, and on like ones.")
     for sentence in (e.reason or grounds, *e.notes):
         yield from wrapped(sentence, "", "")
@@ -85,6 +87,7 @@ def _report_lines(report: NearReport) -> Iterator[str]:
         (report.depth or 0) >= min(wording.DEPTH_BANDS) and f"depth {report.depth:,}",
         report.concurrency > 1 and f"each of {report.concurrency:,} requests",
         report.cited and "cited",
+        not report.trusted and "doubtful",
         report.created and f"{report.created:%Y-%m-%d}",
     )
     figure = wording.SIGNS.get(report.bound or "", "") + wording.number(report.decode)

@@ -14,7 +14,7 @@ METRIC_ORDER = "list_position(['decode', 'prefill', 'end_to_end', 'ttft'], metri
 POOLED_COLUMNS = """
     id, report_id, model, hardware, memory_gb, quant, bits, engine, placement, metric, unit, scope, concurrency,
     speculative, prompt_cache, depth_from, speed, value, value_max, bound, statistic, typical, is_aside, basis,
-    duplicate, reporter, offloaded, caveat, variant, engines_differ
+    duplicate, trusted, reporter, offloaded, caveat, variant, engines_differ
 """
 CONDITIONS = "memory_gb NULLS FIRST, concurrency, speculative, prompt_cache, depth_from"
 # A number sorts as one, and the KV type that is not quantized comes first.
@@ -31,17 +31,20 @@ class Side(NamedTuple):
 class Figures:
     """The rows of `speed_figures` that a selection lets through. A connection holds one such set at a time."""
 
-    def __init__(self, connection: DuckDBPyConnection, selection: Selection, *, detailed: bool = False) -> None:
-        """`groups` and `left_out` are quicker without `detailed`; all else needs it."""
+    def __init__(
+        self, connection: DuckDBPyConnection, selection: Selection, *, detailed: bool = False, doubtful: bool = False
+    ) -> None:
+        """`groups` and `left_out` are quicker without `detailed`. With `doubtful`, it takes all `likely_figures`."""
         self._connection = connection
         self._condition, self._undated = selection.condition(), selection.undated()
         connection.execute(
             f"""
-            CREATE OR REPLACE TEMP TABLE chosen AS
-            SELECT {"*" if detailed else POOLED_COLUMNS} FROM speed_figures WHERE {self._condition.sql}
+            CREATE OR REPLACE TEMP TABLE offered AS
+            SELECT {"*" if detailed else POOLED_COLUMNS} FROM likely_figures WHERE {self._condition.sql}
             """,
             self._condition.parameters,
         )
+        connection.execute(f"CREATE OR REPLACE TEMP VIEW chosen AS FROM offered WHERE trusted OR {doubtful}")
 
     def groups(self, *, by_bits: bool = False, largest_first: bool = False) -> list[Record]:
         """As in `speed_groups`; within a metric, the model and rig with the most reporters come first."""
@@ -65,10 +68,17 @@ class Figures:
         return {row["id"]: row for row in rows}
 
     def left_out(self) -> dict[str, int]:
-        """How many of the selected speeds are in no answer, for each reason."""
+        """How many of the selected speeds are in no answer, for each reason.
+
+        `likely` is no reason: it counts the reports whose figures `doubtful` would add.
+        """
         counts = self._connection.execute(
             f"""
-            SELECT reason, count(*) FROM left_out_speeds WHERE {self._condition.sql} GROUP BY ALL
+            SELECT reason, count(*) FROM left_out_speeds ANTI JOIN chosen USING (id)
+            WHERE {self._condition.sql} GROUP BY ALL
+            UNION ALL
+            SELECT 'likely', count(DISTINCT report_id) FROM offered ANTI JOIN chosen USING (id)
+            WHERE duplicate IS NULL HAVING count(*) > 0
             UNION ALL SELECT duplicate, count(*) FROM chosen WHERE duplicate IS NOT NULL GROUP BY ALL
             UNION ALL
             SELECT 'undated', count(*) FROM with_setups('trusted_speeds')

@@ -1,6 +1,12 @@
 -- Every window is partitioned by model and hardware, so that a filter on either reaches the tables.
-CREATE VIEW speed_figures AS
-WITH setups AS (
+-- A doubtful figure still shows that a trusted one beside it is one side of an A/B, or the before of a fix.
+CREATE VIEW likely_figures AS
+WITH likely AS (
+    SELECT *, id IN (SELECT id FROM trusted_speeds) AS trusted
+    FROM measurements
+    WHERE unit IN ('tok/s', 's') AND basis <> 'estimated' AND (trusted OR confidence >= 0.5)
+),
+setups AS (
     SELECT
         setup.*,
         CASE WHEN len(devices) = 1 AND card.kind = 'gpu' AND len(card.memory_gb) > 1 THEN devices[1].memory_gb END
@@ -9,7 +15,7 @@ WITH setups AS (
         list_sort(settings_of(backend, engine_version, kv_k, kv_v, context, workload, flags) || CASE
             WHEN depth > 0 AND (depth_from > 0 OR metric <> 'decode') THEN ['depth=' || depth] ELSE []
         END) AS settings
-    FROM with_setups('trusted_speeds') AS setup
+    FROM with_setups('likely') AS setup
     LEFT JOIN known_devices AS card ON card.name = devices[1].name
     WHERE model IS NOT NULL AND hardware IS NOT NULL AND value > 0 AND flaw IS NULL
 ),
@@ -76,7 +82,8 @@ marked AS (
         hash(quant, engine, metric, scope, concurrency, speculative, depth_from, value, value_max) AS figure,
         hash(figure, coalesce(followed_by, hash(id))) AS as_followed,
         hash(figure, coalesce(preceded_by, hash(id))) AS as_preceded,
-        hash(figure, prompt_cache, size, reporter) AS as_retold
+        hash(figure, prompt_cache, size, reporter) AS as_retold,
+        (NOT trusted, basis = 'cited', created, report_id) AS precedence
     FROM figures
     JOIN shared
         ON of_model = model AND of_rig = hardware AND of_report = in_report AND of_engine IS NOT DISTINCT FROM engine
@@ -89,7 +96,7 @@ SELECT
     offloaded, caveat, variant, engines_differ, settings, cards, rig_memory_gb,
     speed, value, value_max, unit, bound, statistic, typical, is_aside, basis, headline,
     CASE
-        WHEN basis = 'cited' AND bool_or(basis = 'measured') OVER near THEN 'echo'
+        WHEN basis = 'cited' AND bool_or(basis = 'measured' AND trusted) OVER near THEN 'echo'
         WHEN first_value(report_id) OVER followed <> report_id
             OR first_value(report_id) OVER preceded <> report_id
             OR first_value(report_id) OVER retold <> report_id
@@ -97,39 +104,43 @@ SELECT
             THEN 'repost'
     END AS duplicate,
     devices, engine, engine_version, backend, kv_k, kv_v, context, depth, host_cpu, host_ram_gb, workload, flags,
-    confidence, status, reporter, author, created, link, quote
+    confidence, status, trusted, reporter, author, created, link, quote
 FROM marked
 WINDOW
-    rig AS (PARTITION BY model, hardware),
-    equal AS (PARTITION BY model, hardware, figure ORDER BY basis = 'cited', created, report_id),
-    followed AS (PARTITION BY model, hardware, as_followed ORDER BY basis = 'cited', created, report_id),
-    preceded AS (PARTITION BY model, hardware, as_preceded ORDER BY basis = 'cited', created, report_id),
-    retold AS (PARTITION BY model, hardware, as_retold ORDER BY basis = 'cited', created, report_id),
+    rig AS (PARTITION BY model, hardware, trusted),
+    equal AS (PARTITION BY model, hardware, figure ORDER BY precedence),
+    followed AS (PARTITION BY model, hardware, as_followed ORDER BY precedence),
+    preceded AS (PARTITION BY model, hardware, as_preceded ORDER BY precedence),
+    retold AS (PARTITION BY model, hardware, as_retold ORDER BY precedence),
     near AS (PARTITION BY model, hardware, metric ORDER BY ln(speed) RANGE BETWEEN 0.03 PRECEDING AND 0.03 FOLLOWING);
-COMMENT ON VIEW speed_figures IS 'The trusted, possible speeds that name a model and hardware: what answers are made of';
-COMMENT ON COLUMN speed_figures.hardware IS 'The rig as text: RTX 3090, 2x RTX 3090 + Tesla P40, several RTX 3090';
-COMMENT ON COLUMN speed_figures.devices IS 'The rig as a list of name, count and memory_gb';
-COMMENT ON COLUMN speed_figures.memory_gb IS
+COMMENT ON VIEW likely_figures IS 'speed_figures, and the doubtful ones with a confidence of 0.5 or more';
+COMMENT ON COLUMN likely_figures.trusted IS 'True if it is in trusted_speeds';
+COMMENT ON COLUMN likely_figures.hardware IS 'The rig as text: RTX 3090, 2x RTX 3090 + Tesla P40, several RTX 3090';
+COMMENT ON COLUMN likely_figures.devices IS 'The rig as a list of name, count and memory_gb';
+COMMENT ON COLUMN likely_figures.memory_gb IS
     'The memory of a card that comes in several sizes, where reports tell them apart';
-COMMENT ON COLUMN speed_figures.scope IS
+COMMENT ON COLUMN likely_figures.scope IS
     'stream, or aggregate for a sum over requests; null if there were several and it is unsaid';
-COMMENT ON COLUMN speed_figures.concurrency IS 'Requests at once; unstated counts as 1, but for a sum or in a load test';
-COMMENT ON COLUMN speed_figures.speculative IS 'Whether tokens were drafted; unstated counts as false';
-COMMENT ON COLUMN speed_figures.prompt_cache IS 'warm or cold; unstated counts as cold';
-COMMENT ON COLUMN speed_figures.depth_from IS
+COMMENT ON COLUMN likely_figures.concurrency IS 'Requests at once; unstated counts as 1, but for a sum or in a load test';
+COMMENT ON COLUMN likely_figures.speculative IS 'Whether tokens were drafted; unstated counts as false';
+COMMENT ON COLUMN likely_figures.prompt_cache IS 'warm or cold; unstated counts as cold';
+COMMENT ON COLUMN likely_figures.depth_from IS
     'Where the band of depths starts: 0, 8000, 32000, 128000 or 200000; unstated counts as 0';
-COMMENT ON COLUMN speed_figures.placement IS 'gpu, hybrid, cpu or cloud; hybrid too where the weights outgrow the cards';
-COMMENT ON COLUMN speed_figures.offloaded IS 'What of a mixture of experts is on the host: experts or layers, if told';
-COMMENT ON COLUMN speed_figures.settings IS 'Backend, KV type, flags and the like, as a list of name=value';
-COMMENT ON COLUMN speed_figures.variant IS 'The settings that set it apart from like runs in its report';
-COMMENT ON COLUMN speed_figures.engines_differ IS 'True if its report has a like run on another engine';
-COMMENT ON COLUMN speed_figures.speed IS 'The number in `unit`; the middle of a range';
-COMMENT ON COLUMN speed_figures.caveat IS
+COMMENT ON COLUMN likely_figures.placement IS 'gpu, hybrid, cpu or cloud; hybrid too where the weights outgrow the cards';
+COMMENT ON COLUMN likely_figures.offloaded IS 'What of a mixture of experts is on the host: experts or layers, if told';
+COMMENT ON COLUMN likely_figures.settings IS 'Backend, KV type, flags and the like, as a list of name=value';
+COMMENT ON COLUMN likely_figures.variant IS 'The settings that set it apart from like runs in its report';
+COMMENT ON COLUMN likely_figures.engines_differ IS 'True if its report has a like run on another engine';
+COMMENT ON COLUMN likely_figures.speed IS 'The number in `unit`; the middle of a range';
+COMMENT ON COLUMN likely_figures.caveat IS
     'Why it is shown apart: broken, superseded by a fix, or slow (a fifth of what the hardware does, or less)';
-COMMENT ON COLUMN speed_figures.typical IS 'False for a bound, a peak, a low, and what `is_aside`';
-COMMENT ON COLUMN speed_figures.is_aside IS 'True for a percentile or an inter-token latency: another measure';
-COMMENT ON COLUMN speed_figures.duplicate IS 'repost or echo if another report has this figure already; else null';
-COMMENT ON COLUMN speed_figures.reporter IS 'The author, or the report if it has none';
+COMMENT ON COLUMN likely_figures.typical IS 'False for a bound, a peak, a low, and what `is_aside`';
+COMMENT ON COLUMN likely_figures.is_aside IS 'True for a percentile or an inter-token latency: another measure';
+COMMENT ON COLUMN likely_figures.duplicate IS 'repost or echo if another report has this figure already; else null';
+COMMENT ON COLUMN likely_figures.reporter IS 'The author, or the report if it has none';
+
+CREATE VIEW speed_figures AS FROM likely_figures WHERE trusted;
+COMMENT ON VIEW speed_figures IS 'The trusted, possible speeds that name a model and hardware: what answers are made of';
 
 CREATE VIEW left_out_speeds AS
 SELECT

@@ -9,11 +9,11 @@ COMMENT ON MACRO middle IS 'The median; but of two middle figures that are over 
 -- `apart_by` is an expression on the rows. Those on which it differs are not pooled, and `apart` gives its value.
 CREATE OR REPLACE MACRO pool_speeds(source, by_bits := false, by_engine := false, apart_by := NULL::VARCHAR) AS TABLE
 SELECT
-    * EXCLUDE (reporter, speed, low, high, bound, cited, report_ids, ids),
+    * EXCLUDE (reporter, speed, low, high, bound, cited, doubtful, report_ids, ids),
     middle(speed, unit) AS median, min(low) AS low, max(high) AS high,
     quantile_cont(speed, 0.25) AS q1, quantile_cont(speed, 0.75) AS q3,
     CASE WHEN count(bound) = count(*) AND min(bound) = max(bound) THEN min(bound) END AS bound,
-    bool_and(cited) AS cited,
+    bool_and(cited) AS cited, bool_or(doubtful) AS doubtful,
     sum(len(report_ids))::BIGINT AS reports, count(*) AS reporters, list_sort(list(reporter)) AS reporter_names,
     list_sort(flatten(list(report_ids))) AS report_ids, list_sort(flatten(list(ids))) AS measurement_ids
 FROM (
@@ -31,7 +31,7 @@ FROM (
             WHEN bool_and(bound IS NOT DISTINCT FROM 'at_least' OR statistic IS NOT DISTINCT FROM 'min') THEN 'at_least'
             WHEN bool_and(bound IS NOT DISTINCT FROM 'at_most' OR statistic IS NOT DISTINCT FROM 'max') THEN 'at_most'
         END AS bound,
-        bool_and(basis = 'cited') AS cited,
+        bool_and(basis = 'cited') AS cited, NOT bool_and(trusted) AS doubtful,
         list(DISTINCT report_id) AS report_ids, list(id) AS ids
     FROM query_table(source)
     WHERE duplicate IS NULL
@@ -51,6 +51,7 @@ COMMENT ON COLUMN speed_groups.q1 IS 'The first quartile over reporters';
 COMMENT ON COLUMN speed_groups.q3 IS 'The third quartile over reporters';
 COMMENT ON COLUMN speed_groups.bound IS 'at_least if every figure is a lower bound or a low; at_most for the reverse';
 COMMENT ON COLUMN speed_groups.cited IS 'True if no reporter measured it: all pass on another''s figure';
+COMMENT ON COLUMN speed_groups.doubtful IS 'True if a figure is not trusted: only where likely_figures were pooled';
 COMMENT ON COLUMN speed_groups.reports IS 'How many reports, less reposts and echoes';
 COMMENT ON COLUMN speed_groups.reporters IS 'How many authors; a report with no author counts as one';
 COMMENT ON COLUMN speed_groups.reporter_names IS 'The reporters behind the figure';

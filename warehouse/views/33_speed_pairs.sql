@@ -41,7 +41,7 @@ sides AS (
             'speculative': speculative, 'prompt_cache': prompt_cache, 'depth_from': depth_from,
             'offloaded': offloaded, 'variant': variant
         } AS setup,
-        apart.only_within, median, bound, cited, reporters, reporter_names, measurement_ids
+        apart.only_within, median, bound, cited, doubtful, reporters, reporter_names, measurement_ids
     FROM pool_speeds(
         'scoped', by_bits := by_bits, by_engine := by_engine, apart_by := struct_pack(differing, only_within)
     )
@@ -50,7 +50,7 @@ SELECT
     base.compared, base.side AS baseline, other.side AS candidate, unnest(base.setup),
     base.median AS baseline_median, other.median AS candidate_median, other.median / base.median AS ratio,
     ratio_bound(base.bound, other.bound) AS bound, base.bound AS baseline_bound, other.bound AS candidate_bound,
-    base.cited AS baseline_cited, other.cited AS candidate_cited,
+    base.cited AS baseline_cited, other.cited AS candidate_cited, base.doubtful OR other.doubtful AS doubtful,
     base.reporters AS baseline_reporters, other.reporters AS candidate_reporters,
     list_sort(list_distinct(base.reporter_names || other.reporter_names)) AS reporter_names,
     NULL::VARCHAR AS also_differs,
@@ -70,12 +70,13 @@ SELECT
     len(list_distinct(flatten(list(reporter_names)))) AS people,
     CASE WHEN min(least_bound) = max(greatest_bound) THEN min(least_bound) WHEN count(least_bound) > 0 THEN 'unknown' END
         AS bound,
-    bool_or(cited) AS cited, 'reported' AS basis
+    bool_or(cited) AS cited, bool_or(doubtful) AS doubtful, 'reported' AS basis
 FROM (
     SELECT
         compared, baseline, candidate, metric, scope, reporter_names,
         median(ln(ratio)) AS log_ratio, min(ratio) AS low, max(ratio) AS high, count(*) AS pairs,
-        min(bound) AS least_bound, max(bound) AS greatest_bound, bool_or(baseline_cited OR candidate_cited) AS cited
+        min(bound) AS least_bound, max(bound) AS greatest_bound, bool_or(baseline_cited OR candidate_cited) AS cited,
+        bool_or(doubtful) AS doubtful
     FROM (
         FROM query_table(source)
         QUALIFY bound IS NULL

@@ -23,7 +23,8 @@ WITH runs AS (
             WHEN bool_and(bound IS NOT DISTINCT FROM 'at_least' OR statistic IS NOT DISTINCT FROM 'min') THEN 'at_least'
             WHEN bool_and(bound IS NOT DISTINCT FROM 'at_most' OR statistic IS NOT DISTINCT FROM 'max') THEN 'at_most'
         END AS limited,
-        bool_and(basis = 'cited') AS cited, any_value(offloaded) AS offloaded, list(id ORDER BY id) AS ids
+        bool_and(basis = 'cited') AS cited, NOT bool_and(trusted) AS doubtful,
+        any_value(offloaded) AS offloaded, list(id ORDER BY id) AS ids
     FROM query_table(source)
     -- The "before" of a fix is one side of an A/B.
     WHERE duplicate IS NULL AND coalesce(caveat, 'superseded') = 'superseded'
@@ -53,7 +54,8 @@ SELECT
     list_filter(base.own, lambda one: starts_with(one, 'depth='))[1] AS variant,
     base.median AS baseline_median, other.median AS candidate_median, other.median / base.median AS ratio,
     ratio_bound(base.limited, other.limited) AS bound, base.limited AS baseline_bound, other.limited AS candidate_bound,
-    base.cited AS baseline_cited, other.cited AS candidate_cited, 1 AS baseline_reporters, 1 AS candidate_reporters,
+    base.cited AS baseline_cited, other.cited AS candidate_cited, base.doubtful OR other.doubtful AS doubtful,
+    1 AS baseline_reporters, 1 AS candidate_reporters,
     [base.reporter] AS reporter_names, nullif(array_to_string(list_sort(others), ', '), '') AS also_differs,
     base.ids || other.ids AS measurement_ids
 FROM candidates

@@ -151,6 +151,7 @@ def test_it_says_what_it_left_out_of_this_question(store, make_row, cli):
     store([make_row(), make_row(confidence=0.5), make_row(confidence=0.6), make_row(basis="estimated"), elsewhere])
     said = cli("speeds", "-m", "qwen3 32b", "--hardware", "3090").stderr
     assert "Left out: 2 under the confidence threshold, 1 estimated." in said
+    assert "--doubtful adds the likelier ones, from 2 reports." in said
     assert "`benchsift review --model 'qwen3 32b' --hardware 3090`" in said
 
 
@@ -231,3 +232,18 @@ def test_filters_for_memory_cards_and_host(store, make_row, ask, db):
     asked = {"--memory 24": [1, 3], "--hardware 3090 --cards 2": [2], "--host epyc": [1], "--ram 64": [2]}
     assert {options: ask(*options.split()) for options in asked} == asked
     assert [group["median"] for group in benchsift.speeds("qwen3 32b", db=db, cards=2)] == [2]
+
+
+def test_doubtful_rows_come_only_when_asked_for_and_are_marked(store, make_row, cli, ask):
+    store([make_row(30), make_row(40, quant="Q4_0", confidence=0.6), make_row(20, quant="Q5_0", confidence=0.4)])
+    assert (ask(), ask("--doubtful")) == ([30], [30, 40])
+    result = cli("speeds", "--doubtful")
+    assert [line.endswith("doubtful") for line in result.stdout.splitlines()[3:]] == [True, False]
+    assert "Left out: 1 under the confidence threshold.\n`benchsift review`" in result.stderr
+    assert "with doubtful rows" in " ".join(cli("compare", "q4_0", "q4_k_m", "--doubtful").stdout.split())
+
+
+def test_a_doubtful_figure_still_shows_that_a_trusted_one_is_the_before_of_a_fix(store, make_row, ask):
+    post = Post("t1_a", "The update took it from 20 t/s to 33 t/s.")
+    store([make_row(20, post=post), make_row(33, post=post, confidence=0.6)], [post])
+    assert ask(show="caveat") == ["superseded"]

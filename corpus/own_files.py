@@ -42,11 +42,16 @@ _KIND_OF_COLUMNS = (
     ({"post_id", "metric", "value", "basis", "hardware", "confidence"}, OwnKind.ROWS),
     ({"metric", "median", "reporters", "depth_from"}, OwnKind.ANSWER),
     ({"compared", "baseline", "candidate", "ratio"}, OwnKind.ANSWER),
+    ({"decode", "low", "high", "rests_on"}, OwnKind.ANSWER),
     ({"decided_at", "action", "changes"}, OwnKind.DECISIONS),
 )
 _METRIC = r"(?:\w+ )?(?:decode|prefill|end_to_end|ttft)"
 _SPEEDS_START = rf"== {_METRIC} \((?:tok/)?s\) ==\s+quant +placement"
-_COMPARISON_START = rf"{_METRIC}: .+ has [\d.]+x the (?:speed|time) of [^=]+\([\d,]+\s+pair"
+_COMPARISON_START = (
+    rf"{_METRIC}(?:, estimated)?: [^(]*(?:\([^()]*\)\s+)*has\s[\sa-z]*[\d.]+x\s+the\s+(?:speed|time)\s+of\s"
+    r"[\s\S]{1,300}?\((?:[\d,]+\s+pair|likely)"
+)
+_ESTIMATE_START = r"Estimate for [\s\S]{1,300}?\n +(?:about +80% get|memory +no:)|== estimates: "
 _PAGE_START = r"<!doctype html>\s*(?:<(?:html|head|meta)\b[^>]*>\s*)+"
 _SITE_STARTS = (
     _PAGE_START + '<meta name="generator" content="benchsift site">',
@@ -57,7 +62,7 @@ _KIND_OF_START = {
     OwnKind.SITE: re.compile("|".join(_SITE_STARTS)),
     OwnKind.REPORT: re.compile(_PAGE_START + "<title>Reported LLM speeds<"),
     OwnKind.SCHEMA: re.compile(r'\{\s*"\$schema": "[^"]*",\s*"title": "benchsift row"'),
-    OwnKind.ANSWER: re.compile(f"{_SPEEDS_START}|{_COMPARISON_START}"),
+    OwnKind.ANSWER: re.compile(f"{_SPEEDS_START}|{_COMPARISON_START}|{_ESTIMATE_START}"),
     OwnKind.REQUESTS: re.compile(r'\{"custom_id":"[0-9a-f]{16}-[0-9a-f]{12}[\d-]*","method":"POST"'),
     OwnKind.WEIGHTS: re.compile(r"# Fitted (?:weights|numbers), written by `python -m benchsift"),
 }

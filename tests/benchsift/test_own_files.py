@@ -38,6 +38,10 @@ def test_every_output_is_known_again(cli, write_posts, sql, tmp_path, monkeypatc
         "speeds.txt": (OwnKind.ANSWER, "speeds"),
         "speeds.csv": (OwnKind.ANSWER, "speeds", "-f", "csv"),
         "ratio.txt": (OwnKind.ANSWER, "compare", "3090", "4090"),
+        "estimated-ratio.txt": (OwnKind.ANSWER, "compare", "3060 12gb", "2x 5090"),
+        "estimate.txt": (OwnKind.ANSWER, "estimate", "-m", "qwen3 32b", "--hardware", "3090"),
+        "estimates.txt": (OwnKind.ANSWER, "estimate", "--hardware", "3090"),
+        "estimates.jsonl": (OwnKind.ANSWER, "estimate", "--hardware", "3090", "-f", "jsonl"),
     }
     for name, (_, *command) in written.items():
         assert cli(*command, name).exit_code == 0

@@ -12,6 +12,7 @@ from benchsift.estimates.model.case import Case, Inputs
 Array = NDArray[np.float64]
 # The fields of `Inputs` as arrays, or a formula's parameters, by attribute.
 Named = Any
+USUAL_BATCH, LARGEST_BATCH = 512, 4096
 
 
 def columns_of(cases: Sequence[Case]) -> Named:
@@ -58,6 +59,7 @@ def _prefill_seconds(x: Named, p: Named) -> Array:
     work = (x.active * (x.total / x.active) ** p.sparse_power) ** p.size_power
     attention = x.depth / 1000 * x.layers * p.attention_work
     crossing = x.host_share * (1 - x.is_cpu) * (x.total * x.bytes_per_weight) ** p.crossing_power * p.crossing_seconds
+    crossing *= (np.minimum(x.depth, LARGEST_BATCH) / USUAL_BATCH) ** -p.batch_power
     alone = (work + attention) / rate * np.where(x.is_cpu, p.cpu_slowness, 1) + crossing
     seconds: Array = alone * (1 + p.start_tokens / x.depth) * x.concurrency**p.crowding_power
     return seconds

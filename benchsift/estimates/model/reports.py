@@ -10,8 +10,6 @@ from benchsift.estimates.specs import NoEstimateError, Specs
 from benchsift.normalize.values import Device
 from benchsift.warehouse.answers.selection import Record
 
-# A row that is right half the time counts for an eighth.
-CONFIDENCE_POWER = 3
 # People offload to make room for a context that they do not mention.
 LEAST_HOST_SHARE = 0.2
 # By how much weights that are said to be on the cards may outgrow them, as their size is only reckoned.
@@ -63,7 +61,7 @@ def _report(record: Record, specs: Specs) -> Report | None:
     bits = stated_bits or specs.bits_per_weight(assumed.quant) or 0
     depth, kv_share = record["depth"] or assumed.depth, specs.kv_share(record["kv_k"])
     need = need_of(model, bits, kv_share, depth)
-    weight = record["confidence"] ** CONFIDENCE_POWER * (1 if stated_bits else GUESS_WEIGHT)
+    weight = record["confidence"] * (1 if stated_bits else GUESS_WEIGHT)
     share = 0.0
     if placement == "hybrid" and rig.kind != "gpu":
         return None

@@ -7,12 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from benchsift.estimates.model.coefficients import NORMAL_RANGE
 from benchsift.estimates.model.fitting import fit
 from benchsift.estimates.model.reports import Report
 
 FOLDS = 5
 SETUPS_A_REPORTER = 3
 DEEP = 8000
+# Trusted rows alone would flatter the fit, since a row gains confidence by agreeing with physics.
+LEAST_CONFIDENCE = 0.6
 # With fewer reporters than this, percentiles say little.
 FEWEST_FOR_A_RANGE = 15
 
@@ -43,7 +46,7 @@ def fold_of(reporter: str) -> int:
 
 
 def misses(metric: str, reports: Sequence[Report]) -> list[Miss]:
-    """For each trusted report of a stated setup, by a fit from the priors that leaves its reporter out."""
+    """For each likely report of a stated setup, by a fit from the priors that leaves its reporter out."""
     found = []
     for fold in range(FOLDS):
         fitted = fit(metric, [report for report in reports if fold_of(report.reporter) != fold])
@@ -60,21 +63,22 @@ def misses(metric: str, reports: Sequence[Report]) -> list[Miss]:
 
 
 def ranges(found: Sequence[Miss]) -> dict[str, tuple[float, float]]:
-    """By range class, the 10th and 90th percentiles of the misses, in deviations."""
+    """By range class, the 10th and 90th percentiles of the misses, in deviations. A small class takes the widest."""
     spans: dict[str, tuple[float, float]] = {}
     for kind in sorted({miss.report.case.range_class for miss in found}):
         own = [miss for miss in found if miss.report.case.range_class == kind]
         if len({miss.report.reporter for miss in own}) >= FEWEST_FOR_A_RANGE:
             scaled = [miss.log_ratio / miss.deviation for miss in own]
             spans[kind] = (min(_percentile(scaled, own, 0.1), 0), max(_percentile(scaled, own, 0.9), 0))
-    return spans
+    widest = (min(low for low, _ in spans.values()), max(high for _, high in spans.values())) if spans else NORMAL_RANGE
+    return {miss.report.case.range_class: widest for miss in found} | spans
 
 
 def summary(found: Sequence[Miss], spans: dict[str, tuple[float, float]]) -> list[tuple[str, int, float, float]]:
     """For each part: its reporters, the median factor between estimate and report, and the share in range."""
     rows = []
     for name, belongs in PARTS.items():
-        if own := [miss for miss in found if belongs(miss.report) and miss.report.case.range_class in spans]:
+        if own := [miss for miss in found if belongs(miss.report)]:
             error = np.exp(_percentile([abs(miss.log_ratio) for miss in own], own, 0.5))
             limits = [spans[miss.report.case.range_class] for miss in own]
             inside = [
@@ -87,7 +91,7 @@ def summary(found: Sequence[Miss], spans: dict[str, tuple[float, float]]) -> lis
 
 def _is_scored(report: Report) -> bool:
     is_stated = report.case.quant and not report.facts()["unknown_prompt"]
-    return bool(report.record["trusted"] and is_stated and not report.case.speculative)
+    return bool(report.record["confidence"] >= LEAST_CONFIDENCE and is_stated and not report.case.speculative)
 
 
 def _weights(found: Sequence[Miss]) -> list[float]:

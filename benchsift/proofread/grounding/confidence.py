@@ -52,7 +52,7 @@ def judge(row: Measurement, told: Measurement | None, unfound: Sequence[str], pr
         odds *= AGREED
     for field in (field for field in unfound if field in CORE):
         odds *= WORDS_NOT_FOUND
-        doubts.append(Doubt(field, "a model's words for it are not in the thread"))
+        doubts.append(Doubt(field, "a model's words for it were dropped"))
         if told and getattr(row, field):
             ceiling = min(ceiling, told.confidence)
     row.confidence = round(min(odds / (1 + odds), ceiling), 3)

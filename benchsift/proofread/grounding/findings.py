@@ -42,7 +42,7 @@ MEANING = (*RUN_SETUP, "metric", "depth", "scope")
 
 @dataclass(slots=True)
 class _Draft:
-    """`unfound` are the keys whose words were dropped, and `line` is where the reply put the number."""
+    """`unfound` are the keys whose words were dropped in whole or part, and `line` is where the reply put the number."""
 
     row: Measurement
     told: Measurement | None
@@ -107,13 +107,14 @@ class _RowWriter:
         draft = _Draft(Measurement.model_validate(columns), told, line)
         found = {key: self._setups.read(key, words) for key, words in setup.items()}
         draft.unfound = [key for key, value in found.items() if not value]
+        invented = [key for key in draft.unfound if not self._words.places(setup[key])]
         shared = ["context"] if told and self._is_shared(found.get("context"), told) else []
         for key, names in COLUMNS.items():
             if key not in shared and (value := found.get(key)):
                 for name, each in zip(names, value.value if names[1:] else [value.value], strict=True):
                     self._fill(draft.row, name, each, value, speed)
         if told:
-            _keep_the_rest(draft.row, told, [*draft.unfound, *shared])
+            _keep_the_rest(draft.row, told, [*invented, *shared])
         for key, (name, each) in SIGNS.items():
             if value := found.get(key):
                 self._fill(draft.row, name, each, value, speed)
@@ -122,6 +123,8 @@ class _RowWriter:
             draft.row.evidence += self._words.quotes("flags", nearest(value.pieces, place))
         if (rig := found.get("hardware")) and is_cpu(rig.value[0], self._names):
             self._fill(draft.row, "placement", "cpu", Found("cpu", rig.pieces[:1]), speed)
+        if rig and not all(device.count for device in rig.value):
+            draft.unfound.append("hardware")
         return draft
 
     def _is_shared(self, window: Found | None, told: Measurement) -> bool:

@@ -26,6 +26,7 @@ COUNTED = regex.compile(r"(?is)(?:(?P<count>[1-9]\d{0,2}) ?[x×] ?)?(?P<name>.*)
 COINED_NAME = regex.compile(r"(?=.*\d)\p{L}{2}[\w.-]{2,60}")
 # A number that is no memory size, count of cores or generation.
 NUMBERED = regex.compile(r"(?i)(?<!\bi)\d(?!\d*[ -]?(?:gb?|cores?|th)\b)")
+K_QUANT_WITHOUT_Q = regex.compile(r"(?i)\d[ _]?K[ _]?(?:[SML]|XL)$")
 COUNT_KINDS = ("context", "depth", "tokens", "concurrency")
 
 Reader = Callable[[str], Normalized[Any] | None]
@@ -78,7 +79,11 @@ class SetupReader:
     def _quant(self, words: str) -> Found | None:
         """The thread may have the parts of "AWQ 4bit" in another order, or only one."""
         tries = dict.fromkeys([words, *sorted(words.split(), key=lambda word: word[0].isdigit())[:MOST_PIECES]])
-        return next(filter(None, (self._name("quant", self._names.quants.read, each) for each in tries)), None)
+        return next(filter(None, (self._name("quant", self._read_quant, each) for each in tries)), None)
+
+    def _read_quant(self, words: str) -> Normalized[str] | None:
+        """Words that are known to be a quant can do without their Q: "5_K_M"."""
+        return self._names.quants.read(f"Q{words}" if K_QUANT_WITHOUT_Q.match(words) else words)
 
     def _model(self, words: str) -> Found | None:
         read, places = self._names.models.read(words), self._words.places(words)

@@ -69,10 +69,14 @@ class SpeedFinder:
         near = self._nearest(spans, part, line)
         if not (free := [each for each in near if each[0][0] not in self._taken]):
             return None
-        ends = max(free, key=lambda each: (each[0][0] in self._rows_at, bool(_unit_after(self._lower, each[-1][1]))))
+        ends = max(free, key=self._likeness_to_a_result)
         speed = self._read(ends, metric, _unit_after(lower, written[-1].end()))
         self._taken.update(range(speed.place.start, speed.place.end))
         return speed
+
+    def _likeness_to_a_result(self, ends: list[Span]) -> tuple[bool, bool, bool]:
+        told = self._rows_at.get(ends[0][0])
+        return bool(told and told.basis != "estimated"), bool(told), bool(_unit_after(self._lower, ends[-1][1]))
 
     def _starts(self, written: str) -> list[Span]:
         if self._places is None:

@@ -66,6 +66,8 @@ def test_a_number_is_read_from_the_post(find, text, result, speed):
         ("Gemma 3 is fine", "model", "Gemma 3 27b", "Gemma-3"),
         ("the q4\\_k\\_m file", "quant", "Q4_K_M", "Q4_K_M"),
         ("an AWQ build", "quant", "4bit AWQ", "AWQ"),
+        ("at 5 K_M", "quant", "5 K_M", "Q5_K_M"),
+        ("in full precision, unlike my Q4_K_M", "quant", "full precision", None),
         ("in lmstudio", "engine", "LM Studio", "LM Studio"),
         ("with -ctk q8_0 -ctv q4_0", "kv", "q8_0/q4_0", "q4_0"),
         ("with 32k context", "context", "32768", 32768),
@@ -92,6 +94,16 @@ def test_a_rig_has_only_the_devices_and_counts_that_are_told(find, text, words, 
     assert rig(finding.row) == devices
 
 
+def test_a_count_that_is_not_told_leaves_a_doubt(find):
+    [finding] = find(PLAIN, {"decode": "35", "model": "Qwen3 32B", "quant": "Q4_K_M", "hardware": "8x 3090"})
+    assert "hardware: a model's words for it were dropped" in finding.row.doubts
+
+
+def test_of_equal_numbers_in_a_line_the_result_is_meant_before_the_guess(find):
+    text = "You should get 15 t/s with a 4060. I get 15 t/s on my P40."
+    assert [each.row.start_char for each in find(text, {"decode": "15"})] == [text.rindex("15")]
+
+
 def test_a_setup_may_stand_higher_in_the_thread(find):
     [finding] = find(["Same here, 35 t/s", "Qwen3 32B on a 4090?"], {"decode": "35", "hardware": "4090"})
     assert [(item.post_id, item.text) for item in finding.row.evidence if item.field == "hardware"] == [("p1", "4090")]
@@ -104,7 +116,7 @@ def test_invented_names_are_dropped_and_leave_a_doubt(find):
     assert (row.model, rig(row), row.quant, row.engine) == ("Qwen3-32B", [(1, "RTX 3090")], "Q4_K_M", "llama.cpp")
     assert row.depth is None
     assert row.placement != "cloud"
-    assert "hardware: a model's words for it are not in the thread" in row.doubts
+    assert "hardware: a model's words for it were dropped" in row.doubts
     assert row.confidence < 0.8
 
 

@@ -1,5 +1,6 @@
 """`benchsift proofread`."""
 
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -26,6 +27,7 @@ def proofread(
     ] = None,
     name: proofreading.Name = None,
     everything: Annotated[bool, typer.Option("--all", help="The posts whose rows are all trusted, too.")] = False,
+    report: Annotated[str | None, typer.Option(metavar="ID", help="Only this report or post, trusted or not.")] = None,
     threshold: Annotated[
         float, typer.Option(min=0, max=1, metavar="P", help="Posts with a row whose confidence is under this.")
     ] = 0.8,
@@ -62,9 +64,11 @@ def proofread(
     queue = Queue(1 if everything else threshold, field=field and field.value, source=source, estimated=estimated)
     if take_back is not None and (asking.has_answers or requests):
         raise typer.BadParameter("takes no --server, --requests or --answers", param_hint="--take-back")
-    is_filtered = queue != Queue() or (model, hardware, limit) != (None, None, None)
+    is_filtered = queue != Queue() or (report, model, hardware, limit) != (None, None, None, None)
     if is_filtered and (answers or take_back is not None):
         raise typer.BadParameter("--answers and --take-back take all of a model's answers, so they have no filters")
+    if report is not None:
+        queue = replace(queue, ids=_speeds_of(report, db))
     if model is not None or hardware is not None:
         queue = narrowed(queue, model, hardware, db, gazetteer)
     if take_back is not None:
@@ -75,6 +79,14 @@ def proofread(
         _proofread(asking, queue, limit, db, load_gazetteers(db, gazetteer), output_format)
     else:
         _show(queue, None, db, output_format)
+
+
+def _speeds_of(report: str, db: Path) -> list[str]:
+    from benchsift.warehouse.connection import reading
+    from benchsift.warehouse.decisions.ids import speeds_of_report
+
+    with reading(db) as connection:
+        return speeds_of_report(connection, report.strip())
 
 
 def _write_requests(

@@ -30,7 +30,7 @@ def posts_to_ask(connection: DuckDBPyConnection, queue: Queue, name: str | None)
 
 def _posts_without_speeds(connection: DuckDBPyConnection, queue: Queue) -> list[str]:
     """A filter on rows leaves none, as they have no row to meet it."""
-    if queue.models is not None or queue.devices is not None or queue.field or queue.estimated:
+    if (queue.ids, queue.models, queue.devices) != (None, None, None) or queue.field or queue.estimated:
         return []
     in_source = f"AND id IN (SELECT post_id FROM post_copies WHERE file_id IN ({FILES_WITH_TEXT}))"
     found = connection.execute(

@@ -57,18 +57,22 @@ def test_nothing_is_asked_twice_and_the_worst_comes_first(proofread, model, card
 
 
 @pytest.mark.parametrize(
-    ("filters", "posts"),
-    [(["--threshold", 0.4], 2), (["--hardware", "3090"], 3), (["--source", "nowhere"], 0), (["--all"], 5)],
+    ("filters", "left"),
+    [
+        (["--threshold", 0.4], "2 posts"),
+        (["--hardware", "3090"], "3 posts"),
+        (["--report", "t3_sure"], "1 post"),
+        (["--source", "hand"], "4 posts"),
+        (["--all"], "5 posts"),
+    ],
 )
-def test_filters_choose_the_posts(proofread, model, filters, posts):
-    assert proofread(*filters).exit_code == 0
-    assert len(model.asked) == posts
+def test_filters_choose_the_posts(cli, filters, left):
+    assert f"--requests: {left}." in cli("proofread", *filters).stderr
 
 
 def test_review_shows_first_where_a_trusted_row_is_overruled(proofread, cli):
-    proofread("--all", "--limit", 1)
-    proofread("--all", "--threshold", 1, "--hardware", "3090")
-    first, *_ = json.loads(cli("review", "--threshold", 1, "--format", "json").stdout)
+    proofread("--report", "t3_sure")
+    first, *_ = json.loads(cli("review", "--format", "json").stdout)
     assert first["value"] == 39
     assert "a model overrules a trusted row (the rules read" in cli("review").stdout
 

@@ -42,7 +42,7 @@ MEANING = (*RUN_SETUP, "metric", "depth", "scope")
 
 @dataclass(slots=True)
 class _Draft:
-    """`unfound` are the keys whose words were dropped in whole or part, and `line` is where the reply put the number."""
+    """`unfound` are the keys with words that were dropped, and `line` is where the reply put the number."""
 
     row: Measurement
     told: Measurement | None

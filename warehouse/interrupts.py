@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 _open_connections: set["DuckDBPyConnection"] = set()
+_shield = threading.Event()
 
 
 @contextmanager
@@ -28,6 +29,16 @@ def interruptible(connection: "DuckDBPyConnection") -> Iterator[None]:
         _open_connections.discard(connection)
 
 
+@contextmanager
+def shielded() -> Iterator[None]:
+    """For what is saved after Ctrl-C, which is repeated until the program has ended."""
+    _shield.set()
+    try:
+        yield
+    finally:
+        _shield.clear()
+
+
 def relay_ctrl_c() -> None:
     """For a program to call once, as it takes over the process's wake-up socket."""
     receiver, sender = socket.socketpair()
@@ -38,7 +49,7 @@ def relay_ctrl_c() -> None:
 
 def _relay(receiver: socket.socket) -> None:
     while signals := receiver.recv(16):
-        for connection in list(_open_connections) if signal.SIGINT in signals else ():
+        for connection in list(_open_connections) if signal.SIGINT in signals and not _shield.is_set() else ():
             # It may have been closed in the meantime.
             with suppress(Exception):
                 connection.interrupt()

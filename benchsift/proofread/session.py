@@ -19,6 +19,7 @@ from benchsift.proofread.subject import Subject, subjects_in
 from benchsift.warehouse.connection import transaction
 from benchsift.warehouse.decisions.decision import now
 from benchsift.warehouse.findings.replies import Proofreader, admit
+from benchsift.warehouse.interrupts import shielded
 
 # Opening a warehouse costs a moment, so answers are saved together. These bound what a kill can lose.
 SAVE_SECONDS, SAVE_POSTS = 5.0, 200
@@ -70,7 +71,7 @@ class Session:
             self._sit(sitting, to_the_end=to_the_end)
         finally:
             if desk and sitting.is_undecided and (answered := sitting.made_up_replies):
-                with desk.changing() as connection:
+                with shielded(), desk.changing() as connection:
                     stored.store_exam(connection, source, answered)
         return sitting
 
@@ -111,7 +112,8 @@ class Session:
             desk.patience = 0
             raise
         finally:
-            self._save(unsaved, desk)
+            with shielded():
+                self._save(unsaved, desk)
 
     def proofread_in_memory(self, posts: Sequence[Post], post_ids: Iterable[str], precision: float) -> Extraction:
         """The rows of all the posts, of which those with these ids are proofread if they may hold a speed."""

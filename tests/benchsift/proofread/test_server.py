@@ -1,22 +1,23 @@
 """Servers and models that misbehave."""
 
 import json
+import signal
 import subprocess
 import sys
 import threading
 
 import pytest
 
-from benchsift.cli.proofreading_bar import ProofreadingBar
 from benchsift.corpus.post import Post
 from benchsift.proofread.asking.request import Sheet, Terms
 from benchsift.proofread.asking.server import Server
 
 VERDICTS = "SELECT post_id, verdict FROM findings"
-SAVING_AT_ONCE = """
-import runpy
+PROGRAM = """
+import runpy, signal
 from benchsift.proofread import session
-session.SAVE_POSTS = 1
+signal.signal(signal.SIGINT, signal.default_int_handler)
+session.SAVE_POSTS, session.SAVE_SECONDS = {}, 100
 runpy.run_module("benchsift", run_name="__main__")
 """
 TABLE = "Qwen3 32B on a 4090\n|depth|tg t/s|\n|-|-|\n" + "".join(f"|{1000 + n}|{20 + n}.5|\n" for n in range(16))
@@ -168,26 +169,15 @@ def test_a_post_with_orders_changes_only_its_own_rows(store, make_row, proofread
     assert sql("FROM measurements WHERE post_id = 't3_other'") == before
 
 
-def test_ctrl_c_saves_what_was_answered(misread, proofread, model, sql, monkeypatch):
-    def interrupt(*_):
-        raise KeyboardInterrupt
-
-    model.script["a steady"] = "{"
-    monkeypatch.setattr(ProofreadingBar, "fault", interrupt)
-    assert proofread("--parallel", 1).exit_code == 130
-    assert len(sql(VERDICTS)) == 3
-
-
-def test_a_run_that_is_killed_half_way_carries_on(misread, db, proofread, model, sql):
+@pytest.mark.parametrize(("ending", "saved_every"), [(signal.SIGINT, 100), (signal.SIGKILL, 1)], ids=["Ctrl-C", "kill"])
+def test_a_run_that_is_ended_half_way_carries_on(misread, db, proofread, model, sql, ending, saved_every):
     has_hung, right = threading.Event(), model.script["a steady"]
     model.script["a steady"] = lambda _: has_hung.set() or (model.released.wait(60) and None)
-    command = [sys.executable, "-c", SAVING_AT_ONCE, "proofread", "--server", model.url, "--parallel", "1", "--db", db]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        try:
-            assert has_hung.wait(60)
-        finally:
-            process.kill()
-    assert len(sql(VERDICTS)) == 3
+    command = [sys.executable, "-c", PROGRAM.format(saved_every), "proofread", "--server", model.url, "--db", db]
+    with subprocess.Popen([*command, "--parallel", "1"], stderr=subprocess.DEVNULL) as process:
+        has_hung.wait(60)
+        process.send_signal(ending)
+    assert process.returncode == (130 if ending == signal.SIGINT else -ending)
     model.script["a steady"], model.bodies = right, []
     assert "Proofread 1 post." in proofread().stderr
     assert (len(model.bodies), len(sql(VERDICTS))) == (1, 4)

@@ -12,6 +12,8 @@ from benchsift.normalize.quantities.patterns import BOUND_AFTER, BOUND_BEFORE
 from benchsift.normalize.quantities.units import convert
 
 LOOK_BACK = 40
+# Few rigs write so many tokens a second for one request.
+FASTEST_DECODE = 300
 
 
 class Warrant(Enum):

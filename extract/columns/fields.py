@@ -11,12 +11,10 @@ from benchsift.extract.columns.meanings import TableMeanings
 from benchsift.extract.columns.patterns import PERPLEXITY
 from benchsift.extract.columns.settings import RULE, count_mention
 from benchsift.extract.columns.strips import Strip
+from benchsift.extract.figure import FASTEST_DECODE
 from benchsift.extract.layout.tables import Cell
 from benchsift.extract.mention import Mention
 from benchsift.gazetteers.columns import Holds
-
-# Few rigs write so many tokens a second for one request.
-FASTEST_DECODE = 300
 
 
 class CellFields:
@@ -30,7 +28,7 @@ class CellFields:
         labels = [(placed, each) for each in strips for placed in each.labels if placed.label.metrics]
         sure = (placed for placed, _ in labels if placed.label.has_sure_metric or placed.label.is_stated)
         hints = (placed for placed, each in labels if each.holds is Holds.SPEED)
-        placed = next(sure, None) or next(hints, None) or meanings.caption.metric
+        placed = next(sure, None) or next(hints, None) or self._caption_metric
         if len(placed.label.metrics) != 1 and self._is_between_phases(cell, strip):
             return [Mention("metric", head.start, head.end, "end_to_end", RULE) for head in cell.headers[:1]]
         if not placed.label.metrics and (strip in self._of_perplexity_runs or strip in self._rising_with_prompts):
@@ -38,6 +36,13 @@ class CellFields:
         if not placed.label.metrics and self._lists_tests and self._loads.count(cell, Holds.PROMPT):
             return [Mention("metric", head.start, head.end, "prefill", RULE) for head in meanings.table.headers[0][:1]]
         return [_mention("metric", said, placed) for said in placed.label.metrics] or self._of_a_total(cell, strip)
+
+    @cached_property
+    def _caption_metric(self) -> Placed:
+        """Where both phases have their columns, a caption's word for one of them speaks of that column."""
+        placed = self._meanings.caption.metric
+        is_taken = {"prefill", "decode"} <= self._phases.keys() and len(placed.label.metrics) == 1
+        return Placed() if is_taken and placed.label.metrics[0].value in self._phases else placed
 
     @cached_property
     def _of_perplexity_runs(self) -> set[Strip]:
@@ -95,17 +100,18 @@ class CellFields:
         if not placed or not said or said.value != "aggregate":
             return []
         if not self.requests(cell):
-            return [_mention("metric", said._replace(value="end_to_end"), placed)] if self._outruns_output(cell) else []
+            return [_mention("metric", said._replace(value="end_to_end"), placed)] if self._counts_prompts(cell) else []
         return [_mention("metric", said._replace(value="end_to_end" if self._has_summed_output else "decode"), placed)]
 
-    def _outruns_output(self, cell: Cell) -> bool:
-        """Whether it is above its row's "Output" speed, which load tests give for all requests together."""
+    def _counts_prompts(self, cell: Cell) -> bool:
+        """A total below its row's decode speed has the prompt's time in it, and one above "Output" its tokens."""
         index = self._phases.get("decode")
         label = None if index is None else self._meanings.columns[index].label
         output = None if index is None else cell.row.cell(index)
-        if not label or not output or label.has_sure_metric or label.scope:
+        total, decode = content_of(cell.text).number, output and content_of(output.text).number
+        if not label or label.scope or not total or not decode:
             return False
-        return (content_of(cell.text).number or 0) > (content_of(output.text).number or math.inf)
+        return total < decode or (total > decode and not label.has_sure_metric)
 
     @cached_property
     def _has_summed_output(self) -> bool:

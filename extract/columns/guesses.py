@@ -23,6 +23,7 @@ def guess_speeds(meanings: TableMeanings, told: Collection[float], like: TableMe
     if len(meanings.table.rows) == 1 and not meanings.has(Holds.SPEED):
         # One line with separators is more often a list of specs.
         return
+    _follow_waits(meanings)
     if meanings.is_by_rows:
         _follow_neighbours(meanings, list(meanings.rows.values()))
     elif measure.holds is Holds.TTFT and not meanings.has_column(Holds.TTFT):
@@ -52,6 +53,16 @@ def guess_speeds(meanings: TableMeanings, told: Collection[float], like: TableMe
         elif measure.holds is Holds.UNKNOWN:
             is_like_speeds = like is not None and like.has_column(Holds.SPEED)
             _follow_known(results, [column for column in results if is_like_speeds or _is_retold(column, told)])
+
+
+def _follow_waits(meanings: TableMeanings) -> None:
+    """After "TTFT", times under "Baseline" or an engine's name are the same wait in another run."""
+    for known, strip in pairwise(meanings.columns):
+        if known.holds is Holds.TTFT and strip.holds is Holds.UNKNOWN and strip.contents.are(Shape.TIME):
+            label = strip.label
+            is_run = (label.is_variant and label.is_plain) or meanings.strips.is_headed_by_a_name(strip)
+            if is_run and not label.metrics:
+                strip.measures(Holds.TTFT, known.unit, Warrant.GUESSED)
 
 
 def _follow_known(columns: list[Strip], known: list[Strip]) -> None:

@@ -18,6 +18,7 @@ from benchsift.normalize.flags import FlagNames
 LONGEST_ROW_LABEL = 80
 WIDEST_UNLABELLED = 4
 ENOUGH_ROWS = 12
+FAR_APART = 30
 # Under "Batch", smaller numbers count requests, and larger ones tokens.
 LEAST_BATCH = 32
 
@@ -181,8 +182,10 @@ def _settle_hints(strips: list[Strip]) -> None:
     for strip in strips if stated else ():
         if strip.holds is not Holds.SPEED or strip.warrant is Warrant.STATED:
             continue
-        if not strip.label.metrics and not strip.label.is_plain and not strip.label.is_variant:
-            # "Perf per core" is worked out from the speed.
+        is_named = strip.label.is_plain or strip.label.is_variant
+        is_alike = any(strip.contents.are_near(other.contents, FAR_APART) for other in stated)
+        if not strip.label.metrics and not (is_named and (is_alike or strip.label.scope)):
+            # "Perf per core" is worked out from the speed, and a "Rate" of another size is one of requests.
             strip.holds = Holds.UNKNOWN
         elif strip.contents.are_whole:
             label, is_named_again = strip.label, not metrics.isdisjoint(strip.metrics)

@@ -95,7 +95,7 @@ class StripReader:
                 return Holds.UNKNOWN
             elif contents.are_ratings and (not label.metrics or min(contents.numbers) == 1):
                 return label.holds if self._measure.is_stated and not label.metrics else Holds.OTHER
-        elif label.holds in NAMES or (label.is_variant and (label.holds in CACHES or strip.flag)):
+        elif label.holds in NAMES or _names_a_setting(strip):
             is_run = self.are_results(strip) and not strip.contents.are_ratings
             return Holds.UNKNOWN if is_run else Holds.FLAG if strip.flag else label.holds
         elif label.holds in COUNTS and strip.contents.are(Shape.BARE) and not _may_count(strip):
@@ -119,6 +119,12 @@ class StripReader:
 
 def _weight(label: Label) -> tuple[bool, bool, bool, bool]:
     return label.holds is Holds.CHANGE, label.is_stated, label.holds is Holds.TIME, label.holds is not Holds.UNKNOWN
+
+
+def _names_a_setting(strip: Strip) -> bool:
+    """As "With FA" and "Patched, q8 KV" do. A plain "KV" heads the settings themselves."""
+    label = strip.label
+    return (label.holds in CACHES and (label.is_variant or not label.is_plain)) or bool(label.is_variant and strip.flag)
 
 
 def _may_count(strip: Strip) -> bool:

@@ -17,7 +17,7 @@ from benchsift.normalize.quantities import patterns
 
 NEXT_IN_CELL = regex.compile(r"\*? ?(?:/|→|➔|->|=>|vs\.?|,|;|<br ?/?>) ?~?")
 NEXT_OF_A_PAIR = regex.compile(rf"{NEXT_IN_CELL.pattern}| ?\(~?")
-KEY = regex.compile(r"\p{L}[\p{L}\d .]{0,15}: ?~?")
+KEY = regex.compile(r"\p{L}[\p{L}\d .]{0,15}(?:: |(?<!\d):)~?")
 USAGE = regex.compile(r"use|usage|peak|draw|max")
 THREE_AFTER_A_COMMA = regex.compile(r"\d{1,3},\d{3}")
 RESOURCES = (Holds.VRAM, Holds.RAM, Holds.POWER)

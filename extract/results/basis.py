@@ -120,7 +120,9 @@ class BasisFeatures:
         found = [name for name, frame in patterns.BEFORE.items() if frame.match(passage.lower, start, figure.start)]
         found += (name for name, frame in patterns.AFTER.items() if frame.match(passage.lower, figure.stop, end))
         found += ["goes on with a question"] if self._goes_on_with_a_question(telling) else []
-        yield from dict.fromkeys(patterns.FEATURES.get(name, name) for name in found)
+        features = dict.fromkeys(patterns.FEATURES.get(name, name) for name in found)
+        # In "more than my current 20 t/s would be great", the wish is for more.
+        yield from (name for name in features if name != patterns.WISHED or patterns.OWN not in features)
 
     def _lead_in(self, telling: Telling) -> list[str]:
         """The words that introduce a list hold for all its items."""

@@ -68,6 +68,11 @@ class Likeness:
         near = self._tellings[max(index - NEIGHBOURS, 0) : index + NEIGHBOURS + 1]
         return [each for each in near if each is not telling and abs(each.place.line.index - line) <= 1]
 
+    def _names_another(self, telling: Telling, other: Telling) -> bool:
+        """Whether the later of two tellings in one line has its model in its own clause."""
+        later = max(telling, other, key=lambda each: each.start)
+        return telling.place.line is other.place.line and _is_beside(later, "model", Relation.SAME_CLAUSE)
+
     def _setups(self, telling: Telling, other: Telling) -> Iterator[str]:
         """A setup that was linked from afar is often wrong, so a difference in it says little."""
         if telling.metric != other.metric:
@@ -81,6 +86,8 @@ class Likeness:
                     yield f"a log has another {field}" if has_log else f"each has its own {field}"
                 else:
                     yield f"another {field}, loosely"
+                    if field == "model" and self._names_another(telling, other):
+                        yield "a sentence turns to another model"
 
 
 def names_its_metric(telling: Telling) -> bool:

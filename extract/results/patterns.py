@@ -89,9 +89,10 @@ AFTER = {
     }.items()
 }
 AFTERTHOUGHT = regex.compile(rf"(?:(?:i mean|with|at|for|something|like|say|ideally|preferably|maybe),? )+{HEDGES}")
+WISHED, OWN = "worded as a wish or a norm", "worded as the writer's own"
 # Each of these wordings is too rare for a weight of its own, so those that mean the same share one.
 ALIKE_WORDINGS = {
-    "worded as a wish or a norm": (
+    WISHED: (
         "says what speed is good enough", "is put up with", "is conceded", "is still to reach", "is asked about",
         "is asked for", "is deemed", "is unreal", "would do", "is a mark to reach", "goes on with a question",
         "of any such thing", "is judged good enough or not",
@@ -102,7 +103,7 @@ ALIKE_WORDINGS = {
     "worded as of other work": (
         "of training", "of audio",
     ),
-    "worded as the writer's own": (
+    OWN: (
         "the writer's number", "the most that the writer got", "is what the writer gets", "a habit",
         "was not foreseen", "cannot be passed", "would only", "is called measured",
     ),
@@ -125,6 +126,7 @@ TURN = regex.compile(rf"(?r)\b(?:but|however|whereas|although|though|in practice
 
 SAID_OF_A_NAME = regex.compile(rf" (?:only |still )?(?:does|gets|gives(?: me)?|hits|manages|runs at|is at) {HEDGE}?")
 AFTER_ITS_NAME = regex.compile(rf"(?:'s | ?(?::|=|{ARROW}| [-–—]) ?){HEDGE}?")
+ASSIGNED = regex.compile(r"(?r)\p{L}=")
 AS_A_VALUE = regex.compile(rf"(?r)(?::|=|{ARROW}| [-–—]) *{HEDGE}?")
 ENDS_IN_A_VALUE = regex.compile(rf"(?r)(?:=|{ARROW}| [-–—]) *{HEDGE}?{NUMBER}")
 ENDS_ITS_LINE = regex.compile(rf"{NUMBER_TAIL}[ .]*(?:\n|$|\()")

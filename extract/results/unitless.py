@@ -141,7 +141,8 @@ class UnitlessFeatures:
         yield from (name for name, frame in patterns.UNITLESS_AFTER.items() if after(frame, lower, figure.stop))
         if (figure.value, figure.value_max) in self._told and after(patterns.CHANGES_TO, lower, figure.stop):
             yield "a speed told elsewhere, from which a change starts"
-        if word_before(reading, figure.start) in ("on", "with", "using") and figure.bound is None:
+        is_setup = word_before(reading, figure.start) in ("on", "with", "using") and figure.bound is None
+        if is_setup or (figure.precision == 1 and before(patterns.ASSIGNED, lower, figure.start)):
             yield "is itself a setup"
 
     def _topic(self, telling: Telling, speed: Telling | None) -> Iterator[str]:

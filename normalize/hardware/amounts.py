@@ -78,7 +78,7 @@ class _Patterns:
         number, remark = r"(?P<times>[1-9]\d?)", r"(?: cluster| rig| setup| \([^()\n]{1,40}\))?"
         amount = rf"(?:{number}|(?P<word>{count_word}))"
         self.count_after = regex.compile(
-            rf"(?: ?{TIMES} ?{number}|{remark} ?[(\[](?:{TIMES} ?{number}|{number}(?: ?{TIMES}| {unit}| of them))[)\]]"
+            rf"(?:\]? ?{TIMES} ?{number}|{remark} ?[(\[](?:{TIMES} ?{number}|{number}(?: ?{TIMES}| {unit}| of them))[)\]]"
             rf"|(?: [-–]|,) (?:{TIMES}{number}|{number}{TIMES})(?= *(?:\n|$))| \((?P<word>two|three|four|dual|quad)\)"
             rf"| (?P<word>dual|quad)(?= (?:setup|rig|build|gpus?)\b)"
             rf"|,? {number} ?pcs|[ ,(-]{{1,3}}(?:qty|quantity)[.:]? ?{number}\)?"
@@ -86,6 +86,7 @@ class _Patterns:
             rf"|(?<=\()i have {amount}(?=\)))\)?"
             rf"| {number} ?x(?= (?:setup|rig|cluster|build|cards|gpus)\b)"
             rf"|(?<=\d0|ti|xtx?) \((?P<times>[2-8]) ?{TIMES} ?\d\d ?gb?\)(?! ?(?:ddr|d?ram))"
+            rf"| (?P<times>[2-8]){TIMES}(?= ?\|| \(\p{{L}}| *\n)"
             rf"|(?: in)? (?:sli|crossfire)\b| (?:pair|duo)\b(?! (?:well|with)))"
             rf"(?![\w%]|[.,]\d| ?{GIGABYTES}| {any_of('counts', 'ratio_after')})"
         )

@@ -64,6 +64,7 @@ OTHER_KEY = r"\b(?:times?|latency|duration|seconds|tokens|lengths?|sizes?|power|
 LIST_OF_SOMETHING_ELSE = regex.compile(rf"(?r){OTHER_KEY}: +{ITEMS}")
 
 SLASH = regex.compile(rf" ?/ ?{HEDGE}?")
+OPENS_A_BRACKET = regex.compile(rf"(?: to first token| ttft)? \({HEDGE}?")
 SLASH_BEFORE = regex.compile(r"(?r)\p{L} ?/ ?\p{L}[^\n/\d]{0,24}|\d ?/ ?~?")
 NAMES_THE_HALVES = regex.compile(r"[^\n.,;]{0,24}(?:/|respectively)")
 PLAIN_PREFILL, PLAIN_DECODE = rf"(?P<prefill>{one_of(WORDS.prefill)})\d*", rf"(?P<decode>{one_of(WORDS.decode)})\d*"

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import regex
 
-from benchsift.extract.figure import Figure, make_figure
+from benchsift.extract.figure import FASTEST_DECODE, Figure, make_figure
 from benchsift.extract.figures.prose import patterns
 from benchsift.extract.figures.prose import phase_patterns as labels
 from benchsift.extract.figures.prose.amounts import Amount, after, before, has_other_unit, is_difference, is_test_size
@@ -54,6 +54,8 @@ def name_phases(figures: list[Figure], lower: str) -> None:
     for first, second in pairwise(figures):
         if _are_both_phases(first, second, lower):
             first.metric = "prefill"
+        if _is_rate_of_the_wait(first, second, lower):
+            second.metric = "prefill"
         if (going_in := after(labels.IN, lower, first.stop)) and (coming_out := after(labels.OUT, lower, second.stop)):
             _give(first, going_in, "prefill")
             _give(second, coming_out, "decode")
@@ -73,6 +75,13 @@ def _are_both_phases(first: Figure, second: Figure, lower: str) -> bool:
     return not before(labels.SLASH_BEFORE, lower, first.start) and not after(
         labels.NAMES_THE_HALVES, lower, second.stop
     )
+
+
+def _is_rate_of_the_wait(wait: Figure, rate: Figure, lower: str) -> bool:
+    """In "first token after 19 s (3,700 t/s)", the speed is that at which the prompt was read meanwhile."""
+    if wait.metric != "ttft" or rate.unit != "tok/s" or rate.given or wait.value < 1 or rate.value < FASTEST_DECODE:
+        return False
+    return labels.OPENS_A_BRACKET.fullmatch(lower, wait.stop, rate.start) is not None
 
 
 def find_labelled(amounts: list[Amount], with_unit: list[Figure], names: Taken) -> list[Figure]:

@@ -3,6 +3,7 @@
 import pytest
 
 RESULTS = [
+    "Anything faster than my current 20 t/s would be amazing.",
     "I didn't expect 45 t/s out of this card, but here we are.",
     "No matter what I change, it won't go past 12 t/s.",
     "On Linux I will usually get about 21 t/s.",

@@ -4,7 +4,8 @@ import regex
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from benchsift.gazetteers.loader import Gazetteers, read_data
+from benchsift.gazetteers.cues.settings import engine_cues
+from benchsift.gazetteers.loader import Gazetteers
 from benchsift.gazetteers.settings import EngineEntry
 from benchsift.normalize.spellings import Spellings, squeezed
 from benchsift.normalize.values import Normalized
@@ -18,9 +19,9 @@ SHORTEST_FREELY_MENDED = 6
 class EngineNames(Spellings[EngineEntry]):
     def __init__(self, gazetteers: Gazetteers) -> None:
         super().__init__(gazetteers.engines)
-        cues = read_data("cues/engines")
-        self._lookalikes = frozenset(cues["lookalikes"])
-        self._backends = {squeezed(text): name for name, texts in cues["backends"].items() for text in (name, *texts)}
+        cues = engine_cues()
+        self._lookalikes = frozenset(cues.lookalikes)
+        self._backends = {squeezed(text): name for name, texts in cues.backends.items() for text in (name, *texts)}
         self._mendable: dict[str, list[str]] = {}
         for key, entry in self._by_key.items():
             if len(key) >= SHORTEST_MENDED and not entry.common_word:

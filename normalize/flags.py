@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import regex
 
-from benchsift.gazetteers.loader import Gazetteers, read_data
+from benchsift.gazetteers.cues.settings import flag_cues
+from benchsift.gazetteers.loader import Gazetteers
 from benchsift.gazetteers.settings import FlagEntry
 from benchsift.normalize.quantities.numbers import read_token_count
 from benchsift.normalize.spellings import Spellings
@@ -37,8 +38,8 @@ class FlagNames(Spellings[FlagEntry]):
 
     def __init__(self, gazetteers: Gazetteers) -> None:
         super().__init__(gazetteers.flags)
-        cues = read_data("cues/flags")
-        self._switches = dict.fromkeys(cues["on"], True) | dict.fromkeys(cues["off"], False)
+        cues = flag_cues()
+        self._switches = dict.fromkeys(cues.on, True) | dict.fromkeys(cues.off, False)
         self.spellings = [
             Spelling(text, entry, role)
             for entry in self.entries
@@ -59,7 +60,7 @@ class FlagNames(Spellings[FlagEntry]):
             for entry in self.entries
             if entry.sets == "flags"
             for text in (entry.name, *entry.prose, *entry.aliases, *entry.negations)
-            if len(_column_key(text)) > 1 and _column_key(text) not in cues["not_columns"]
+            if len(_column_key(text)) > 1 and _column_key(text) not in cues.not_columns
         }
 
     def option(self, written: str, command: str = "") -> list[Spelling]:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from benchsift.answers.wording import flag_list, listed
-from benchsift.gazetteers.loader import Gazetteers, read_data
+from benchsift.gazetteers.cues.settings import engine_cues
+from benchsift.gazetteers.loader import Gazetteers
 from benchsift.normalize.flags import FlagNames
 from benchsift.normalize.quants import KvTypeNames
 from benchsift.normalize.words import words_of
@@ -30,7 +31,7 @@ class Setting(NamedTuple):
 class SettingReader:
     def __init__(self, gazetteers: Gazetteers) -> None:
         self._flags, self._kv_types = FlagNames(gazetteers), KvTypeNames(gazetteers)
-        backends = read_data("cues/engines")["backends"]
+        backends = engine_cues().backends
         self._backends = {text.lower(): name for name, others in backends.items() for text in (name, *others)}
         self._columns = {words_of(text): name for name, others in COLUMNS.items() for text in (name, *others)}
 

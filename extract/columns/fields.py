@@ -8,7 +8,7 @@ from benchsift.extract.columns.contents import content_of
 from benchsift.extract.columns.labels import RATE, Count, Said
 from benchsift.extract.columns.loads import SLOWED, SUMMED, Loads, counts_in
 from benchsift.extract.columns.meanings import TableMeanings
-from benchsift.extract.columns.patterns import PERPLEXITY
+from benchsift.extract.columns.patterns import PERPLEXITY, SUM
 from benchsift.extract.columns.settings import RULE, count_mention
 from benchsift.extract.columns.strips import Strip
 from benchsift.extract.figure import FASTEST_DECODE
@@ -111,7 +111,8 @@ class CellFields:
         total, decode = content_of(cell.text).number, output and content_of(output.text).number
         if not label or label.scope or not total or not decode:
             return False
-        return total < decode or (total > decode and not label.has_sure_metric)
+        is_sum = any(SUM.search(head.text) for head in cell.headers)
+        return (total < decode and not is_sum) or (total > decode and not label.has_sure_metric)
 
     @cached_property
     def _has_summed_output(self) -> bool:

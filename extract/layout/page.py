@@ -11,10 +11,10 @@ from benchsift.extract.layout.table_reader import read_tables
 from benchsift.extract.layout.tables import Cell, Row
 from benchsift.extract.text.passage import Passage
 from benchsift.extract.text.plain import PlainText
-from benchsift.gazetteers.loader import read_data
+from benchsift.gazetteers.cues.wording import clause_words
 
-CLAUSE_WORDS = frozenset(read_data("cues/clauses")["joins"])
-CONTRAST_WORDS = frozenset(read_data("cues/clauses")["contrasts"])
+CLAUSE_WORDS = frozenset(clause_words().joins)
+CONTRAST_WORDS = frozenset(clause_words().contrasts)
 CLAUSE_MARKS = frozenset(",;()|•·—→\t")
 BREAKS = CLAUSE_WORDS | CONTRAST_WORDS | CLAUSE_MARKS
 ABBREVIATION = r"\b(?:vs|e\.g|i\.e|approx|ca|avg|incl|est|resp)\."

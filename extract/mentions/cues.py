@@ -4,16 +4,15 @@ from collections.abc import Iterator
 
 from benchsift.extract.mention import Mention
 from benchsift.extract.text.passage import Passage, Phrase
-from benchsift.gazetteers.loader import read_data
+from benchsift.gazetteers.cues.wording import cue_phrases
 
-CUE_FILES = ("cues/measures", "cues/stance", "cues/cells", "cues/linking")
 # A saved page glues these to the count above them: "64Kalready read".
 UNDER_A_COUNT = frozenset({"prompt_cache"})
 
 
 class CueExtractor:
     def __init__(self) -> None:
-        self._tables = {kind: table for name in CUE_FILES for kind, table in read_data(name).items()}
+        self._tables = cue_phrases()
         self.kinds = frozenset(self._tables)
 
     def phrases(self) -> Iterator[Phrase]:

@@ -5,11 +5,11 @@ from dataclasses import replace
 import regex
 
 from benchsift.extract.text.passage import Passage
-from benchsift.normalize.hardware.cues import cue
+from benchsift.normalize.hardware.cues import CUES
 from benchsift.normalize.quantities.patterns import UNSPACED
 
-_CHINESE = cue("counts", "chinese")
-COUNTING = "".join([*_CHINESE["words"], *_CHINESE["units"]])
+_CHINESE = CUES.counts.chinese
+COUNTING = "".join([*_CHINESE.words, *_CHINESE.units])
 UNSPACED_LETTER = regex.compile(rf"{UNSPACED}(?<![{COUNTING}](?=[{COUNTING}]? ?[A-Za-z\d]))")
 
 

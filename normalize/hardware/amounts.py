@@ -6,7 +6,7 @@ from typing import NamedTuple
 import regex
 
 from benchsift.gazetteers.hardware import DeviceEntry
-from benchsift.normalize.hardware.cues import any_of, cue, ending_at, starting_at
+from benchsift.normalize.hardware.cues import CUES, any_of, ending_at, starting_at
 from benchsift.normalize.hardware.index import Name
 from benchsift.normalize.values import Device
 
@@ -41,9 +41,9 @@ class Counted(NamedTuple):
 
 class _Patterns:
     def __init__(self) -> None:
-        count_word = "|".join(cue("counts", "words"))
-        unit, chinese = any_of("counts", "units"), cue("counts", "chinese")
-        chinese_unit = f"[{''.join(chinese['units'])}]"
+        count_word = "|".join(CUES.counts.words)
+        unit, chinese = any_of(CUES.counts.units), CUES.counts.chinese
+        chinese_unit = f"[{''.join(chinese.units)}]"
         partitive = r"(?: of(?: the| my| these| those)?)?"
         count = (
             rf"(?:{NUMBER_START}|(?<=[a-z],))(?P<times>[1-9]\d{{0,2}}) ?{TIMES}(?:[ -]?| \(| {unit}(?::| -| \()? ?)"
@@ -52,33 +52,34 @@ class _Patterns:
             rf"|[(\[](?P<times>[1-9]\d?)x?[)\]] ?|(?<=gpus? ?)\((?P<times>[1-9]\d?)x?\): ?"
             rf"|{NUMBER_START}(?P<times>[24])p "
             rf"|(?:{NUMBER_START}(?P<times>[1-9]\d?)|\b(?P<word>{count_word}))[ -]{unit}(?:{partitive} | \(|: )"
-            rf"|(?:(?<!\d)(?P<times>[1-9]\d?) ?{chinese_unit}|(?P<word>[{''.join(chinese['words'])}]){chinese_unit}?) ?"
+            rf"|(?:(?<!\d)(?P<times>[1-9]\d?) ?{chinese_unit}|(?P<word>[{''.join(chinese.words)}]){chinese_unit}?) ?"
             rf"|\b(?<!half an? |half[ -])(?P<word>{count_word})(?:(?:{partitive}| x)[ -])?"
             rf"|{NUMBER_START}(?:(?P<bare>[1-9]\d?)(?:{partitive}|-) |(?P<bare>[2-8])-)"
         )
-        maker = rf"(?P<maker>(?:(?<=\dx)|(?<![a-z]))(?:{'|'.join(cue('around', 'makers'))})){MARK}[ _-]{{0,2}}"
+        maker = rf"(?P<maker>(?:(?<=\dx)|(?<![a-z]))(?:{'|'.join(CUES.around.makers)})){MARK}[ _-]{{0,2}}"
         size_first = rf"(?:(?<![\w.])|(?<=\dx)){SIZE}(?: (?:of )?(?:v?ram|unified memory))? "
-        filler = rf"(?:{maker}|{any_of('around', 'adjectives')} |\d+[ -]cores? |{size_first})"
+        filler = rf"(?:{maker}|{any_of(CUES.around.adjectives)} |\d+[ -]cores? |{size_first})"
         self.before = regex.compile(rf"(?r)(?:{count})?{filler}{{0,6}}")
-        other_word = rf"(?<![\w-])(?!{any_of('counts', 'not_between')})[a-z][a-z-]{{1,15}} "
+        other_word = rf"(?<![\w-])(?!{any_of(CUES.counts.not_between)})[a-z][a-z-]{{1,15}} "
         self.counted_further = regex.compile(rf"(?r)(?:{count}){filler}{{0,3}}(?:{other_word}){{1,2}}{filler}{{0,4}}")
         self.may_be_counted = regex.compile(rf"(?r)(?:\d ?{TIMES}|\b(?:\d|{count_word})) [a-z][a-z -]{{2,50}}")
         self.edition = regex.compile(
-            rf"(?P<plural>s\b|'s\b(?! {POSSESSED}))?(?:[ -]?{any_of('around', 'editions')}){{0,4}}(?P<plural>s\b)?"
-            rf"(?: (?P<noun>(?:{'|'.join(cue('around', 'nouns'))})(?P<plural>s)?)\b(?!:))?"
+            rf"(?P<plural>s\b|'s\b(?! {POSSESSED}))?(?:[ -]?{any_of(CUES.around.editions)}){{0,4}}(?P<plural>s\b)?"
+            rf"(?: (?P<noun>(?:{'|'.join(CUES.around.nouns)})(?P<plural>s)?)\b(?!:))?"
         )
         cores = r"(?:[ ,(]{1,3}\d+[ -]?(?:c|cores?)\b(?: [cg]pu)?\)?){0,2}"
         self.size = regex.compile(
             rf"{cores}(?P<link>[ _-]{{0,3}}\(?|, | (?:with|w/|and) ?){SIZE}"
             rf"(?:(?: of)? (?P<video>vram|gddr\dx?|hbm\w*))?"
-            rf"(?P<host>(?= (?:{any_of('memory', 'host_adjectives')} )*{any_of('memory', 'host')}))?"
+            rf"(?P<host>(?= (?:{any_of(CUES.memory.host_adjectives)} )*{any_of(CUES.memory.host)}))?"
             rf"(?! (?:ssd|nvme|storage|model|file|used|free|left))(?: each| (?P<total>total))?"
             rf"(?:(?<=\([^()]{{1,30}})\))?(?: (?:card|gpu)(?P<plural>s)?\b)?"
         )
         number, remark = r"(?P<times>[1-9]\d?)", r"(?: cluster| rig| setup| \([^()\n]{1,40}\))?"
         amount = rf"(?:{number}|(?P<word>{count_word}))"
         self.count_after = regex.compile(
-            rf"(?:\]? ?{TIMES} ?{number}|{remark} ?[(\[](?:{TIMES} ?{number}|{number}(?: ?{TIMES}| {unit}| of them))[)\]]"
+            rf"(?:\]? ?{TIMES} ?{number}"
+            rf"|{remark} ?[(\[](?:{TIMES} ?{number}|{number}(?: ?{TIMES}| {unit}| of them))[)\]]"
             rf"|(?: [-–]|,) (?:{TIMES}{number}|{number}{TIMES})(?= *(?:\n|$))| \((?P<word>two|three|four|dual|quad)\)"
             rf"| (?P<word>dual|quad)(?= (?:setup|rig|build|gpus?)\b)"
             rf"|,? {number} ?pcs|[ ,(-]{{1,3}}(?:qty|quantity)[.:]? ?{number}\)?"
@@ -88,16 +89,16 @@ class _Patterns:
             rf"|(?<=\d0|ti|xtx?) \((?P<times>[2-8]) ?{TIMES} ?\d\d ?gb?\)(?! ?(?:ddr|d?ram))"
             rf"| (?P<times>[2-8]){TIMES}(?= ?\|| \(\p{{L}}| *\n)"
             rf"|(?: in)? (?:sli|crossfire)\b| (?:pair|duo)\b(?! (?:well|with)))"
-            rf"(?![\w%]|[.,]\d| ?{GIGABYTES}| {any_of('counts', 'ratio_after')})"
+            rf"(?![\w%]|[.,]\d| ?{GIGABYTES}| {any_of(CUES.counts.ratio_after)})"
         )
-        self.joining = regex.compile(rf"(?:[ ,(\[-]|{any_of('around', 'joining')}){{0,12}}")
-        self.system = regex.compile("|".join(cue("counts", "systems")))
-        self.lanes = regex.compile(any_of("counts", "lanes"))
-        self.owning = regex.compile(rf"(?r)(?:{any_of('counts', 'owning')}|^|[\n:(,|]) ?")
-        self.rig_after = regex.compile(rf" {any_of('counts', 'rigs')}")
+        self.joining = regex.compile(rf"(?:[ ,(\[-]|{any_of(CUES.around.joining)}){{0,12}}")
+        self.system = regex.compile("|".join(CUES.counts.systems))
+        self.lanes = regex.compile(any_of(CUES.counts.lanes))
+        self.owning = regex.compile(rf"(?r)(?:{any_of(CUES.counts.owning)}|^|[\n:(,|]) ?")
+        self.rig_after = regex.compile(rf" {any_of(CUES.counts.rigs)}")
         nodes = rf"(?:{NUMBER_START}(?P<times>[2-9]|1[0-6])|\b(?P<word>{count_word}))"
         self.nodes_before = regex.compile(
-            rf"(?r){nodes}(?: ?{TIMES})?[ -]{any_of('counts', 'hosts')}(?: of|,? each(?: with| has)?| {TIMES}) "
+            rf"(?r){nodes}(?: ?{TIMES})?[ -]{any_of(CUES.counts.hosts)}(?: of|,? each(?: with| has)?| {TIMES}) "
         )
         self.no_count = regex.compile(r"(?r)(?:pci-?e?|gen ?\d|[345]\.0|[\d.]+x?/) ?")
 
@@ -127,7 +128,7 @@ def read_amounts(lower: str, name: Name, floor: int = 0) -> Counted:
     if not memory and before["size"] and (memory := _each(name.entry, int(before["size"]), count, loose=False)):
         start = min(start, before.start("size"))
     if count and (nodes := ending_at(patterns.nodes_before, lower, start, floor)):
-        start, count = nodes.start(), count * int(nodes["times"] or cue("counts", "words")[nodes["word"]])
+        start, count = nodes.start(), count * int(nodes["times"] or CUES.counts.words[nodes["word"]])
     count = count or count_after or _in_system(lower[start : name.end], name.entry)
     device = Device(name.entry.name, count or (None if plural else 1), memory)
     own_size = size["size"] if size and _is_own(size) and size["host"] is None else before["size"]
@@ -147,7 +148,7 @@ def join_names(lower: str, first: Counted, second: Counted, name: Name) -> Count
 
 def _in_system(spelling: str, entry: DeviceEntry) -> int | None:
     system = _patterns().system.search(spelling) if entry.kind == "gpu" else None
-    return int(cue("counts", "systems")[system[0]]) if system else None
+    return int(CUES.counts.systems[system[0]]) if system else None
 
 
 def _counted_further(lower: str, start: int, floor: int, plural: bool) -> regex.Match[str] | None:
@@ -161,7 +162,7 @@ def _counted_further(lower: str, start: int, floor: int, plural: bool) -> regex.
 
 def _count_before(lower: str, before: regex.Match[str], plural: bool) -> int | None:
     if word := before["word"]:
-        return int(cue("counts", "words").get(word) or cue("counts", "chinese")["words"][word])
+        return int(CUES.counts.words.get(word) or CUES.counts.chinese.words[word])
     if before["bare"]:
         return int(before["bare"]) if plural or ending_at(_patterns().owning, lower, before.start()) else None
     times = before["times"] or before["times_first"]
@@ -172,7 +173,7 @@ def _count_before(lower: str, before: regex.Match[str], plural: bool) -> int | N
 
 def _count_after(lower: str, position: int) -> tuple[int | None, int]:
     match = starting_at(_patterns().count_after, lower, position)
-    count = int(match["times"] or cue("counts", "words").get(match["word"], 2)) if match else 0
+    count = int(match["times"] or CUES.counts.words.get(match["word"], 2)) if match else 0
     return (count, match.end()) if match and not _is_lanes(lower, match, count) else (None, position)
 
 

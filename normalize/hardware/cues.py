@@ -1,11 +1,11 @@
 """The word lists of `cues/hardware.toml`, as parts of patterns, and how to match those at a place."""
 
-from typing import Any
-
 import regex
 
-from benchsift.gazetteers.loader import read_data
+from benchsift.gazetteers.cues.checked import Words
+from benchsift.gazetteers.cues.hardware import hardware_cues
 
+CUES = hardware_cues()
 # An anchored match still searches all that it is given for a letter that it needs, so it is given little.
 REACH = 120
 
@@ -13,13 +13,9 @@ WORD_START = r"(?:(?<![a-z])|(?![a-z]))"
 WORD_END = r"(?:(?![a-z])|(?<![a-z]))"
 
 
-def cue(section: str, key: str) -> Any:
-    return read_data("cues/hardware")[section][key]
-
-
-def any_of(section: str, *keys: str) -> str:
+def any_of(*lists: Words) -> str:
     """A pattern for any cue of these lists that neither starts nor ends inside a word."""
-    return f"(?:{WORD_START}(?:{'|'.join(item for key in keys for item in cue(section, key))}){WORD_END})"
+    return f"(?:{WORD_START}(?:{'|'.join(item for words in lists for item in words)}){WORD_END})"
 
 
 def starting_at(pattern: regex.Pattern[str], text: str, start: int) -> regex.Match[str] | None:

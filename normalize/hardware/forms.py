@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from functools import cache, cached_property
-from typing import Any
 
 import regex
 
+from benchsift.gazetteers.cues.hardware import FormEntry, hardware_forms
 from benchsift.gazetteers.hardware import DeviceEntry
-from benchsift.gazetteers.loader import read_data
 from benchsift.normalize.words import words_of
 
 ANY_NUMBER = "#"
@@ -20,10 +19,9 @@ NAME_END = r"(?:(?![^\W_]|\.\d)|(?=s\b|x\d\d?\b|fe\b)|(?<=[a-z])(?=\d+gb?\b)|(?<
 class Form:
     """One `[[form]]` of `cues/hardware_forms.toml`."""
 
-    def __init__(self, table: dict[str, Any]) -> None:
-        self.starts: list[str] = table["starts"]
-        self._source: str = table["pattern"]
-        self._fields = {key: value for key, value in table.items() if key not in ("starts", "pattern")}
+    def __init__(self, form: FormEntry) -> None:
+        self.starts, self._source = form.starts, form.pattern
+        self._fields = form.model_dump(exclude={"starts", "pattern"})
 
     @cached_property
     def pattern(self) -> regex.Pattern[str]:
@@ -31,17 +29,17 @@ class Form:
         return regex.compile(f"(?:{source}){NAME_END}")
 
     def entry(self, match: regex.Match[str]) -> DeviceEntry:
-        spelling = read_data("cues/hardware_forms")["spelling"]
+        spelling = hardware_forms().spelling
         parts = {group: spelling.get(text, text.upper()) for group, text in match.groupdict("").items()}
         name = " ".join(self._fields["name"].format_map(parts).split())
-        covers = [cover.format_map(parts) for cover in self._fields.get("covers", ())]
+        covers = [cover.format_map(parts) for cover in self._fields["covers"]]
         return DeviceEntry.model_validate(self._fields | {"name": name, "covers": covers})
 
 
 @cache
 def forms_by_first_word() -> dict[str, list[Form]]:
     forms = defaultdict(list)
-    for form in map(Form, read_data("cues/hardware_forms")["form"]):
+    for form in map(Form, hardware_forms().form):
         for word in dict.fromkeys(words_of(start)[0] for start in form.starts):
             forms[word].append(form)
     return dict(forms)

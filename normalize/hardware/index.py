@@ -8,7 +8,7 @@ from typing import NamedTuple
 import regex
 
 from benchsift.gazetteers.hardware import DeviceEntry
-from benchsift.normalize.hardware.cues import cue, starting_at
+from benchsift.normalize.hardware.cues import CUES, starting_at
 from benchsift.normalize.hardware.forms import ANY_NUMBER, GAP, NAME_END, forms_by_first_word
 from benchsift.normalize.words import words_of
 
@@ -34,8 +34,8 @@ class NameIndex:
     """Every spelling of the gazetteer's devices, and the forms for all others."""
 
     def __init__(self, devices: Sequence[DeviceEntry]) -> None:
-        self._series = {words_of(series) for series in cue("names", "series")}
-        self._ending_in_s = tuple(cue("names", "ending_in_s"))
+        self._series = {words_of(series) for series in CUES.names.series}
+        self._ending_in_s = tuple(CUES.names.ending_in_s)
         self._forms = forms_by_first_word()
         meanings: dict[tuple[str, ...], list[DeviceEntry]] = defaultdict(list)
         for entry in devices:

@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 from benchsift.gazetteers.hardware import DeviceEntry
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.normalize.hardware.amounts import Counted, join_names, read_amounts
-from benchsift.normalize.hardware.cues import cue
+from benchsift.normalize.hardware.cues import CUES
 from benchsift.normalize.hardware.index import NameIndex, spelling_key
 from benchsift.normalize.values import Device, Normalized
 from benchsift.normalize.words import lowered, words_of
@@ -171,14 +171,12 @@ class DeviceNames:
     @cached_property
     def _vocabulary(self) -> list[str]:
         spellings = (spelling for entry in self._by_name.values() for spelling in (entry.name, *entry.aliases))
-        return sorted(
-            {*cue("names", "brands"), *(word for text in spellings for word in LETTERS.findall(text.lower()))}
-        )
+        return sorted({*CUES.names.brands, *(word for text in spellings for word in LETTERS.findall(text.lower()))})
 
     def _mended(self, match: regex.Match[str]) -> str:
         word = match[0].lower()
-        if word in cue("names", "typos"):
-            return str(cue("names", "typos")[word])
+        if word in CUES.names.typos:
+            return str(CUES.names.typos[word])
         if len(word) < SHORTEST_MENDED_WORD or word in self._vocabulary:
             return match[0]
         near = process.extract(word, self._vocabulary, scorer=OSA.distance, score_cutoff=1, limit=2)

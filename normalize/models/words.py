@@ -7,7 +7,8 @@ import regex
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from benchsift.gazetteers.loader import Gazetteers, read_data
+from benchsift.gazetteers.cues.models import model_cues
+from benchsift.gazetteers.loader import Gazetteers
 from benchsift.normalize.models.catalog import Listed, ModelCatalog
 from benchsift.normalize.models.parts import Piece, key_of, pieces_of
 from benchsift.normalize.words import WORD, words_of
@@ -60,26 +61,26 @@ class ModelWords:
     """The cue lists are those of `cues/models.toml`, under the same names."""
 
     def __init__(self, gazetteers: Gazetteers, catalog: ModelCatalog) -> None:
-        cues = read_data("cues/models")
-        self.publishers = frozenset[str](cues["publishers"])
-        self.passing = frozenset[str](cues["passing"])
-        self.fine_tune_words = frozenset[str](cues["fine_tune_words"])
-        self.endings = frozenset[str](cues["endings"])
-        self.programs = frozenset[str](cues["programs"])
-        self.lookalikes = frozenset[str](cues["lookalikes"])
-        self.ordinary_variants = frozenset[str](cues["ordinary_variants"])
-        self.ordinary_families = frozenset[str](cues["ordinary_families"])
-        self.proper_nouns = frozenset[str](cues["proper_nouns"])
-        self.not_size_before = frozenset[str](cues["not_size_before"])
-        self.synonyms: dict[str, str] = cues["synonyms"]
-        self.variants = {word.lower(): Piece("variant", word) for word in cues["variants"]}
-        self.shorthand = {word.lower(): pieces_of(f"any-{word}", "any")[1] for word in cues["shorthand"]}
-        self.grades = {word.lower(): Piece("variant", word) for word in cues["grades"]}
-        self.common = frozenset[str](cues["common"].split())
+        cues = model_cues()
+        self.publishers = frozenset(cues.publishers)
+        self.passing = frozenset(cues.passing)
+        self.fine_tune_words = frozenset(cues.fine_tune_words)
+        self.endings = frozenset(cues.endings)
+        self.programs = frozenset(cues.programs)
+        self.lookalikes = frozenset(cues.lookalikes)
+        self.ordinary_variants = frozenset(cues.ordinary_variants)
+        self.ordinary_families = frozenset(cues.ordinary_families)
+        self.proper_nouns = frozenset(cues.proper_nouns)
+        self.not_size_before = frozenset(cues.not_size_before)
+        self.synonyms = cues.synonyms
+        self.variants = {word.lower(): Piece("variant", word) for word in cues.variants}
+        self.shorthand = {word.lower(): pieces_of(f"any-{word}", "any")[1] for word in cues.shorthand}
+        self.grades = {word.lower(): Piece("variant", word) for word in cues.grades}
+        self.common = frozenset(cues.common.split())
         others = (*gazetteers.devices, *gazetteers.engines, *gazetteers.quants)
         other_words = {word for entry in others for word in words_of(entry.name) if word.isalpha()}
         self.not_names = other_words.union(
-            self.common, self.publishers, self.passing, self.endings, self.variants, cues["not_models"].split()
+            self.common, self.publishers, self.passing, self.endings, self.variants, cues.not_models.split()
         )
 
         self.families = {family: FamilyWords() for family in catalog.by_family}
@@ -87,9 +88,9 @@ class ModelWords:
             for listed in members:
                 self.families[family].learn(listed)
         self.heads: dict[str, Head] = {}
-        self._add_heads(catalog, cues["nicknames"])
-        self.architectures = {name: [*map(self._pieces, lines)] for name, lines in cues["architectures"].items()}
-        self.architectures_like_names = frozenset[str](cues["architectures_like_names"])
+        self._add_heads(catalog, cues.nicknames)
+        self.architectures = {name: [*map(self._pieces, lines)] for name, lines in cues.architectures.items()}
+        self.architectures_like_names = frozenset(cues.architectures_like_names)
         self._beginnings = {_key(words[:n]) for words in map(words_of, self.spellings()) for n in range(len(words))}
         self._mendable = sorted(f for f in self.families if len(f) >= SHORTEST_MENDED and f in self.heads)
 

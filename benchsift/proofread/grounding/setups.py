@@ -8,7 +8,7 @@ from typing import Any
 
 import regex
 
-from benchsift.normalize.hardware.cues import cue
+from benchsift.normalize.hardware.cues import CUES
 from benchsift.normalize.hardware.names import ANY_CPU
 from benchsift.normalize.models.parts import ModelName
 from benchsift.normalize.names import Names
@@ -204,7 +204,7 @@ class SetupReader:
         return replace(device, memory_gb=sizes.pop() if len(sizes) == 1 else None)
 
     def _places_of_count(self, count: int) -> list[Place]:
-        spellings = cue("counts", "words") | cue("unnamed", "ordinals") | cue("counts", "chinese")["words"]
+        spellings = CUES.counts.words | CUES.unnamed.ordinals | CUES.counts.chinese.words
         places = [at for word, meant in spellings.items() if meant == count for at in self._words.places(word)]
         return places + [at for number, at in self._words.numbers if read_number(number) == count]
 

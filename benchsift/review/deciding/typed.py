@@ -8,7 +8,9 @@ import regex
 from rapidfuzz import fuzz, process
 
 from benchsift.extract.row import Measurement
-from benchsift.gazetteers.loader import Gazetteers, read_data
+from benchsift.gazetteers.cues.settings import engine_cues
+from benchsift.gazetteers.cues.wording import cue_phrases
+from benchsift.gazetteers.loader import Gazetteers
 from benchsift.normalize.quantities.numbers import read_number, read_token_count
 from benchsift.normalize.spellings import squeezed
 from benchsift.normalize.values import Device, Normalized
@@ -39,7 +41,7 @@ class ValueReader:
             **dict.fromkeys(("hardware", "host_cpu"), names.devices.suggest),
             **dict.fromkeys(("kv", "kv_k", "kv_v"), names.kv_types.suggest),
         }
-        measures = read_data("cues/measures")
+        measures = cue_phrases()
         self._choices: dict[str, list[str]] = {
             "model": [entry.name for entry in gazetteers.models],
             "hardware": [entry.name for entry in gazetteers.devices],
@@ -48,7 +50,7 @@ class ValueReader:
             "engine": [entry.name for entry in gazetteers.engines],
             **{side: [entry.name for entry in gazetteers.kv_types] for side in ("kv", "kv_k", "kv_v")},
             "flags": [entry.name for entry in gazetteers.flags if entry.sets == "flags"],
-            "backend": list(read_data("cues/engines")["backends"]),
+            "backend": list(engine_cues().backends),
             "headline": ["true", "false"],
             **{name: [key for key in measures[name] if key != "ignore"] for name in ("statistic", "workload")},
             **{name: words for name in EDITABLE if (words := _literals(Measurement.model_fields[name].annotation))},
@@ -145,7 +147,7 @@ class ValueReader:
             return SWITCHES[text.lower()]
         if field == "backend" and (backend := self.names.engines.backend(text)):
             return backend
-        phrases = read_data("cues/measures").get(field, {})
+        phrases = cue_phrases().get(field, {})
         for choice in self._choices[field]:
             if squeezed(text) in map(squeezed, (choice, *phrases.get(choice, ()))):
                 return choice

@@ -13,7 +13,8 @@ from benchsift.extract.mentions.engines.versions import find_versions, version_a
 from benchsift.extract.text.beside import DASHES, Before, any_of
 from benchsift.extract.text.passage import Hit, Passage, Phrase
 from benchsift.extract.text.spans import Taken
-from benchsift.gazetteers.loader import Gazetteers, read_data
+from benchsift.gazetteers.cues.settings import engine_cues
+from benchsift.gazetteers.loader import Gazetteers
 from benchsift.gazetteers.settings import EngineEntry
 from benchsift.normalize.engines import EngineNames
 from benchsift.normalize.quants import QUANT
@@ -54,15 +55,15 @@ class EngineExtractor:
 
     def __init__(self, gazetteers: Gazetteers) -> None:
         self.names = EngineNames(gazetteers)
-        self._cues = cues = read_data("cues/engines")
+        self._cues = cues = engine_cues()
         self._slipped = RareWords(self._mended)
-        self._not_engines = frozenset(cues["not_engines"])
-        self._usage = Before(rf"\b{any_of(cues['usage'])} ")
-        self._itself = Before(rf"\b{any_of(cues['itself'])} ")
-        self._other_line = regex.compile(rf" `?{any_of(cues['other_mainlines'])}")
-        self._container_after = regex.compile(rf"[ _-]\(?(?:{QUANT}|{any_of(cues['container'])}\b)")
+        self._not_engines = frozenset(cues.not_engines)
+        self._usage = Before(rf"\b{any_of(cues.usage)} ")
+        self._itself = Before(rf"\b{any_of(cues.itself)} ")
+        self._other_line = regex.compile(rf" `?{any_of(cues.other_mainlines)}")
+        self._container_after = regex.compile(rf"[ _-]\(?(?:{QUANT}|{any_of(cues.container)}\b)")
         self._container_before = Before(r"(?:bits?|bpw|dwq|\bq\d)[ _-]\(?|\w[-_]")
-        self._not_backend = regex.compile(rf" {any_of(cues['not_backend_before'])}\b")
+        self._not_backend = regex.compile(rf" {any_of(cues.not_backend_before)}\b")
 
     def phrases(self) -> Iterator[Phrase]:
         for entry in self.names.entries:
@@ -70,10 +71,10 @@ class EngineExtractor:
             roles |= {"name": (entry.name, *entry.aliases), "format": entry.formats}
             for role, texts in roles.items():
                 yield from (Phrase("engine", text, Sign(text, role, entry)) for text in texts)
-        yield from (Phrase("engine introducer", text) for text in self._cues["introducers"])
-        yield from (Phrase("engine description", text) for text in self._cues["descriptions"])
-        yield from (Phrase("engine ending", text) for text in self._cues["endings"])
-        for name, texts in self._cues["backends"].items():
+        yield from (Phrase("engine introducer", text) for text in self._cues.introducers)
+        yield from (Phrase("engine description", text) for text in self._cues.descriptions)
+        yield from (Phrase("engine ending", text) for text in self._cues.endings)
+        for name, texts in self._cues.backends.items():
             yield from (Phrase("backend", text, name) for text in (name, *texts))
         yield from version_phrases()
 
@@ -121,16 +122,16 @@ class EngineExtractor:
             return False
         if sign.entry.hosted and lower.startswith(("_", "/"), hit.end) and not self._is_engine_next(passage, hit, 1):
             return False
-        if sign.text in self._cues["itself"]:
+        if sign.text in self._cues.itself:
             return not self._is_engine_next(passage, hit, 0) and not self._other_line.match(lower, hit.end)
-        if sign.text in self._cues["capitals_only"]:
+        if sign.text in self._cues.capitals_only:
             return written == sign.text
         if sign.entry.common_word and sign.text == sign.entry.name and not version_after(passage, hit.end):
             return bool(self._usage.match(lower, hit.start)) and not DATE_FOLLOWS.match(lower, hit.end)
         return True
 
     def _is_stressed(self, lower: str, engine: Mention) -> bool:
-        return bool(self._itself.match(lower, engine.start)) or lower[engine.start : engine.end] in self._cues["itself"]
+        return bool(self._itself.match(lower, engine.start)) or lower[engine.start : engine.end] in self._cues.itself
 
     def _is_engine_next(self, passage: Passage, hit: Hit, skipped: int) -> bool:
         following = passage.words[hit.stop + skipped : hit.stop + skipped + 1]
@@ -212,7 +213,7 @@ class EngineExtractor:
         lower = passage.lower
         for hit in passage.longest_hits("backend"):
             written, before = passage.text[hit.start : hit.end], lower[hit.start - 1 : hit.start]
-            if written in self._cues["common_backends"] or before.isalnum() or self._not_backend.match(lower, hit.end):
+            if written in self._cues.common_backends or before.isalnum() or self._not_backend.match(lower, hit.end):
                 continue
             # "ggml_cuda_init" and "CUDA0" are a program's words, not the writer's.
             traits = frozenset({"log"} if IDENTIFIER_EDGE.search(before + lower[hit.end : hit.end + 1]) else ())

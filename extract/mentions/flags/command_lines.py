@@ -8,7 +8,8 @@ import regex
 
 from benchsift.extract.text.beside import stands_alone
 from benchsift.extract.text.passage import Hit, Passage, Phrase
-from benchsift.gazetteers.loader import Gazetteers, read_data
+from benchsift.gazetteers.cues.settings import flag_cues
+from benchsift.gazetteers.loader import Gazetteers
 
 # A launcher such as docker may go on to start an engine; another program, such as pip, only takes its name.
 Program = Literal["engine", "engine name", "launcher", "other"]
@@ -46,9 +47,9 @@ class Command:
 
 
 def program_phrases(gazetteers: Gazetteers) -> Iterator[Phrase]:
-    cues = read_data("cues/flags")
-    yield from (Phrase("program", text, ("launcher", "")) for text in cues["launchers"])
-    yield from (Phrase("program", text, ("other", "")) for text in cues["other_programs"])
+    cues = flag_cues()
+    yield from (Phrase("program", text, ("launcher", "")) for text in cues.launchers)
+    yield from (Phrase("program", text, ("other", "")) for text in cues.other_programs)
     for entry in gazetteers.engines:
         yield Phrase("program", entry.name, ("engine name", ""))
         yield from (Phrase("program", text, ("engine", text)) for text in entry.commands)

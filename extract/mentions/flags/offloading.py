@@ -9,7 +9,7 @@ import regex
 
 from benchsift.extract.mention import Mention
 from benchsift.extract.text.passage import Passage
-from benchsift.gazetteers.loader import read_data
+from benchsift.gazetteers.cues.settings import offloading_cues
 from benchsift.normalize.hardware.cues import ending_at, starting_at
 
 
@@ -22,12 +22,12 @@ class Rule(NamedTuple):
 
 @cache
 def _rules_by_word() -> dict[str, list[Rule]]:
-    data = read_data("cues/offloading")
+    data = offloading_cues()
     rules = defaultdict(list)
-    for entry in data["rule"]:
-        before, after = (entry.get(side, "").format(**data["parts"]) for side in ("before", "after"))
-        rule = Rule(entry["name"], entry.get("placement"), regex.compile(f"(?r){before}"), regex.compile(after))
-        for word in entry["words"]:
+    for entry in data.rule:
+        before, after = (side.format(**data.parts) for side in (entry.before, entry.after))
+        rule = Rule(entry.name, entry.placement, regex.compile(f"(?r){before}"), regex.compile(after))
+        for word in entry.words:
             rules[word].append(rule)
     return dict(rules)
 

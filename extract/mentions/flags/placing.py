@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.index import MentionIndex
-from benchsift.gazetteers.loader import read_data
+from benchsift.gazetteers.cues.settings import offloading_cues
 from benchsift.normalize.flags import FlagValue
 
 # People pass 99 or 999 to mean every layer. A smaller count may or may not be all of them.
@@ -16,7 +16,7 @@ NO_GPU = ("none", "cpu")
 OFFLOADS = ("hybrid", "an offloading flag")
 ALL_ON_THE_GPU = ("gpu", "every layer on the GPU")
 NONE_ON_THE_GPU = ("cpu", "a setting for the CPU alone")
-OFFLOADING = frozenset(read_data("cues/offloading")["flags"])
+OFFLOADING = frozenset(offloading_cues().flags)
 
 
 def flag_placements(flags: Iterable[Mention]) -> Iterator[tuple[str, Mention, str]]:

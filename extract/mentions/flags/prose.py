@@ -8,7 +8,7 @@ import regex
 from benchsift.extract.mention import Mention
 from benchsift.extract.text.beside import Before, any_of
 from benchsift.extract.text.passage import Hit, Passage, Phrase
-from benchsift.gazetteers.loader import read_data
+from benchsift.gazetteers.cues.settings import flag_cues
 from benchsift.gazetteers.settings import FlagEntry
 from benchsift.normalize.flags import FlagNames
 
@@ -36,25 +36,25 @@ class Count(NamedTuple):
 class ProseFlags:
     def __init__(self, names: FlagNames) -> None:
         self._names = names
-        self._cues = cues = read_data("cues/flags")
+        self._cues = cues = flag_cues()
         self._state_before = Before(
-            rf"(?<![\w'])(?:(?P<off>{any_of(cues['off_before'])})|(?P<on>{any_of(cues['on_before'])})"
-            rf"|(?P<with>{any_of(cues['with_before'])}))[ -](?:(?:the|a|any|an) )?"
+            rf"(?<![\w'])(?:(?P<off>{any_of(cues.off_before)})|(?P<on>{any_of(cues.on_before)})"
+            rf"|(?P<with>{any_of(cues.with_before)}))[ -](?:(?:the|a|any|an) )?"
         )
-        words = [word for word in (*cues["on"], *cues["off"]) if word not in cues["only_as_values"]]
+        words = [word for word in (*cues.on, *cues.off) if word not in cues.only_as_values]
         self._state_after = regex.compile(
-            rf"(?:\"? *[=:|]\s{{0,4}}(?P<state>{any_of([*cues['on'], *cues['off']])})(?![\w]|[.,]\d)"
+            rf"(?:\"? *[=:|]\s{{0,4}}(?P<state>{any_of([*cues.on, *cues.off])})(?![\w]|[.,]\d)"
             rf"|(?: ?[23])?(?: (?:is|was|set to|turned|switched))?(?P<not> not)?[ -]\(?(?P<state>{any_of(words)})\b"
-            rf"(?!(?<= on) (?:{any_of(cues['places'])}\b|\w*\d)))"
+            rf"(?!(?<= on) (?:{any_of(cues.places)}\b|\w*\d)))"
         )
 
     def phrases(self) -> Iterator[Phrase]:
         for entry in self._names.entries:
             yield from (Phrase("flag in prose", text, entry) for text in entry.prose)
-        for counted in self._cues["counted"]:
-            before, after = (counted.get(side, "").replace("{n}", NUMBER) for side in ("before", "after"))
-            count = Count(counted["flag"], Before(before), regex.compile(after))
-            yield from (Phrase("counted flag", word, count) for word in counted["words"])
+        for counted in self._cues.counted:
+            before, after = (side.replace("{n}", NUMBER) for side in (counted.before, counted.after))
+            count = Count(counted.flag, Before(before), regex.compile(after))
+            yield from (Phrase("counted flag", word, count) for word in counted.words)
 
     def find(self, passage: Passage) -> Iterator[Mention]:
         for hit in passage.hits("counted flag"):

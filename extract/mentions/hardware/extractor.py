@@ -14,7 +14,7 @@ from benchsift.extract.mentions.unspaced import with_names_apart
 from benchsift.extract.text.passage import Passage, Phrase
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.normalize.hardware.amounts import Counted, read_amounts
-from benchsift.normalize.hardware.cues import any_of, cue, ending_at
+from benchsift.normalize.hardware.cues import CUES, any_of, ending_at
 from benchsift.normalize.hardware.index import Name
 from benchsift.normalize.hardware.names import DeviceNames
 
@@ -37,15 +37,15 @@ class HardwareExtractor:
         self._unnamed = UnnamedDevices()
         self._lookalikes = Lookalikes()
         self._hosts = Hosts()
-        self._numbering = regex.compile(rf"(?r){any_of('logs', 'numbering')} ?")
+        self._numbering = regex.compile(rf"(?r){any_of(CUES.logs.numbering)} ?")
 
     def phrases(self) -> Iterable[Phrase]:
         """An opener's value is the number of letters before the name: "8xH100" has the word "xh"."""
-        for opener in sorted(self.names.index.openers() - set(cue("names", "unsought"))):
+        for opener in sorted(self.names.index.openers() - set(CUES.names.unsought)):
             yield Phrase(OPENER, opener, 0)
             if opener[0].isalpha():
                 yield Phrase(OPENER, f"x{opener}", 1)
-        yield from (Phrase(TYPO, typo, word) for typo, word in cue("names", "typos").items())
+        yield from (Phrase(TYPO, typo, word) for typo, word in CUES.names.typos.items())
         yield from self._lookalikes.phrases()
         yield from self._unnamed.phrases()
 

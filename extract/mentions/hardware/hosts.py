@@ -3,14 +3,14 @@
 import regex
 
 from benchsift.normalize.hardware.amounts import SIZE, Counted
-from benchsift.normalize.hardware.cues import any_of, ending_at, starting_at
+from benchsift.normalize.hardware.cues import CUES, any_of, ending_at, starting_at
 
 
 class Hosts:
     def __init__(self) -> None:
-        laptop, coprocessor = any_of("around", "laptops"), any_of("around", "coprocessors")
+        laptop, coprocessor = any_of(CUES.around.laptops), any_of(CUES.around.coprocessors)
         self._laptop_after = regex.compile(rf"(?: ?\(?{SIZE}(?: vram)?\)?)?[ ,(-]{{1,3}}{laptop}(?! and| [+&]| with|:)")
-        line = any_of("around", "laptop_lines")
+        line = any_of(CUES.around.laptop_lines)
         link = r"(?:'s|[ -]class| gpu:?| \(| (?:with|has|w/)(?: an?| the)?)?"
         self._laptop_before = regex.compile(rf"(?r)(?<!or |and |vs )(?:{laptop}|{line}){link} ?")
         self._external = regex.compile(r"[^\n.]{0,25}?\b(?:egpu|thunderbolt|oculink|external)")

@@ -6,7 +6,7 @@ import regex
 
 from benchsift.extract.text.passage import Passage, Phrase
 from benchsift.normalize.hardware.amounts import GIGABYTES, Counted
-from benchsift.normalize.hardware.cues import any_of, cue, ending_at, starting_at
+from benchsift.normalize.hardware.cues import CUES, any_of, ending_at, starting_at
 from benchsift.normalize.hardware.index import spelling_key
 
 RIVAL = "hardware.rival"
@@ -20,15 +20,15 @@ class Lookalikes:
     """The part of `HardwareExtractor` that weighs the words around a name."""
 
     def __init__(self) -> None:
-        self._doubtful = regex.compile("|".join(cue("names", "doubtful")))
-        self._other_before = regex.compile(rf"(?r){any_of('not_a_device', 'before')} ?")
-        self._other_after = regex.compile(rf"\+?[ -]?{any_of('not_a_device', 'after')}")
-        self._ending = regex.compile(any_of("not_a_device", "ending"))
-        self._slot = regex.compile(rf"m2 {any_of('not_a_device', 'slot')}")
-        self._owner = regex.compile(rf"(?r){any_of('not_a_device', 'owner')} ")
+        self._doubtful = regex.compile("|".join(CUES.names.doubtful))
+        self._other_before = regex.compile(rf"(?r){any_of(CUES.not_a_device.before)} ?")
+        self._other_after = regex.compile(rf"\+?[ -]?{any_of(CUES.not_a_device.after)}")
+        self._ending = regex.compile(any_of(CUES.not_a_device.ending))
+        self._slot = regex.compile(rf"m2 {any_of(CUES.not_a_device.slot)}")
+        self._owner = regex.compile(rf"(?r){any_of(CUES.not_a_device.owner)} ")
 
     def phrases(self) -> Iterator[Phrase]:
-        return (Phrase(RIVAL, name) for name in cue("not_a_device", "rivals"))
+        return (Phrase(RIVAL, name) for name in CUES.not_a_device.rivals)
 
     def has_rival(self, passage: Passage) -> bool:
         """Whether the text speaks of models that are named like Apple's chips."""

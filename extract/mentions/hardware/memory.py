@@ -9,7 +9,7 @@ from benchsift.extract.mention import Mention
 from benchsift.extract.text.passage import Passage, Phrase
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.normalize.hardware.amounts import GIGABYTES, TIMES
-from benchsift.normalize.hardware.cues import any_of, cue, ending_at, starting_at
+from benchsift.normalize.hardware.cues import CUES, any_of, ending_at, starting_at
 
 ANCHOR = "host_ram.anchor"
 AMOUNT_REACH = 50
@@ -33,8 +33,8 @@ BREAKDOWN = rf"(?: ?\(\d+ ?(?:gb)? ?{TIMES} ?\d+ ?(?:gb?)?\))?"
 @cache
 def _usage_patterns() -> tuple[regex.Pattern[str], regex.Pattern[str]]:
     roughly = r"(?<!(?:my|with|have) )[~<≈]"
-    before = rf"(?r)(?:{any_of('memory', 'used_before')}(?: ?{any_of('memory', 'hedges')}){{0,3}}|{roughly}) ?"
-    return regex.compile(before), regex.compile(rf" (?:is |was )?{any_of('memory', 'used_after')}")
+    before = rf"(?r)(?:{any_of(CUES.memory.used_before)}(?: ?{any_of(CUES.memory.hedges)}){{0,3}}|{roughly}) ?"
+    return regex.compile(before), regex.compile(rf" (?:is |was )?{any_of(CUES.memory.used_after)}")
 
 
 def is_usage(lower: str, start: int, end: int) -> bool:
@@ -47,19 +47,19 @@ class HostRamExtractor:
     """Its values are in GB, with sticks added up: "2x48GB DDR5" is 96."""
 
     def __init__(self, gazetteers: Gazetteers) -> None:
-        host, adjective = any_of("memory", "host"), any_of("memory", "host_adjectives")
+        host, adjective = any_of(CUES.memory.host), any_of(CUES.memory.host_adjectives)
         self._size_first = regex.compile(
             rf"{AMOUNT}\+?{BREAKDOWN}(?: {adjective}){{0,4}}(?:[ -]| \((?=ddr))?{host}(?: ram\b)?"
         )
         label = rf"(?<![a-z]|(?:gpu|video|v|unified|peak|model|cache)[ -])(?:{host}|memory(?=:))"
         link = r"(?: size)?(?: ?[:=|]\s{0,2}| - | is | \(| )"
         kind = rf"(?:(?:{host}|{adjective})[ -]){{0,3}}"
-        self._label_first = regex.compile(rf"{label}{link}{kind}{AMOUNT}(?! ?(?:of )?{any_of('memory', 'other')})")
-        self._one_stick = regex.compile(rf" {any_of('memory', 'one_stick')}")
+        self._label_first = regex.compile(rf"{label}{link}{kind}{AMOUNT}(?! ?(?:of )?{any_of(CUES.memory.other)})")
+        self._one_stick = regex.compile(rf" {any_of(CUES.memory.one_stick)}")
         self._number = regex.compile(r"(?<![\w.])\d")
 
     def phrases(self) -> Iterable[Phrase]:
-        return (Phrase(ANCHOR, word) for word in cue("memory", "anchors"))
+        return (Phrase(ANCHOR, word) for word in CUES.memory.anchors)
 
     def find(self, passage: Passage) -> Iterable[Mention]:
         lower, floor = passage.lower, 0

@@ -10,7 +10,7 @@ from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.hardware.memory import is_usage
 from benchsift.extract.text.passage import Passage, Phrase
 from benchsift.normalize.hardware.amounts import NUMBER_START, SIZE, TIMES
-from benchsift.normalize.hardware.cues import any_of, cue, ending_at, starting_at
+from benchsift.normalize.hardware.cues import CUES, any_of, ending_at, starting_at
 from benchsift.normalize.hardware.names import ANY_CPU
 from benchsift.normalize.values import Device
 
@@ -30,36 +30,36 @@ class UnnamedDevices:
     """The part of `HardwareExtractor` that reads what is left once the named devices are marked."""
 
     def __init__(self) -> None:
-        words = "|".join(cue("counts", "words"))
+        words = "|".join(CUES.counts.words)
         count = (
             rf"{NUMBER_START}(?P<number>[1-9]\d?)(?: ?{TIMES} ?|[ -])"
             rf"|\b(?P<word>{words})(?: of(?: the| my)?|(?<=both) (?:the|my))?[ -]"
         )
         size = rf"(?:{NUMBER_START}|(?<=\dx)){SIZE}"
-        adjectives = rf"(?:(?:{any_of('around', 'makers', 'adjectives')}|graphics?|video|laptop) ){{0,3}}"
+        adjectives = rf"(?:(?:{any_of(CUES.around.makers, CUES.around.adjectives)}|graphics?|video|laptop) ){{0,3}}"
         self._before_gpu = regex.compile(rf"(?r)(?:{count})?{adjectives}(?:{size}(?: of)?(?: vram)? )?{adjectives}")
         self._before_machines = regex.compile(rf"(?r)(?<!numa )(?:{count})")
         self._after_group = regex.compile(rf" (?:(?P<number>[2-9]|1[0-6])|(?P<word>{words}))(?![\w-]|[.,]\d)")
-        self._discrete = regex.compile(rf"[ ,(]{{1,2}}(?:radv )?{any_of('unnamed', 'discrete_chips')}")
-        self._ordinal = regex.compile(rf"(?r)(?<![\w/])(?<!per )(?P<word>{'|'.join(cue('unnamed', 'ordinals'))}) ")
-        self._gpu_part = regex.compile(rf"[ -]{any_of('unnamed', 'parts')}")
+        self._discrete = regex.compile(rf"[ ,(]{{1,2}}(?:radv )?{any_of(CUES.unnamed.discrete_chips)}")
+        self._ordinal = regex.compile(rf"(?r)(?<![\w/])(?<!per )(?P<word>{'|'.join(CUES.unnamed.ordinals)}) ")
+        self._gpu_part = regex.compile(rf"[ -]{any_of(CUES.unnamed.parts)}")
         self._before_vram = regex.compile(rf"(?r)(?:(?P<number>[1-9]\d?) ?{TIMES} ?)?{size}(?: of)?(?: total| gpu)? ?")
         self._after_vram = regex.compile(rf" ?[:=|] ?{SIZE}")
-        self._part_before = regex.compile(rf"(?r){any_of('cpu_only', 'part_before')}[^.,;!?\n]{{0,{CLAUSE_REACH}}}")
-        self._part_after = regex.compile(rf"[ -]?{any_of('cpu_only', 'part_after')}")
-        self._not_denied = regex.compile(rf"(?<=gpu)[ -]{any_of('cpu_only', 'not_denied')}")
-        self._figure = regex.compile(rf" *+~?\d[\d.]*+(?![ -]?{any_of('cpu_only', 'spec_units')})")
+        self._part_before = regex.compile(rf"(?r){any_of(CUES.cpu_only.part_before)}[^.,;!?\n]{{0,{CLAUSE_REACH}}}")
+        self._part_after = regex.compile(rf"[ -]?{any_of(CUES.cpu_only.part_after)}")
+        self._not_denied = regex.compile(rf"(?<=gpu)[ -]{any_of(CUES.cpu_only.not_denied)}")
+        self._figure = regex.compile(rf" *+~?\d[\d.]*+(?![ -]?{any_of(CUES.cpu_only.spec_units)})")
 
     def phrases(self) -> Iterator[Phrase]:
-        yield from (Phrase(GPU, noun) for noun in cue("unnamed", "gpus"))
-        yield from (Phrase(IGPU, noun) for noun in cue("unnamed", "integrated"))
-        yield from (Phrase(IN_USE, phrase) for phrase in cue("unnamed", "in_use"))
-        yield from (Phrase(MACHINES, noun, True) for noun in cue("unnamed", "machines"))
-        yield from (Phrase(MACHINES, words, False) for words in cue("unnamed", "pronouns"))
-        yield from (Phrase(GROUP, words) for words in cue("unnamed", "groups"))
+        yield from (Phrase(GPU, noun) for noun in CUES.unnamed.gpus)
+        yield from (Phrase(IGPU, noun) for noun in CUES.unnamed.integrated)
+        yield from (Phrase(IN_USE, phrase) for phrase in CUES.unnamed.in_use)
+        yield from (Phrase(MACHINES, noun, True) for noun in CUES.unnamed.machines)
+        yield from (Phrase(MACHINES, words, False) for words in CUES.unnamed.pronouns)
+        yield from (Phrase(GROUP, words) for words in CUES.unnamed.groups)
         yield Phrase(VRAM, "vram")
-        for strength in ("sure", "weak"):
-            yield from (Phrase(CPU_ONLY, phrase, strength == "sure") for phrase in cue("cpu_only", strength))
+        yield from (Phrase(CPU_ONLY, phrase, True) for phrase in CUES.cpu_only.sure)
+        yield from (Phrase(CPU_ONLY, phrase, False) for phrase in CUES.cpu_only.weak)
 
     def find(self, passage: Passage, named: Sequence[Mention]) -> Iterator[Mention]:
         """Mentions that overlap neither each other nor the named ones."""
@@ -101,7 +101,7 @@ class UnnamedDevices:
                 continue
             if starting_at(self._gpu_part, passage.lower, hit.end):
                 continue
-            count = int(before["number"] or cue("counts", "words").get(before["word"], 0))
+            count = int(before["number"] or CUES.counts.words.get(before["word"], 0))
             plural = passage.words[hit.first].endswith("s")
             if count > MOST_GPUS and not plural:  # "M1 Max, 24 GPU" counts cores
                 continue
@@ -115,21 +115,21 @@ class UnnamedDevices:
             if not hit.value and not (earlier and hit.start - ends[earlier - 1] <= PRONOUN_REACH):
                 continue
             if before := ending_at(self._before_machines, passage.lower, hit.start):
-                count = int(before["number"] or cue("counts", "words")[before["word"]])
+                count = int(before["number"] or CUES.counts.words[before["word"]])
                 if 1 < count <= MOST_GPUS:
                     yield _counted(before.start(), hit.end, count, "machines" if hit.value else "pronoun")
 
     def _groups(self, passage: Passage) -> Iterator[Mention]:
         for hit in passage.hits(GROUP):
             if after := starting_at(self._after_group, passage.lower, hit.end):
-                count = int(after["number"] or cue("counts", "words")[after["word"]])
+                count = int(after["number"] or CUES.counts.words[after["word"]])
                 yield _counted(hit.start, after.end(), count, "machines")
 
     def _ordinals(self, passage: Passage, named: Sequence[Mention]) -> Iterator[Mention]:
         single = [mention.start for mention in named if not mention.traits & {"cpu", "counted"}]
         for start in chain(single, (hit.start for hit in passage.hits(GPU) if passage.lower[hit.end - 1] != "s")):
             if before := ending_at(self._ordinal, passage.lower, start):
-                yield _counted(*before.span("word"), cue("unnamed", "ordinals")[before["word"]], "ordinal")
+                yield _counted(*before.span("word"), CUES.unnamed.ordinals[before["word"]], "ordinal")
 
     def _video_memory(self, passage: Passage) -> Iterator[Mention]:
         for hit in passage.hits(VRAM):

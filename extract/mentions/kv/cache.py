@@ -11,7 +11,8 @@ from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.quants.formats import Span
 from benchsift.extract.text.beside import DASHES, REACH, Before, any_of, stands_alone
 from benchsift.extract.text.passage import Hit, Passage, Phrase
-from benchsift.gazetteers.loader import Gazetteers, read_data
+from benchsift.gazetteers.cues.settings import quant_cues
+from benchsift.gazetteers.loader import Gazetteers
 from benchsift.normalize.flags import FlagNames, Spelling
 from benchsift.normalize.quants import KvTypeNames
 from benchsift.normalize.spellings import squeezed
@@ -50,16 +51,17 @@ class Claim:
 class KvFinder:
     def __init__(self, gazetteers: Gazetteers) -> None:
         self.names = KvTypeNames(gazetteers)
-        cues = read_data("cues/quants")
-        self._cues = cues["cache"]
+        cues = quant_cues()
+        self._cues = cues.cache
         self._options = [spelling for spelling in FlagNames(gazetteers).spellings if spelling.entry.sets in SIDES]
-        self._type_to_cache = regex.compile(rf"\)?[ _-]?(?:{any_of(self._cues['type_to_cache'])} ){{0,3}}\(?")
-        links = rf"(?:[ _-]+\(?{any_of(self._cues['cache_to_type'])}\)?){{0,4}}"
+        self._type_to_cache = regex.compile(rf"\)?[ _-]?(?:{any_of(self._cues.type_to_cache)} ){{0,3}}\(?")
+        links = rf"(?:[ _-]+\(?{any_of(self._cues.cache_to_type)}\)?){{0,4}}"
         self._cache_to_type = regex.compile(rf"{links}(?:\"? *(?:[:=@]|->|→)\s{{0,4}}|[ _-]*)[(\"']?")
-        self._weights_follow = regex.compile(rf"[ .-]{any_of(cues['weights'])}\b")
+        self._weights_follow = regex.compile(rf"[ .-]{any_of(cues.weights)}\b")
 
     def phrases(self) -> Iterator[Phrase]:
-        yield from (Phrase("cache", text, side) for side in (*SIDES, "window", "other") for text in self._cues[side])
+        for side in (*SIDES, "window", "other"):
+            yield from (Phrase("cache", text, side) for text in getattr(self._cues, side))
         yield from (Phrase("cache option", option.text, option) for option in self._options)
 
     def find(self, passage: Passage, formats: list[Span]) -> tuple[list[Mention], set[Span]]:

@@ -7,7 +7,7 @@ import regex
 from benchsift.extract.mentions.models.unlisted import REACH, UnlistedNames
 from benchsift.extract.text.beside import Before
 from benchsift.extract.text.passage import Hit, Passage, Phrase
-from benchsift.gazetteers.loader import read_data
+from benchsift.gazetteers.cues.models import model_cues
 from benchsift.normalize.models.finder import QUANT_WORD, Found
 from benchsift.normalize.models.names import ModelNames
 from benchsift.normalize.models.parts import Parts
@@ -36,15 +36,16 @@ class CoinedNames:
     def __init__(self, names: ModelNames, unlisted: UnlistedNames) -> None:
         self._finder = names.finder
         self._unlisted = unlisted
-        self._cues = read_data("cues/models")["coined"]
-        self._endings = tuple(self._cues["word_endings"])
+        self._cues = model_cues().coined
+        self._endings = tuple(self._cues.word_endings)
         self._lower_endings = tuple(ending.lower() for ending in self._endings)
 
     def phrases(self) -> Iterator[Phrase]:
-        yield from (Phrase(SUFFIX, word, True) for word in self._cues["suffixes"])
-        yield from (Phrase(SUFFIX, word, False) for word in self._cues["weak_suffixes"])
-        for label, key in ((QUANT, "quant_stems"), (VERB, "verbs"), (CALLING, "callings")):
-            yield from (Phrase(label, words) for words in self._cues[key])
+        yield from (Phrase(SUFFIX, word, True) for word in self._cues.suffixes)
+        yield from (Phrase(SUFFIX, word, False) for word in self._cues.weak_suffixes)
+        yield from (Phrase(QUANT, words) for words in self._cues.quant_stems)
+        yield from (Phrase(VERB, words) for words in self._cues.verbs)
+        yield from (Phrase(CALLING, words) for words in self._cues.callings)
 
     def clues_after(self, passage: Passage) -> Iterator[Clue]:
         yield passage.hits(SUFFIX), self._before_suffix

@@ -25,7 +25,8 @@ from benchsift.extract.mentions.models.lookalikes import Lookalikes
 from benchsift.extract.mentions.models.unlisted import ANNOUNCING_WORDS, REACH, WORD_BEFORE, UnlistedNames
 from benchsift.extract.mentions.unspaced import with_names_apart
 from benchsift.extract.text.passage import Hit, Passage, Phrase
-from benchsift.gazetteers.loader import Gazetteers, read_data
+from benchsift.gazetteers.cues.models import model_cues
+from benchsift.gazetteers.loader import Gazetteers
 from benchsift.normalize.models.finder import Found
 from benchsift.normalize.models.names import ModelNames
 from benchsift.normalize.models.parts import SIZE, Parts, Piece
@@ -64,11 +65,11 @@ class ModelExtractor:
         self._rare = RareWords(
             lambda word: word.isalpha() and (self._words.mended(word) or self._coined.may_be_compound(word))
         )
-        cues = read_data("cues/models")
-        self._not_shorthand_after = frozenset(cues["not_shorthand_after"])
-        self._not_shorthand_before = frozenset(cues["not_shorthand_before"])
-        self._plurals = frozenset(cues["plurals"])
-        self._other_media = frozenset(cues["other_media"])
+        cues = model_cues()
+        self._not_shorthand_after = frozenset(cues.not_shorthand_after)
+        self._not_shorthand_before = frozenset(cues.not_shorthand_before)
+        self._plurals = frozenset(cues.plurals)
+        self._other_media = frozenset(cues.other_media)
         self._form = lru_cache(maxsize=16384)(self._traits_of_form)
 
     def phrases(self) -> Iterable[Phrase]:

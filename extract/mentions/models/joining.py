@@ -7,7 +7,7 @@ import regex
 
 from benchsift.extract.mention import Mention
 from benchsift.extract.text.beside import any_of
-from benchsift.gazetteers.loader import read_data
+from benchsift.gazetteers.cues.models import model_cues
 from benchsift.normalize.models.names import ModelNames
 from benchsift.normalize.models.parts import ModelName, Piece
 from benchsift.normalize.models.spelling import QUANT, QUANTITY
@@ -25,8 +25,8 @@ class Joiner:
 
     def __init__(self, names: ModelNames) -> None:
         self._names = names
-        cues = read_data("cues/models")
-        word = rf"(?:{any_of(cues['between_parts'])}|(?:ud-)?(?:{QUANT})\w{{0,6}})"
+        cues = model_cues()
+        word = rf"(?:{any_of(cues.between_parts)}|(?:ud-)?(?:{QUANT})\w{{0,6}})"
         self._size_to_name = regex.compile(rf"(?i)[ -](?:{word} ){{0,3}}")
         self._name_to_size = regex.compile(rf"(?i),? \(?(?:{word},? ){{0,3}}")
 

@@ -6,7 +6,7 @@ import regex
 
 from benchsift.extract.text.beside import Before, any_of
 from benchsift.extract.text.passage import Passage, Phrase
-from benchsift.gazetteers.loader import read_data
+from benchsift.gazetteers.cues.models import model_cues
 from benchsift.normalize.models.finder import Found
 
 HELPER = "model helper"
@@ -22,13 +22,13 @@ class Lookalikes:
     """Weighs the words around a name."""
 
     def __init__(self) -> None:
-        cues = read_data("cues/models")
-        self._other_before = Before(rf"(?<![a-z]){any_of(cues['not_model_after'])}[ _-]")
-        self._program_after = regex.compile(rf"{PROGRAM_FOLLOWS}|[-. ]{any_of(cues['llama_programs'])}\b")
-        self._product = regex.compile(rf"{any_of(cues['products'])}(?![a-z])")
-        self._format_before = Before(rf"[-\"_]{any_of(cues['format_options'])}[\"']?[ =:]{{1,2}}[\"']?")
-        self._helper_words = [*cues["helpers"], *cues["helper_options"], "assistant"]
-        helper, option = any_of(cues["helpers"]), any_of(cues["helper_options"])
+        cues = model_cues()
+        self._other_before = Before(rf"(?<![a-z]){any_of(cues.not_model_after)}[ _-]")
+        self._program_after = regex.compile(rf"{PROGRAM_FOLLOWS}|[-. ]{any_of(cues.llama_programs)}\b")
+        self._product = regex.compile(rf"{any_of(cues.products)}(?![a-z])")
+        self._format_before = Before(rf"[-\"_]{any_of(cues.format_options)}[\"']?[ =:]{{1,2}}[\"']?")
+        self._helper_words = [*cues.helpers, *cues.helper_options, "assistant"]
+        helper, option = any_of(cues.helpers), any_of(cues.helper_options)
         key = rf"{helper}(?:[ _-](?:model|path|hf)){{0,2}}(?::| is| =)?"
         self._helper_before = Before(rf"(?:(?<![a-z]){key}|(?<!\S){option})[ =][\"']?(?:\S*[/\\])?|{helper}-")
         self._helper_after = regex.compile(

@@ -12,7 +12,8 @@ from benchsift.extract.mentions.quants.lookalikes import Lookalikes
 from benchsift.extract.mentions.unspaced import with_names_apart
 from benchsift.extract.text.beside import Before, any_of
 from benchsift.extract.text.passage import Passage, Phrase
-from benchsift.gazetteers.loader import Gazetteers, read_data
+from benchsift.gazetteers.cues.settings import quant_cues
+from benchsift.gazetteers.loader import Gazetteers
 from benchsift.normalize.flags import FlagNames
 from benchsift.normalize.quants import CACHE_ONLY, QuantNames
 
@@ -41,9 +42,9 @@ class QuantExtractor:
         self.kv_names = self._caches.names
         self._flags = FlagNames(gazetteers)
         self._read = lru_cache(maxsize=4096)(self.names.read)
-        cues = read_data("cues/quants")
-        self._formats_of_their_own = frozenset(cues["formats_of_their_own"])
-        helper = any_of(cues["helpers"])
+        cues = quant_cues()
+        self._formats_of_their_own = frozenset(cues.formats_of_their_own)
+        helper = any_of(cues.helpers)
         self._helper_before = Before(rf"\b{helper}(?:[-_]\S*|(?: model)?(?::| is| at| in)? (?:\S+[-_.:/])?)")
         self._helper_after = regex.compile(rf"\S{{0,40}}(?<![,;)])[ _-](?:as (?:a |the )?)?{helper}\b")
 

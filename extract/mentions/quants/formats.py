@@ -8,7 +8,8 @@ import regex
 from benchsift.extract.mentions.quants.lookalikes import Lookalikes
 from benchsift.extract.text.beside import Before
 from benchsift.extract.text.passage import Hit, Passage, Phrase
-from benchsift.gazetteers.loader import Gazetteers, read_data
+from benchsift.gazetteers.cues.settings import quant_cues
+from benchsift.gazetteers.loader import Gazetteers
 from benchsift.normalize.quants import CACHE_ONLY, QUANT
 from benchsift.normalize.words import words_of
 
@@ -30,9 +31,9 @@ class Span(NamedTuple):
 
 class FormatFinder:
     def __init__(self, gazetteers: Gazetteers, lookalikes: Lookalikes) -> None:
-        cues = read_data("cues/quants")
-        self._width_units, self._stems = cues["width_units"], set(cues["stems"])
-        self._keys = cues["keys"]
+        cues = quant_cues()
+        self._width_units, self._stems = cues.width_units, set(cues.stems)
+        self._keys = cues.keys
         self._names: set[str] = set()
         for entry in (*gazetteers.quants, *gazetteers.kv_types):
             for name in (entry.name, *entry.aliases):
@@ -40,7 +41,7 @@ class FormatFinder:
                     self._stems.add(words_of(name)[0])
                 else:
                     self._names.add(name)
-        self._bare = cues["bare"]
+        self._bare = cues.bare
         self._lookalikes = lookalikes
 
     def phrases(self) -> Iterator[Phrase]:

@@ -3,7 +3,7 @@
 import regex
 
 from benchsift.extract.text.beside import Before, any_of
-from benchsift.gazetteers.loader import read_data
+from benchsift.gazetteers.cues.settings import quant_cues
 
 REACH = 80
 YEAR = r"(?:20[2-3]\d|'[2-3]\d)(?![\d.,]?\d| ?(?:tok|t/s|ctx|context))"
@@ -23,14 +23,12 @@ class Lookalikes:
     """Weighs the words around a format at `lower[start:end]`."""
 
     def __init__(self) -> None:
-        cues = read_data("cues/quants")
-        self._other_after = regex.compile(rf"[ -]{any_of(cues['not_before'])}\b(?! for \w+[-\d])")
-        self._other_before = Before(rf"{any_of(cues['not_after'])} (?:of |in |at )?")
-        self._date_before = Before(rf"\b(?:20[2-3]\d|{any_of(cues['quarter_after'])}) ")
-        part = any_of(cues["parts"]).replace(" ", "[ _-]")
-        self._part_before = Before(
-            rf"(?<![a-z]|flash[ _-]?){part}(?:(?: {any_of(cues['part_to_type'])}){{0,3}} |[=:] ?)"
-        )
+        cues = quant_cues()
+        self._other_after = regex.compile(rf"[ -]{any_of(cues.not_before)}\b(?! for \w+[-\d])")
+        self._other_before = Before(rf"{any_of(cues.not_after)} (?:of |in |at )?")
+        self._date_before = Before(rf"\b(?:20[2-3]\d|{any_of(cues.quarter_after)}) ")
+        part = any_of(cues.parts).replace(" ", "[ _-]")
+        self._part_before = Before(rf"(?<![a-z]|flash[ _-]?){part}(?:(?: {any_of(cues.part_to_type)}){{0,3}} |[=:] ?)")
         self._part_after = regex.compile(rf"(?: quant(?:s|i[sz]ation)?)?[ _-](?:(?:for|on) (?:the )?)?{part}\b")
 
     def is_no_format(self, lower: str, start: int, end: int) -> bool:

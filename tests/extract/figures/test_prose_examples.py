@@ -354,6 +354,7 @@ UNSAID = {
 }
 EXAMPLES = REPORTS | NUMBERS | LANGUAGES | KEYS | PHASES | SERIES | DIFFERENCES | TIMES | UNSAID
 STILL_WRONG = {
+    "Prefill is about 810 t/s at 10k.\n\nIt slows down to about 520 by 20k.",
     "I went from getting 28 tokens a second on the old driver to 91!",
     "Qwen3-32B does 42 tok/s, Gemma 3 27B 30.",
     "I get 42toks.",

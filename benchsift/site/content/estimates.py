@@ -8,6 +8,7 @@ from typing import NamedTuple
 from benchsift.estimates.estimator import Estimator
 from benchsift.estimates.listing import USUAL_RAM_GB
 from benchsift.estimates.setups import Estimate, Setup
+from benchsift.gazetteers.hardware import DeviceEntry
 from benchsift.site.content.subjects import Kind, Subject
 from benchsift.warehouse.answers.selection import Record
 
@@ -30,12 +31,12 @@ def add_estimates(estimator: Estimator, whole: Subject, subjects: Sequence[Subje
     usual = _most_reported(whole)
     wanted = {subject: _pairs(subject, *usual) for subject in subjects}
     pairs = list(dict.fromkeys(pair for each in wanted.values() for pair in each))
-    kinds = {entry.name: entry.kind for entry in estimator.specs.gazetteers.devices}
-    pairs = [pair for pair in pairs if pair.device in kinds and len(pair.model) <= LONGEST_NAME]
-    ram = {device: USUAL_RAM_GB for device, kind in kinds.items() if kind == "gpu"}
+    entries = {entry.name: entry for entry in estimator.specs.gazetteers.devices}
+    pairs = [pair for pair in pairs if pair.device in entries and len(pair.model) <= LONGEST_NAME]
+    ram = {name: USUAL_RAM_GB for name, entry in entries.items() if entry.kind == "gpu"}
     setups = [Setup(model=model, hardware=device, ram_gb=ram.get(device)) for model, device in pairs]
     rows = {
-        pair: _row(pair, estimate, kinds[pair.device]) | {"family": families[pair.model]}
+        pair: _row(pair, estimate, entries[pair.device]) | {"family": families[pair.model]}
         for pair, estimate in zip(pairs, estimator.estimate_all(setups), strict=True)
         # A vague name may be taken for a model that the reports do not mean.
         if estimate.fit and estimate.model == pair.model and estimate.reporters < ENOUGH_REPORTERS
@@ -67,12 +68,13 @@ def _most_reported(subject: Subject) -> tuple[list[str], list[str]]:
     return [name for name, _ in models.most_common(MOST_SETUPS)], [name for name, _ in devices.most_common(MOST_SETUPS)]
 
 
-def _row(pair: Pair, estimate: Estimate, kind: str) -> Record:
-    placement = "cpu" if kind == "cpu" else "hybrid" if estimate.fit == "offloaded" else "gpu"
+def _row(pair: Pair, estimate: Estimate, device: DeviceEntry) -> Record:
+    placement = "cpu" if device.kind == "cpu" else "hybrid" if estimate.fit == "offloaded" else "gpu"
     return {
         "estimate": estimate,
         "model": pair.model,
         "devices": [{"name": pair.device, "count": 1}],
+        "has_sizes": len(device.memory_gb) > 1,
         "cards": 1,
         "quant": estimate.quant,
         "placement": placement if estimate.decode else None,

@@ -8,33 +8,27 @@ from benchsift.warehouse.answers.selection import Record, Selection
 from benchsift.warehouse.bulk import LISTED, json_list
 from benchsift.warehouse.query import select
 
-# A doubtful speed is shown, marked as such, only if it is more likely right than wrong.
-LEAST_SHOWN_CONFIDENCE = 0.5
 FILTERED_COLUMNS = "model, hardware, devices, cards, placement, quant"
 
 
 def unconfirmed_speeds(connection: DuckDBPyConnection, selection: Selection) -> list[Record]:
-    doubtful = "id IN (SELECT id FROM left_out_speeds WHERE reason = 'doubtful')"
-    return _rows(connection, selection, f"{doubtful} AND confidence >= {LEAST_SHOWN_CONFIDENCE} AND value > 0")
+    """The doubtful speeds that are more likely right than wrong."""
+    condition = selection.condition()
+    sql = f"FROM likely_figures WHERE NOT trusted AND duplicate IS NULL AND {condition.sql}"
+    return select(connection, sql, condition.parameters).records()
 
 
 def resources(connection: DuckDBPyConnection, selection: Selection) -> list[Record]:
-    """Memory, power and the like, held to the same trust as a speed."""
-    trusted = "basis <> 'estimated' AND (status <> 'unreviewed' OR confidence >= 0.8)"
-    return _rows(connection, selection, f"unit NOT IN ('tok/s', 's') AND {trusted}")
-
-
-def _rows(connection: DuckDBPyConnection, selection: Selection, test: str) -> list[Record]:
+    """Memory, power and the like, held to the same thresholds as a speed."""
     condition = selection.condition()
     return select(
         connection,
         f"""
         WITH wanted AS (
-            FROM with_setups('measurements')
-            WHERE model IS NOT NULL AND hardware IS NOT NULL AND {test} AND {condition.sql}
+            SELECT *, status <> 'unreviewed' OR confidence >= 0.8 AS trusted FROM with_setups('measurements')
+            WHERE unit NOT IN ('tok/s', 's') AND basis <> 'estimated' AND (trusted OR confidence >= 0.5)
+                AND model IS NOT NULL AND hardware IS NOT NULL AND {condition.sql}
         )
-        SELECT *, (value + coalesce(value_max, value)) / 2 AS speed, NULL AS memory_gb,
-            coalesce(bound, 'about') = 'about' AND coalesce(statistic, 'mean') IN ('mean', 'median', 'p50') AS typical
         FROM with_sources('wanted')
         """,
         condition.parameters,

@@ -20,8 +20,10 @@ def load_content(connection: DuckDBPyConnection, names: NameReader, selection: S
     answer = Figures(connection, selection, detailed=True)
     groups = answer.groups()
     trusted = answer.behind(groups)
-    figures = [row | {"confirmed": True} for row in (*trusted.values(), *published.resources(connection, selection))]
-    figures += [row | {"confirmed": False} for row in published.unconfirmed_speeds(connection, selection)]
+    figures = [*trusted.values(), *published.unconfirmed_speeds(connection, selection)]
+    figures += published.resources(connection, selection)
+    for figure in figures:
+        figure["confirmed"] = figure["trusted"]
     for group in groups:
         first, *others = (trusted[each] for each in group["measurement_ids"])
         group |= {"devices": first["devices"], "cards": first["cards"]}

@@ -63,7 +63,7 @@ function setUpFilters(form) {
     const cards = total(tallies.cards);
     const here = all("#reports article:not([hidden])").length;
     const elsewhere = here < cards ? `, ${written(cards - here)} of them on other pages` : "";
-    matching.textContent = chosen.length ? `Matching: ${counted(cards, "trusted card")}${elsewhere}.` : unfiltered;
+    matching.textContent = chosen.length ? `Matching: ${counted(cards, "trusted reading")}${elsewhere}.` : unfiltered;
     for (const link of all("#doubtful")) {
       link.hidden = total(tallies.unconfirmed) === 0;
       link.textContent = `${counted(total(tallies.unconfirmed), "unconfirmed reading")}.`;

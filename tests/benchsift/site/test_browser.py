@@ -179,7 +179,7 @@ def test_a_phone_shows_the_spread_and_each_dot_can_be_reached(visit, path):
 
 def test_the_count_of_unconfirmed_readings_follows_the_filters(visit):
     page = visit("report.html?family=Gemma")
-    assert shown(page, "#matching, #doubtful") == ["Matching: 0 trusted cards.", "1 unconfirmed reading."]
+    assert shown(page, "#matching, #doubtful") == ["Matching: 0 trusted readings.", "1 unconfirmed reading."]
     page.select_option("[name=family]", "Qwen")
     assert shown(page, "#doubtful, #unconfirmed") == []
 

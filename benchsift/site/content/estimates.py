@@ -34,7 +34,7 @@ def add_estimates(estimator: Estimator, whole: Subject, subjects: Sequence[Subje
     entries = {entry.name: entry for entry in estimator.specs.gazetteers.devices}
     pairs = [pair for pair in pairs if pair.device in entries and len(pair.model) <= LONGEST_NAME]
     ram = {name: USUAL_RAM_GB for name, entry in entries.items() if entry.kind == "gpu"}
-    setups = [Setup(model=model, hardware=device, ram_gb=ram.get(device)) for model, device in pairs]
+    setups = [Setup(model=model, hardware=device, ram_gb=ram.get(device), memory_gb=None) for model, device in pairs]
     rows = {
         pair: _row(pair, estimate, entries[pair.device]) | {"family": families[pair.model]}
         for pair, estimate in zip(pairs, estimator.estimate_all(setups), strict=True)

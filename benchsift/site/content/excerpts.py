@@ -36,7 +36,7 @@ def excerpt(text: str, quoted: Iterable[Span], marked: Iterable[Span] = ()) -> l
         position = end
     if pieces and position < len(text.rstrip()):
         pieces.append(Piece(f" {GAP}"))
-    return [piece for piece in pieces if piece.text]
+    return [Piece(words.replace("\r", ""), field) for words, field in pieces if words]
 
 
 def _stretches(text: str, spans: Sequence[Span]) -> list[tuple[int, int]]:

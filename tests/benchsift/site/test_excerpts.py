@@ -20,7 +20,7 @@ def test_a_short_post_is_kept_whole():
 
 def test_a_long_post_is_cut_at_lines_and_whole_words():
     filler = "word " * 100
-    text = f"{filler}\nI get 35 t/s\n{filler}on a 3090 {filler}in ollama"
+    text = f"{filler}\nI get 35 t/s\r\n{filler}on a 3090 {filler}in ollama"
     pieces = excerpt(text, [span(text, "35"), span(text, "3090", "hardware")], [span(text, "ollama", "engine")])
     assert "".join(piece.text for piece in pieces) == "… I get 35 t/s … word word word on a 3090 word word word word …"
     assert [piece.field for piece in pieces if piece.field] == ["value", "hardware"]

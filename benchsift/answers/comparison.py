@@ -6,9 +6,10 @@ from itertools import combinations
 
 from duckdb import DuckDBPyConnection
 
+from benchsift.answers.counts import memory_size
 from benchsift.answers.filters import Filters, QuestionError
 from benchsift.answers.question import NameReader
-from benchsift.answers.settings import Setting, SettingReader
+from benchsift.answers.settings import SettingReader
 from benchsift.answers.sides import kind_of, read_sides, rows_of
 from benchsift.warehouse.answers.figures import Figures
 from benchsift.warehouse.answers.fitting import fitting_records
@@ -16,7 +17,7 @@ from benchsift.warehouse.answers.selection import Record
 
 RATIO_COLUMNS = (
     "compared", "baseline", "candidate", "metric", "scope", "ratio", "low", "high", "pairs", "people", "bound", "cited",
-    "doubtful", "basis",
+    "doubtful", "mixed", "basis",
 )  # fmt: skip
 PAIR_COLUMNS = (
     "compared", "baseline", "candidate", "metric", "ratio", "baseline_median", "candidate_median", "unit",
@@ -24,20 +25,24 @@ PAIR_COLUMNS = (
     "scope", "concurrency", "speculative", "prompt_cache", "depth_from", "offloaded", "variant", "also_differs",
     "bound", "baseline_bound", "candidate_bound", "baseline_cited", "candidate_cited", "doubtful",
 )  # fmt: skip
-# Rigs with fewer pairs than this are compared by the fit as well.
+# Sides with fewer pairs than this are compared by the fit as well.
 ENOUGH_PAIRS = 3
 USAGE = "Name two or more cards, engines, quants or backends (3090 4090), or a setting (ubatch)."
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """`unpaired` has, for each side that is in no pair, how many reports it has."""
+    """`unpaired` has, for each side that is in no pair, how many reports it has.
+
+    Where there is no pair, `doubtful_pairs` counts those that doubtful rows would give.
+    """
 
     compared: str
     ratios: list[Record]
     pairs: list[Record]
     behind: dict[str, Record] | None
     left_out: dict[str, int]
+    doubtful_pairs: int
     unpaired: dict[str, int] = field(default_factory=dict)
 
 
@@ -56,7 +61,10 @@ def find_comparison(
     """`kind` is hardware, quant or engine, where the asker has said what the texts are."""
     if not kind and texts and (setting := SettingReader(names.gazetteers).read(texts)):
         figures = Figures(connection, filters.selection(names), detailed=True, doubtful=doubtful)
-        return _of_setting(figures, setting, reports)
+        ratios, pairs = figures.compare_settings(*setting)
+        behind = figures.behind(pairs) if reports else None
+        more = 0 if pairs else len(figures.with_doubtful().compare_settings(*setting)[1])
+        return Comparison(setting.name, ratios, pairs, behind, {}, more)
     if len(texts) < 2:
         raise QuestionError(USAGE)
     kind = kind or kind_of(names, texts)
@@ -66,24 +74,26 @@ def find_comparison(
         texts, filters = [*texts, also], replace(filters, **dict.fromkeys([kind]))
     sides = read_sides(names, kind, texts)
     figures = Figures(connection, filters.selection(names) | rows_of(kind, sides), detailed=True, doubtful=doubtful)
-    ratios, pairs = figures.compare(kind, sides, by_bits=by_bits and kind != "quant", by_engine=not any_engine)
+    likeness = {"by_bits": by_bits and kind != "quant", "by_engine": not any_engine}
+    ratios, pairs = figures.compare(kind, sides, **likeness)
     met = {ratio[role] for ratio in ratios for role in ("baseline", "candidate")}
     counts = figures.reports_by_side(kind)
     unpaired = {side.label: counts.get(side.label, 0) for side in sides if side.label not in met}
-    if kind == "hardware":
-        ratios += _estimated(connection, names, [side.label for side in sides], filters, ratios)
-    return Comparison(kind, ratios, pairs, figures.behind(pairs) if reports else None, figures.left_out(), unpaired)
-
-
-def _of_setting(figures: Figures, setting: Setting, reports: bool) -> Comparison:
-    ratios, pairs = figures.compare_settings(setting.name, setting.values)
-    return Comparison(setting.name, ratios, pairs, figures.behind(pairs) if reports else None, figures.left_out())
+    ratios += _estimated(connection, names, kind, [side.label for side in sides], filters, ratios)
+    behind, left_out = figures.behind(pairs) if reports else None, figures.left_out()
+    more = 0 if pairs else len(figures.with_doubtful().compare(kind, sides, **likeness)[1])
+    return Comparison(kind, ratios, pairs, behind, left_out, more, unpaired)
 
 
 def _estimated(
-    connection: DuckDBPyConnection, names: NameReader, rigs: Sequence[str], filters: Filters, ratios: Sequence[Record]
+    connection: DuckDBPyConnection,
+    names: NameReader,
+    kind: str,
+    sides: Sequence[str],
+    filters: Filters,
+    ratios: Sequence[Record],
 ) -> list[Record]:
-    """The fit knows nothing of dates, hosts or drafts, so a question about those gets no estimate."""
+    """The fit knows nothing of dates, hosts or drafts, so a question about those, or about rigs by size, gets none."""
     from benchsift.estimates.estimator import Estimator
     from benchsift.estimates.ratios import estimated_ratio
     from benchsift.estimates.setups import read_setup
@@ -95,15 +105,16 @@ def _estimated(
     }
     wanted = [
         (*pair, metric)
-        for pair in combinations(rigs, 2)
+        for pair in combinations(sides, 2)
         for metric in ("decode", "prefill")
         if filters.metric in (None, metric) and paired.get((*pair, metric), 0) < ENOUGH_PAIRS
     ]
     is_beyond = filters.since or filters.until or filters.host or filters.speculative or filters.depth == "deep"
-    if not wanted or is_beyond or filters.placement not in (None, "gpu"):
+    is_vague = filters.cards or filters.memory or memory_size(filters.hardware)
+    if not wanted or is_beyond or is_vague or filters.placement not in (None, "gpu"):
         return []
     depths = filters.depths()
-    given = {name: getattr(filters, name) for name in ("model", "quant", "engine", "concurrency", "ram")}
+    given = {name: getattr(filters, name) for name in ("model", "hardware", "quant", "engine", "concurrency", "ram")}
     setup = read_setup(given | {"depth": depths and depths[0]})
     estimator = Estimator(names.gazetteers, fitting_records(connection))
-    return [ratio for each in wanted if (ratio := estimated_ratio(estimator, setup, *each))]
+    return [ratio for each in wanted if (ratio := estimated_ratio(estimator, setup, kind, *each))]

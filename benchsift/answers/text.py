@@ -107,7 +107,7 @@ def comparison_lines(
         yield from [""] if index else []
         yield from wrapped(_verdict(ratio), "", "  ")
         if ratio["basis"] == "estimated":
-            yield from wrapped(f"from the fit behind `estimate`, over {wording.listed(ratio['models'])}", "  ", "  ")
+            yield from wrapped(f"from the fit behind `estimate`, {ratio['over']}", "  ", "  ")
             continue
         own = pairs_of[key(ratio)]
         shown = own if whole or figures else _evenly(own)
@@ -143,7 +143,8 @@ def _verdict(ratio: Record) -> str:
             *(["with doubtful rows"] if ratio["doubtful"] else []),
         ]
     claim = f"{ratio['candidate']} has {hedge}{ratio['ratio']:.2f}x the {measure} of {ratio['baseline']}"
-    return f"{label}: {claim} ({', '.join(support)})"
+    dissent = ". People disagree on which is faster" * ratio["mixed"]
+    return f"{label}: {claim} ({', '.join(support)}){dissent}"
 
 
 def _times(pair: Record) -> str:

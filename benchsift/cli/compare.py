@@ -83,7 +83,10 @@ def compare(
         "--any-engine": found.compared != "engine" and not any_engine,
     }
     if not found.pairs and found.compared not in COMPARABLE:
-        say(f"No report has two runs that differ only in {found.compared}, with such values.")
+        say(f"No report has two trusted runs that differ only in {found.compared}, with such values.")
     elif not found.pairs and sum(map(bool, found.unpaired.values())) > 1 and any(looser.values()):
         say(f"More setups count as alike with {' and '.join(option for option, helps in looser.items() if helps)}.")
-    asking.say_left_out(found.left_out, model=model)
+    if found.doubtful_pairs:
+        say(f"--doubtful gives {counted(found.doubtful_pairs, 'pair')}, from rows that are less sure.")
+    # Few of the reports that doubtful rows add would pair.
+    asking.say_left_out(found.left_out | {"likely": 0}, model=model)

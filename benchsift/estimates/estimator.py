@@ -22,6 +22,8 @@ from benchsift.warehouse.connection import reading
 
 # The shipped fit is near already.
 ROUNDS = 3
+MANY_DRAFT = 3
+DRAFTING = "People also run it with MTP or a draft, which this leaves out: see `benchsift compare speculation`."
 
 
 class Estimator:
@@ -105,6 +107,7 @@ class Estimator:
             reporters=near.reporters,
             doubtful_reporters=near.doubtful_reporters,
             nearest=near.reports,
+            notes=read.notes + [DRAFTING] * (self._neighbours.drafted[case.model.base or ""] >= MANY_DRAFT),
         )
 
 

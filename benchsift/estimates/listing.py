@@ -5,7 +5,7 @@ from benchsift.estimates.setups import Estimate, Setup
 from benchsift.warehouse.errors import BenchsiftError
 
 FEWEST_REPORTERS = 1.5
-CARD_COUNTS = (1, 2, 4, 8)
+CARD_COUNTS = (1, 2, 3, 4, 6, 8)
 # A list must not count on a host with all the RAM that the largest model takes.
 USUAL_RAM_GB = 64
 # More memory than this is more often unified than one card's.
@@ -23,7 +23,7 @@ def models_for(estimator: Estimator, setup: Setup) -> list[Estimate]:
 
 
 def rigs_for(estimator: Estimator, setup: Setup) -> list[Estimate]:
-    """Of each device, the fewest that hold the model, the fewest and fastest first; then single cards that offload."""
+    """Of each device, the fewest that hold the model, the most reported device first; then single cards that offload."""
     fixed = {"ram_gb": setup.ram_gb or USUAL_RAM_GB}
     setups = [
         setup.model_copy(
@@ -33,12 +33,12 @@ def rigs_for(estimator: Estimator, setup: Setup) -> list[Estimate]:
         if entry.memory_gb and estimator.fits["decode"].reporters("device", entry.name) >= FEWEST_REPORTERS
         for count in (CARD_COUNTS if entry.kind == "gpu" else (1,))
     ]
-    best: dict[tuple[str, bool], tuple[tuple[bool, int, float], Estimate]] = {}
+    best: dict[tuple[bool, float, str], Estimate] = {}
     for each in _runnable(estimator.estimate_all(setups)):
         rig, offloaded = estimator.reader.rig(each.hardware or ""), each.fit == "offloaded"
         if rig.cards == 1 or not offloaded:
-            best.setdefault((rig.main, offloaded), ((offloaded, rig.cards, -(each.decode or 0)), each))
-    return [each for _, each in sorted(best.values(), key=lambda ranked: ranked[0])]
+            best.setdefault((offloaded, -estimator.fits["decode"].reporters("device", rig.main), rig.main), each)
+    return [best[rank] for rank in sorted(best)]
 
 
 def reported_models(estimator: Estimator) -> list[str]:

@@ -50,8 +50,14 @@ def room_for(need: Need, rig: RigSpec, ram: float | None) -> Room:
     sizes = (ram * rig.cards,) if ram and len(rig.sizes) != 1 else rig.sizes
     if not sizes:
         return Room("unknown", None)
-    rooms = [Room(_verdict(need.on(rig.cards), size, rig.kind), size) for size in sizes]
+    rooms = [Room(_shared_verdict(need, size, rig), size) for size in sizes]
     return next((room for room in rooms if room.verdict == "fits"), rooms[-1])
+
+
+def _shared_verdict(need: Need, memory: float, rig: RigSpec) -> Verdict:
+    """The system lives in the same memory, and keeps less of a small one."""
+    kept = min(assumptions().system_gb * rig.cards, memory / 8)
+    return "no" if need.on(rig.cards) > memory - kept else _verdict(need.on(rig.cards), memory, rig.kind)
 
 
 def _verdict(needed: float, memory: float, kind: str) -> Verdict:

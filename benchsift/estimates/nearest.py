@@ -1,5 +1,6 @@
 """The reports that lie nearest to a setup."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -30,12 +31,18 @@ class Near(NamedTuple):
 
 
 class Neighbours:
+    """`drafted` counts, by listed model, the people who report it with speculation."""
+
     def __init__(self, reports: Sequence[Report], decode: Fit) -> None:
         self._reports = [
             report
             for report in reports
             if report.metric == "decode" and report.record["confidence"] >= LEAST_CONFIDENCE and _is_plain(report)
         ]
+        self._prefills = {each.record["run_id"]: each.speed for each in reports if each.metric == "prefill"}
+        self.drafted = Counter(
+            name for name, _ in {(r.case.model.base, r.reporter) for r in reports if r.case.speculative}
+        )
         cases = [report.case for report in self._reports]
         self._sizes = np.array([_sizes(case) for case in cases]).reshape(-1, len(SIZE_WEIGHTS))
         self._names = np.array([_names(case) for case in cases]).reshape(-1, len(NAME_WEIGHTS))
@@ -46,9 +53,9 @@ class Neighbours:
     def of(self, case: Case) -> Near:
         gaps, differs = np.abs(self._sizes - _sizes(case)), self._names != np.array(_names(case))
         distances = gaps @ SIZE_WEIGHTS + differs @ NAME_WEIGHTS + self._oddness + DOUBT_DISTANCE * ~self._is_trusted
-        is_same = ~differs[:, :3].any(axis=1) & (gaps < SAME_WITHIN).all(axis=1) & (self._oddness < 1)
+        is_same = ~differs[:, SAME_NAMES].any(axis=1) & (gaps < SAME_WITHIN).all(axis=1) & (self._oddness < 1)
         shown: dict[str, Report] = {}
-        for index in np.argsort(distances, kind="stable"):
+        for index in np.lexsort((distances, ~is_same)):
             if distances[index] > FURTHEST or len(shown) == SHOWN:
                 break
             shown.setdefault(self._reports[index].reporter, self._reports[index])
@@ -56,12 +63,14 @@ class Neighbours:
             {self._reports[index].reporter for index in np.flatnonzero(chosen)}
             for chosen in (is_same & self._is_trusted, is_same)
         )
-        return Near([_near(report) for report in shown.values()], len(trusted), len(every - trusted))
+        listed = [_near(report, self._prefills.get(report.record["run_id"])) for report in shown.values()]
+        return Near(listed, len(trusted), len(every - trusted))
 
 
 # What a difference in each of `_sizes` and `_names` adds to the distance.
 SIZE_WEIGHTS = np.array([1, 0.5, 1, 1, 1.5, 0.7, 1, 1])
 SAME_WITHIN = np.array([0.01, 0.01, 0.01, 0.01, 0.15, 0.6, 0.2, 0.3])
+SAME_NAMES = [0, 1, 2, 5]
 NAME_WEIGHTS = np.array([0.4, 0.5, 1.5, 0.15, 0.1, 0.3])
 
 
@@ -80,14 +89,15 @@ def _sizes(case: Case) -> list[float]:
 
 def _names(case: Case) -> list[int]:
     names = (case.model.base or case.model.name, case.rig.main, case.regime, case.is_serving, case.engine)
-    return [hash(name) for name in (*names, case.quant is None)]
+    return [hash(name) for name in (*names, not (case.quant or case.model.native))]
 
 
-def _near(report: Report) -> NearReport:
+def _near(report: Report, prefill: float | None) -> NearReport:
     record, case = report.record, report.case
     return NearReport(
         id=record["id"],
         decode=report.speed,
+        prefill=prefill,
         bound=record["bound"],
         cited=record["basis"] == "cited",
         trusted=record["trusted"],

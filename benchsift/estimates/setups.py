@@ -68,10 +68,11 @@ def read_setup(given: str | bytes | dict[str, Any]) -> Setup:
 
 @dataclass(frozen=True)
 class NearReport:
-    """A decode speed that someone reported, for each request. `id` is its row's."""
+    """A decode speed that someone reported, for each request, with the prefill of its run. `id` is its row's."""
 
     id: str
     decode: float
+    prefill: float | None
     bound: str | None
     cited: bool
     trusted: bool

@@ -30,7 +30,8 @@ def estimate_lines(estimate: Estimate) -> Iterator[str]:
     yield from wrapped(_memory(e), f"  {'memory':12}", " " * 14)
     count = e.reporters + e.doubtful_reporters
     people = f"{count:,} {'person' if count == 1 else 'people'}"
-    people += f" ({e.doubtful_reporters:,} doubtful)" if e.doubtful_reporters else ""
+    if e.doubtful_reporters:
+        people += f" ({e.doubtful_reporters:,} of them doubtful)" if e.reporters else " (not trusted)"
     grounds = RESTS_ON.get(e.rests_on or "", f"It rests on reports of this very setup from {people}, and on like ones.")
     for sentence in (e.reason or grounds, *e.notes):
         yield from wrapped(sentence, "", "")
@@ -83,6 +84,7 @@ def _report_lines(report: NearReport) -> Iterator[str]:
     details = (
         f"{report.model} {report.quant or '(quant unstated)'} on {report.hardware}",
         report.engine,
+        report.prefill and f"prefill {wording.number(report.prefill)}",
         report.offloaded and "offloaded",
         (report.depth or 0) >= min(wording.DEPTH_BANDS) and f"depth {report.depth:,}",
         report.concurrency > 1 and f"each of {report.concurrency:,} requests",

@@ -1,7 +1,7 @@
 """The figures that one question is about: pooled, paired and listed."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from duckdb import DuckDBPyConnection
 
@@ -45,6 +45,11 @@ class Figures:
             self._condition.parameters,
         )
         connection.execute(f"CREATE OR REPLACE TEMP VIEW chosen AS FROM offered WHERE trusted OR {doubtful}")
+
+    def with_doubtful(self) -> Self:
+        """From here on, as if it had been made with `doubtful`."""
+        self._connection.execute("CREATE OR REPLACE TEMP VIEW chosen AS FROM offered")
+        return self
 
     def groups(self, *, by_bits: bool = False, largest_first: bool = False) -> list[Record]:
         """As in `speed_groups`; within a metric, the model and rig with the most reporters come first."""

@@ -165,7 +165,7 @@ COMMENT ON COLUMN left_out_speeds.hardware IS 'The rig as text';
 CREATE VIEW fitting_speeds AS
 WITH setups AS (FROM with_setups('measurements'))
 SELECT
-    id, post_id, reporter_of(author, report_id) AS reporter, created, link, remarks,
+    id, post_id, run_id, reporter_of(author, report_id) AS reporter, created, link, remarks,
     model, hardware, devices, quant, engine, placement, bound, basis,
     host_cpu, host_ram_gb, kv_k, metric, scope, concurrency, speculative, depth,
     (value + coalesce(value_max, value)) / 2 AS speed,

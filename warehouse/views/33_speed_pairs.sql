@@ -14,6 +14,8 @@ scoped AS (
     SELECT
         figure.* REPLACE (false AS engines_differ), compared AS differing,
         CASE
+            -- A wait says nothing without the prompt's length, which varies within a band.
+            WHEN metric = 'ttft' THEN report_id
             -- With no quant, or a name as vague as "70B" or "CPU", runs are known to be alike only within one report.
             WHEN quant IS NULL
                 OR (known.name IS NULL AND NOT regexp_matches(model, '^\pL.*\d[BMT]\b'))
@@ -68,6 +70,7 @@ SELECT
     compared, baseline, candidate, metric, scope,
     exp(median(log_ratio)) AS ratio, min(low) AS low, max(high) AS high, sum(pairs)::BIGINT AS pairs,
     len(list_distinct(flatten(list(reporter_names)))) AS people,
+    least(count(*) FILTER (log_ratio > ln(1.05)), count(*) FILTER (log_ratio < -ln(1.05))) >= count(*) / 4 AS mixed,
     CASE WHEN min(least_bound) = max(greatest_bound) THEN min(least_bound) WHEN count(least_bound) > 0 THEN 'unknown' END
         AS bound,
     bool_or(cited) AS cited, bool_or(doubtful) AS doubtful, 'reported' AS basis
@@ -111,6 +114,7 @@ COMMENT ON COLUMN speed_ratios.low IS 'The lowest ratio of a pair';
 COMMENT ON COLUMN speed_ratios.high IS 'The highest ratio of a pair';
 COMMENT ON COLUMN speed_ratios.pairs IS 'How many pairs of like setups the ratio rests on';
 COMMENT ON COLUMN speed_ratios.people IS 'How many reporters are behind those pairs';
+COMMENT ON COLUMN speed_ratios.mixed IS 'True if each side is over 5% ahead for a quarter of the people or more';
 COMMENT ON COLUMN speed_ratios.basis IS 'reported; only `compare` adds rows that are estimated';
 COMMENT ON COLUMN speed_ratios.cited IS 'True if a side of some pair is only cited from another';
 COMMENT ON COLUMN speed_ratios.bound IS 'at_least, at_most or unknown if every pair rests on a bound or a peak; else null';

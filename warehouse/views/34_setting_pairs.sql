@@ -29,6 +29,8 @@ WITH runs AS (
     -- The "before" of a fix is one side of an A/B.
     WHERE duplicate IS NULL AND coalesce(caveat, 'superseded') = 'superseded'
     GROUP BY ALL
+    -- Figures this far apart differ in something that was not read, such as the depth, and are no one side.
+    HAVING coalesce(max(speed) FILTER (typical) <= 1.5 * min(speed) FILTER (typical), true)
 ),
 changes AS (
     SELECT

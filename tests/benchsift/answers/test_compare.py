@@ -95,3 +95,20 @@ def test_sides_that_cannot_be_compared_are_refused(store, make_row, cli):
     for arguments, (status, message) in refusals.items():
         result = cli("compare", *arguments)
         assert (result.exit_code, message in result.stderr) == (status, True), result.stderr
+
+
+def test_first_token_times_pair_only_within_a_report(store, make_row, ratios):
+    store([make_row(0.3, metric="ttft"), make_row(9, metric="ttft", **FASTER)])
+    assert ratios("3090", "4090") == []
+
+
+def test_quants_and_reported_engines_with_no_pairs_are_estimated(store, cli):
+    store()
+
+    def estimated(*sides):
+        rows = json.loads(cli("compare", *sides, "--metric", "decode", "-f", "json").stdout)
+        return [row["ratio"] for row in rows if row["basis"] == "estimated"]
+
+    [wider] = estimated("q4_k_m", "q8_0")
+    assert 0.5 < wider < 0.9
+    assert (len(estimated("llama.cpp", "vllm")), estimated("llama.cpp", "mlx")) == (1, [])

@@ -98,4 +98,23 @@ def test_settings_that_cannot_be_compared_are_refused(store, cli):
     for arguments, message in refusals.items():
         result = cli("compare", *arguments.split())
         assert (result.exit_code, message in result.stderr) == (1, True), result.stderr
-    assert "No report has two runs that differ only in ubatch" in cli("compare", "ubatch").stderr
+    assert "No report has two trusted runs that differ only in ubatch" in cli("compare", "ubatch").stderr
+
+
+def test_figures_that_differ_for_an_unread_reason_make_no_side(store, run, ratios):
+    drafted = {"flags": {"speculative": True}}
+    store([run("a", 30), run("a", 49, **drafted), run("a", 17, **drafted)])
+    assert ratios("speculation") == []
+
+
+def test_it_says_when_people_disagree(store, run, cli):
+    speeds = {"a": (30, 20), "b": (30, 29), "c": (20, 30)}
+    store([run(who, pair[on], flags={"flash_attention": bool(on)}) for who, pair in speeds.items() for on in (0, 1)])
+    assert "3 people). People disagree" in " ".join(cli("compare", "flash_attention").stdout.split())
+
+
+def test_with_only_doubtful_pairs_it_says_how_to_see_them(store, run, cli, ratios):
+    store([run("a", speed, kv_k=kv, kv_v=kv, confidence=0.7) for kv, speed in {"f16": 40, "q8_0": 38}.items()])
+    result = cli("compare", "kv")
+    assert (result.stdout, "--doubtful gives 1 pair" in result.stderr) == ("", True)
+    assert ratios("kv", "--doubtful") == [("kv=f16", "kv=q8_0", "decode", 0.95, 1)]

@@ -72,7 +72,7 @@ def _behind(answer: Record, figures: Mapping[str, Record]) -> Iterator[str]:
             f"{'cited ' if figure['basis'] == 'cited' else ''}by {figure['author'] or 'no named author'}",
             figure["created"] and f"{figure['created']:%Y-%m-%d}",
             f"row {figure['id']}",
-            not figure["trusted"] and "doubtful",
+            None if figure["trusted"] else "doubtful",
         ]
         yield from wrapped(", ".join([wording.as_reported(figure), *filter(None, source)]), "    - ")
         yield from wrapped(f'"{figure["quote"]}"')

@@ -23,7 +23,7 @@ def models_for(estimator: Estimator, setup: Setup) -> list[Estimate]:
 
 
 def rigs_for(estimator: Estimator, setup: Setup) -> list[Estimate]:
-    """Of each device, the fewest that hold the model, the most reported device first; then single cards that offload."""
+    """The most reported device first: the fewest of each that hold the model, then single cards that offload."""
     fixed = {"ram_gb": setup.ram_gb or USUAL_RAM_GB}
     setups = [
         setup.model_copy(

@@ -60,9 +60,9 @@ def _case(estimator: Estimator, setup: Setup) -> Case | None:
 
 
 def _is_reported(estimator: Estimator, metric: str, case: Case) -> bool:
-    """On this vendor's devices: MLX has many reports, and none on a GeForce."""
+    """On this vendor's devices: MLX has many reports, and none on a GeForce. Too few compare engines under load."""
     reporters = estimator.fits[metric].reporters("engine_vendor", case.traits()["engine_vendor"])
-    return bool(case.engine) and reporters >= FEWEST_REPORTERS_OF_AN_ENGINE
+    return bool(case.engine) and case.concurrency == 1 and reporters >= FEWEST_REPORTERS_OF_AN_ENGINE
 
 
 def _over(pairs: Sequence[tuple[Case, Case]], kind: str) -> str:

@@ -45,8 +45,8 @@ class Setup(BaseModel):
     kv: str | None = None
     depth: Annotated[int, BeforeValidator(_tokens), Field(ge=0, le=MOST_TOKENS)] | None = None
     concurrency: Annotated[int, Field(ge=1, le=MOST_REQUESTS)] | None = None
-    ram_gb: Gigabytes | None = Field(None, validation_alias=AliasChoices("ram_gb", "ram", "host_ram_gb"))
-    memory_gb: Gigabytes | None = Field(None, validation_alias=AliasChoices("memory_gb", "memory"))
+    ram_gb: Gigabytes | None = Field(default=None, validation_alias=AliasChoices("ram_gb", "ram", "host_ram_gb"))
+    memory_gb: Gigabytes | None = Field(default=None, validation_alias=AliasChoices("memory_gb", "memory"))
 
     @model_validator(mode="before")
     @classmethod

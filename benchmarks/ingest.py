@@ -36,6 +36,8 @@ def main() -> None:
             starts["import spacy, pint, duckdb"].append(measure(sys.executable, "-c", "import spacy, pint, duckdb"))
             starts["benchsift --help"].append(measure(*BENCHSIFT, "--help"))
             starts["benchsift query"].append(measure(*BENCHSIFT, "query", "FROM trusted_speeds LIMIT 5", "--db", db))
+            question = ("--model", "qwen3 14b", "--hardware", "4070", "--db", db)
+            starts["benchsift estimate"].append(measure(*BENCHSIFT, "estimate", *question))
             starts["benchsift review"].append(measure(*BENCHSIFT, "review", "--db", db))
             [size] = benchsift.query(
                 "SELECT count(*) AS posts, (SELECT count(*) FROM extracted) AS rows FROM posts", db

@@ -10,6 +10,7 @@ import typer
 from benchsift.answers.counts import memory_size
 from benchsift.cli import asking, options
 from benchsift.cli.output import Format, counted, print_rows, say
+from benchsift.run.collector import rare_collections
 from benchsift.warehouse.errors import BenchsiftError
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ LONGEST_LINE = 100_000
 BRIEF_COLUMNS = ("model", "hardware", "quant", "fit", "decode", "low", "high", "basis", "rests_on", "reason")
 
 
+@rare_collections()
 def estimate(
     source: Annotated[
         str | None, typer.Argument(metavar="[-]", help="Read setups from stdin, as JSON Lines. Options fill in.")

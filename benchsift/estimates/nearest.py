@@ -34,24 +34,22 @@ class Neighbours:
     """`drafted` counts, by listed model, the people who report it with speculation."""
 
     def __init__(self, reports: Sequence[Report], decode: Fit) -> None:
-        self._reports = [
-            report
-            for report in reports
-            if report.metric == "decode" and report.record["confidence"] >= LEAST_CONFIDENCE and _is_plain(report)
-        ]
+        fitted = zip((report for report in reports if report.metric == "decode"), decode.misses, strict=True)
+        listable = [(report, miss) for report, miss in fitted if _is_listable(report)]
+        self._reports = [report for report, _ in listable]
         self._prefills = {each.record["run_id"]: each.speed for each in reports if each.metric == "prefill"}
         self.drafted = Counter(
             name for name, _ in {(r.case.model.base, r.reporter) for r in reports if r.case.speculative}
         )
         cases = [report.case for report in self._reports]
-        self._sizes = np.array([_sizes(case) for case in cases]).reshape(-1, len(SIZE_WEIGHTS))
+        self._sizes = np.log([_sizes(case) for case in cases]).reshape(-1, len(SIZE_WEIGHTS))
         self._names = np.array([_names(case) for case in cases]).reshape(-1, len(NAME_WEIGHTS))
-        misses = np.abs(np.log([report.speed for report in self._reports] / decode.predict(cases).speed))
+        misses = np.abs([miss for _, miss in listable])
         self._is_trusted = np.array([report.record["trusted"] for report in self._reports], dtype=bool)
         self._oddness = 2 * np.maximum(misses - np.log(ODD_FACTOR), 0)
 
     def of(self, case: Case) -> Near:
-        gaps, differs = np.abs(self._sizes - _sizes(case)), self._names != np.array(_names(case))
+        gaps, differs = np.abs(self._sizes - np.log(_sizes(case))), self._names != np.array(_names(case))
         distances = gaps @ SIZE_WEIGHTS + differs @ NAME_WEIGHTS + self._oddness + DOUBT_DISTANCE * ~self._is_trusted
         is_same = ~differs[:, SAME_NAMES].any(axis=1) & (gaps < SAME_WITHIN).all(axis=1) & (self._oddness < 1)
         shown: dict[str, Report] = {}
@@ -74,17 +72,17 @@ SAME_NAMES = [0, 1, 2, 5]
 NAME_WEIGHTS = np.array([0.4, 0.5, 1.5, 0.15, 0.1, 0.3])
 
 
-def _is_plain(report: Report) -> bool:
-    """Words of a draft, a fault or a fix beside the number leave it open whether it is."""
-    return not (report.case.speculative or report.facts()["remark"])
+def _is_listable(report: Report) -> bool:
+    """Words of a draft, a fault or a fix beside the number leave it open whether the run is a plain one."""
+    is_plain = not (report.case.speculative or report.facts()["remark"])
+    return is_plain and report.record["confidence"] >= LEAST_CONFIDENCE
 
 
-def _sizes(case: Case) -> list[float]:
-    sizes = (
+def _sizes(case: Case) -> tuple[float, ...]:
+    return (
         case.model.active, case.model.total, case.rig.bandwidth or 80, case.rig.cards, case.bits_per_weight,
         case.depth + SHALLOW, case.concurrency, 1 + case.host_share,
     )  # fmt: skip
-    return list(np.log(sizes))
 
 
 def _names(case: Case) -> list[int]:

@@ -40,8 +40,11 @@ class Predictions(NamedTuple):
 
 @dataclass(frozen=True)
 class Fit:
+    """`misses` has, for each report of the metric that it was fitted on, the logarithm of its speed over the fit's."""
+
     metric: str
     coefficients: Coefficients
+    misses: Sequence[float] = ()
 
     def predict(self, cases: Sequence[Case]) -> Predictions:
         x, own = columns_of(cases), self.coefficients
@@ -167,7 +170,8 @@ def fit(metric: str, reports: Sequence[Report], start: Coefficients | None = Non
             trait: effect for trait, effect in zip(of_kind.traits, found, strict=True) if trait
         }
     moved = dict(zip(names, parameters.tolist(), strict=True))
-    return Fit(metric, start.model_copy(update={"parameters": moved, "effects": fitted}))
+    misses = residuals + effects[REPORTER].sizes[effects[REPORTER].index]
+    return Fit(metric, start.model_copy(update={"parameters": moved, "effects": fitted}), misses.tolist())
 
 
 def _between_reporters(metric: str) -> float:

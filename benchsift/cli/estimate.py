@@ -80,7 +80,7 @@ def estimate(
 
 
 def _print(answers: "list[Estimate]", setup: "Setup", output_format: Format, whole: bool) -> None:
-    from benchsift.estimates.listing import USUAL_RAM_GB
+    from benchsift.estimates.listing import USUAL_RAM_NOTE
     from benchsift.estimates.text import estimate_lines, list_lines
 
     is_list = not (setup.model and (setup.hardware or setup.memory_gb))
@@ -95,8 +95,8 @@ def _print(answers: "list[Estimate]", setup: "Setup", output_format: Format, who
         say("Nothing that people report on runs so.")
     elif setup.memory_gb and not setup.hardware:
         say(f"Memory has no speed of its own: these are for {answers[0].hardware}. Name yours with --hardware.")
-    if is_list and not setup.ram_gb and any(each.fit in ("offloaded", "unknown") for each in answers):
-        say(f"The host is taken to have {USUAL_RAM_GB} GB of RAM. Give yours with --ram.")
+    if any(USUAL_RAM_NOTE in each.notes for each in answers):
+        say(f"{USUAL_RAM_NOTE} Give yours with --ram.")
 
 
 def _answer_stdin(estimator: "Estimator", defaults: "Setup", output_format: Format) -> None:

@@ -24,6 +24,7 @@ class Assumptions(BaseModel):
     buffers_gb: float
     system_gb: float
     largest_desktop_gb: float
+    largest_server_gb: float
     host_bandwidth_gb_s: float
     serving_engines: frozenset[str]
     serving_quants: frozenset[str]

@@ -1,5 +1,7 @@
 """What a rig runs, and what runs a model. Only names that people report on are listed."""
 
+from dataclasses import replace
+
 from benchsift.estimates.estimator import Estimator
 from benchsift.estimates.setups import Estimate, Setup
 from benchsift.warehouse.errors import BenchsiftError
@@ -8,6 +10,7 @@ FEWEST_REPORTERS = 1.5
 CARD_COUNTS = (1, 2, 3, 4, 6, 8)
 # A list must not count on a host with all the RAM that the largest model takes.
 USUAL_RAM_GB = 64
+USUAL_RAM_NOTE = f"The host is taken to have {USUAL_RAM_GB} GB of RAM."
 # More memory than this is more often unified than one card's.
 LARGEST_USUAL_CARD_GB = 48
 
@@ -76,7 +79,13 @@ def answers_to(estimator: Estimator, setup: Setup, at_least: float | None = None
     if setup.model and setup.hardware:
         return [answer]
     found = rigs_for(estimator, setup) if setup.model else models_for(estimator, setup)
-    return [each for each in found if (each.decode or 0) >= (at_least or 0)]
+    found = [each for each in found if (each.decode or 0) >= (at_least or 0)]
+    return found if setup.ram_gb else [_with_ram_note(estimator, each) for each in found]
+
+
+def _with_ram_note(estimator: Estimator, answer: Estimate) -> Estimate:
+    rests_on_ram = answer.fit == "offloaded" or not estimator.reader.rig(answer.hardware or "").sizes
+    return replace(answer, notes=[*answer.notes, USUAL_RAM_NOTE]) if rests_on_ram else answer
 
 
 def _runnable(estimates: list[Estimate]) -> list[Estimate]:

@@ -36,11 +36,12 @@ def need_of(model: ModelSpec, bits_per_weight: float, kv_share: float, tokens: f
 
 
 def room_in(need: Need, memory: float, ram: float | None, cards: int = 1) -> Room:
-    """On cards, which leave the rest to the host. With no `ram` given, the host is taken to have enough."""
+    """On cards, which leave the rest to the host. With no `ram` given, the host is taken to be a large server."""
     if (verdict := _verdict(need.on(cards), memory, "gpu")) != "no":
         return Room(verdict, memory)
     over = need.on(cards) - memory
-    return Room("no" if ram and over > ram - assumptions().system_gb else "offloaded", memory, over)
+    free = (ram or assumptions().largest_server_gb) - assumptions().system_gb
+    return Room("no" if over > free else "offloaded", memory, over)
 
 
 def room_for(need: Need, rig: RigSpec, ram: float | None) -> Room:

@@ -21,6 +21,9 @@ CREATE OR REPLACE MACRO leads_to_a_before(words) AS regexp_matches(words, '~~[^\
     AND NOT regexp_matches(words, '\bto\W*$');
 COMMENT ON MACRO leads_to_a_before IS 'Whether the words before a number tell of how things were';
 
+CREATE OR REPLACE MACRO follows_a_before(words) AS regexp_matches(words, '^[^\d.,\n]{0,14}((->|→)\W*\d|\bbefore\b)');
+COMMENT ON MACRO follows_a_before IS 'The same for the words after it';
+
 CREATE OR REPLACE MACRO leads_to_an_after(words) AS regexp_matches(words, any_words([
     'fixed', 'solved', 'managed to', '(got|brought|bumped|pushed) (it|this|that|me) (up )?to', 'now (i )?(get|getting)',
     '(after|by) (updating|upgrading|tuning|rebuilding|fixing)', '(went|jumped|shot) up to'
@@ -34,7 +37,7 @@ COMMENT ON MACRO names_another_measure IS 'Whether a number''s label is that of 
 
 CREATE OR REPLACE MACRO remarks_in(title, before, after) AS list_filter([
     if(tells_of_trouble(concat_ws(' ', title, before, after)), 'trouble', NULL),
-    if(leads_to_a_before(before) OR regexp_matches(after, '^[^\d.,\n]{0,14}((->|→)\W*\d|\bbefore\b)'), 'before', NULL),
+    if(leads_to_a_before(before) OR follows_a_before(after), 'before', NULL),
     if(leads_to_an_after(before), 'after', NULL),
     if(regexp_matches(before || after, any_words(['mtp', 'draft\w*', 'specul\w+', 'dflash'])), 'drafting', NULL),
     if(names_another_measure(before), 'aside', NULL)

@@ -84,7 +84,8 @@ WITH specified AS (
         -- With no quant named, the widths in common use give a run the benefit of the doubt.
         coalesce(bytes, 0.31) AS least_bytes, coalesce(bytes, 1) AS most_bytes,
         coalesce(
-            try_cast(given.flags ->> 'speculative' AS BOOLEAN), try_cast(given.flags ->> 'draft_max' AS DOUBLE) > 0, false
+            try_cast(given.flags ->> 'speculative' AS BOOLEAN), try_cast(given.flags ->> 'draft_max' AS DOUBLE) > 0,
+            false
         ) AS speculative,
         given.run_id IN (FROM runs_under_load()) AS is_under_load,
         given.status IN ('accepted', 'corrected') AS is_reviewed,

@@ -25,7 +25,8 @@ sourced AS (
         (value + coalesce(value_max, value)) / 2 AS speed,
         reporter_of(author, report_id) AS reporter,
         regexp_matches(coalesce(statistic, ''), '^p\d') AND statistic <> 'p50' OR 'aside' IN remarks AS is_aside,
-        coalesce(bound, 'about') = 'about' AND coalesce(statistic, '') NOT IN ('min', 'max') AND NOT is_aside AS typical,
+        coalesce(bound, 'about') = 'about' AND coalesce(statistic, '') NOT IN ('min', 'max') AND NOT is_aside
+            AS typical,
         hash(size, quant, metric, scope, concurrency, speculative, prompt_cache, depth_from) AS run_kind,
         -- A draft that the rules missed is no fix, and a wait is no speed.
         if(unit = 'tok/s' AND 'drafting' NOT IN remarks AND NOT is_aside, speed, NULL) AS rival
@@ -121,12 +122,14 @@ COMMENT ON COLUMN likely_figures.memory_gb IS
     'The memory of a card that comes in several sizes, where reports tell them apart';
 COMMENT ON COLUMN likely_figures.scope IS
     'stream, or aggregate for a sum over requests; null if there were several and it is unsaid';
-COMMENT ON COLUMN likely_figures.concurrency IS 'Requests at once; unstated counts as 1, but for a sum or in a load test';
+COMMENT ON COLUMN likely_figures.concurrency IS
+    'Requests at once; unstated counts as 1, but for a sum or in a load test';
 COMMENT ON COLUMN likely_figures.speculative IS 'Whether tokens were drafted; unstated counts as false';
 COMMENT ON COLUMN likely_figures.prompt_cache IS 'warm or cold; unstated counts as cold';
 COMMENT ON COLUMN likely_figures.depth_from IS
     'Where the band of depths starts: 0, 8000, 32000, 128000 or 200000; unstated counts as 0';
-COMMENT ON COLUMN likely_figures.placement IS 'gpu, hybrid, cpu or cloud; hybrid too where the weights outgrow the cards';
+COMMENT ON COLUMN likely_figures.placement IS
+    'gpu, hybrid, cpu or cloud; hybrid too where the weights outgrow the cards';
 COMMENT ON COLUMN likely_figures.offloaded IS 'What of a mixture of experts is on the host: experts or layers, if told';
 COMMENT ON COLUMN likely_figures.settings IS 'Backend, KV type, flags and the like, as a list of name=value';
 COMMENT ON COLUMN likely_figures.variant IS 'The settings that set it apart from like runs in its report';
@@ -140,4 +143,5 @@ COMMENT ON COLUMN likely_figures.duplicate IS 'repost or echo if another report 
 COMMENT ON COLUMN likely_figures.reporter IS 'The author, or the report if it has none';
 
 CREATE VIEW speed_figures AS FROM likely_figures WHERE trusted;
-COMMENT ON VIEW speed_figures IS 'The trusted, possible speeds that name a model and hardware: what answers are made of';
+COMMENT ON VIEW speed_figures IS
+    'The trusted, possible speeds that name a model and hardware: what answers are made of';

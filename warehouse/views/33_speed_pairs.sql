@@ -71,8 +71,9 @@ SELECT
     exp(median(log_ratio)) AS ratio, min(low) AS low, max(high) AS high, sum(pairs)::BIGINT AS pairs,
     len(list_distinct(flatten(list(reporter_names)))) AS people,
     least(count(*) FILTER (log_ratio > ln(1.05)), count(*) FILTER (log_ratio < -ln(1.05))) >= count(*) / 4 AS mixed,
-    CASE WHEN min(least_bound) = max(greatest_bound) THEN min(least_bound) WHEN count(least_bound) > 0 THEN 'unknown' END
-        AS bound,
+    CASE
+        WHEN min(least_bound) = max(greatest_bound) THEN min(least_bound) WHEN count(least_bound) > 0 THEN 'unknown'
+    END AS bound,
     bool_or(cited) AS cited, bool_or(doubtful) AS doubtful, 'reported' AS basis
 FROM (
     SELECT
@@ -99,7 +100,8 @@ COMMENT ON COLUMN speed_pairs.baseline_median IS 'The baseline''s median, in `un
 COMMENT ON COLUMN speed_pairs.candidate_median IS 'The candidate''s median, in `unit`';
 COMMENT ON COLUMN speed_pairs.ratio IS 'The candidate over the baseline. Above 1 is faster, but for ttft';
 COMMENT ON COLUMN speed_pairs.bound IS 'at_least, at_most or unknown if a side is only a bound or a peak; else null';
-COMMENT ON COLUMN speed_pairs.baseline_bound IS 'at_least or at_most if the baseline''s median is only a bound or a peak';
+COMMENT ON COLUMN speed_pairs.baseline_bound IS
+    'at_least or at_most if the baseline''s median is only a bound or a peak';
 COMMENT ON COLUMN speed_pairs.candidate_bound IS 'The same for the candidate';
 COMMENT ON COLUMN speed_pairs.baseline_cited IS 'True if nobody behind the baseline''s median measured it';
 COMMENT ON COLUMN speed_pairs.candidate_cited IS 'The same for the candidate';
@@ -109,7 +111,8 @@ COMMENT ON COLUMN speed_pairs.candidate_reporters IS 'The reporters behind the c
 
 CREATE VIEW speed_ratios AS FROM pool_pairs('speed_pairs');
 COMMENT ON VIEW speed_ratios IS 'One rig, engine or quant against another, as `compare` prints it';
-COMMENT ON COLUMN speed_ratios.ratio IS 'The median over people of their pairs'' ratios. Above 1 is faster, but for ttft';
+COMMENT ON COLUMN speed_ratios.ratio IS
+    'The median over people of their pairs'' ratios. Above 1 is faster, but for ttft';
 COMMENT ON COLUMN speed_ratios.low IS 'The lowest ratio of a pair';
 COMMENT ON COLUMN speed_ratios.high IS 'The highest ratio of a pair';
 COMMENT ON COLUMN speed_ratios.pairs IS 'How many pairs of like setups the ratio rests on';
@@ -117,4 +120,5 @@ COMMENT ON COLUMN speed_ratios.people IS 'How many reporters are behind those pa
 COMMENT ON COLUMN speed_ratios.mixed IS 'True if each side is over 5% ahead for a quarter of the people or more';
 COMMENT ON COLUMN speed_ratios.basis IS 'reported; only `compare` adds rows that are estimated';
 COMMENT ON COLUMN speed_ratios.cited IS 'True if a side of some pair is only cited from another';
-COMMENT ON COLUMN speed_ratios.bound IS 'at_least, at_most or unknown if every pair rests on a bound or a peak; else null';
+COMMENT ON COLUMN speed_ratios.bound IS
+    'at_least, at_most or unknown if every pair rests on a bound or a peak; else null';

@@ -102,3 +102,8 @@ def test_refitting_learns_a_warehouses_speeds(store, make_row, tmp_path, capsys)
         [benchsift.Setup(model="Qwen3-32B", hardware=card) for card in cards]
     )
     assert [answer.decode for answer in answers] == pytest.approx(list(cards.values()), rel=0.15)
+
+
+def test_a_list_says_how_much_ram_it_counts_on(cli):
+    said = {rig: "64 GB of RAM" in cli("estimate", "--hardware", rig).stderr for rig in ("3090", "ryzen 5 5600", "m4")}
+    assert said == {"3090": True, "ryzen 5 5600": True, "m4": False}

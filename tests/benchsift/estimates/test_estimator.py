@@ -60,6 +60,7 @@ def test_what_makes_a_run_slower(slower, ask):
         ({"model": "llama 3.3 70b", "hardware": "3090 + 16 GB RAM"}, "no"),
         ({"model": "llama 3.3 70b", "engine": "vllm"}, "no"),
         ({"hardware": "m4 16gb"}, "no"),
+        ({"model": "9999B"}, "no"),
         ({"model": "gpt-oss-120b", "hardware": "m1 max 64gb"}, "no"),
         ({"model": "qwen3 14b", "hardware": "4060 ti 8gb"}, "offloaded"),
         ({"hardware": "ryzen 9 7950x"}, "unknown"),

@@ -76,6 +76,8 @@ CASES: dict[str, tuple[Callable[[int], Posts], int]] = {
     "prose: verbs and no speed's unit": (lines("I get only to be able {n} ", SPEED), 2000),
     "prose: a series of counts": (lines("{n}k / ", f"{SPEED} At depths "), 4000),
     "prose: first-token times": (lines("TTFT {n} ms vs "), 2000),
+    "prose: speeds set against each other": (lines("from {n}.5 vs {n}.7 to {n} for decode (", SPEED), 2000),
+    "names: series of cache types": (lines("f16, q8_0 vs q4_0 KV cache or ", SPEED), 2000),
     "names and one speed": (lines("RTX 3090 Qwen3-{n}B Q4_0 ", SPEED), 5000),
     "names in lists": (lines("GLM 4.5/4.6, Qwen3 4/8/14B, a 4B FooLM model, cluster of 4 ", SPEED), 2000),
     "names: one list of versions": (lines("/4.6", f"{SPEED} GLM 4.5"), 8000),

@@ -163,7 +163,8 @@ CREATE OR REPLACE MACRO settings_of(backend, engine_version, kv_k, kv_v, context
     ] || list_transform(
         map_entries(coalesce(flags, '{}')::MAP(VARCHAR, VARCHAR)),
         lambda flag: CASE WHEN flag.key NOT LIKE '-%' AND flag.key NOT IN (
-            'speculative', 'temperature', 'top_p', 'min_p', 'repeat_penalty', 'presence_penalty', 'jinja', 'warmup'
+            'speculative', 'temperature', 'top_p', 'top_k', 'min_p', 'repeat_penalty', 'presence_penalty', 'jinja',
+            'warmup', 'priority'
         ) THEN flag.key || '=' || flag.value END
     ),
     lambda setting: setting IS NOT NULL

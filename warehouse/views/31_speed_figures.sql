@@ -36,9 +36,8 @@ weighed AS (
     SELECT
         *,
         max(rival) OVER (PARTITION BY model, hardware, run_kind, report_id) / speed AS behind_in_report,
-        'trouble' IN remarks AND 'after' NOT IN remarks AND (
-            pace < 0.35 OR max(rival) OVER (PARTITION BY model, hardware, run_kind, reporter) > 2 * speed
-        ) AS is_broken,
+        max(rival) OVER (PARTITION BY model, hardware, run_kind, reporter) / speed AS behind_own_best,
+        'trouble' IN remarks AND 'after' NOT IN remarks AND (pace < 0.35 OR behind_own_best > 2) AS is_broken,
         'before' IN remarks AND behind_in_report > 1.05 AS is_before
     FROM sourced
 ),
@@ -46,9 +45,9 @@ judged AS (
     SELECT * REPLACE (CASE
         WHEN caveat IS NOT NULL THEN nullif(caveat, 'typical')
         WHEN is_broken THEN 'broken'
-        -- Where a report tells of a fault or a fix, its best figure is the outcome.
-        WHEN is_before OR behind_in_report > 1.25 AND bool_or(is_broken OR is_before OR 'after' IN remarks)
-            OVER (PARTITION BY model, hardware, run_kind, report_id) THEN 'superseded'
+        -- Where someone tells of a fault or a fix, their best figure is the outcome.
+        WHEN is_before OR behind_own_best > 1.25 AND bool_or(is_broken OR is_before OR 'after' IN remarks)
+            OVER (PARTITION BY model, hardware, run_kind, reporter) THEN 'superseded'
         WHEN pace < 0.2 THEN 'slow'
     END AS caveat)
     FROM weighed

@@ -63,12 +63,19 @@ JOIN sides AS other
     AND base.setup IS NOT DISTINCT FROM other.setup AND base.only_within IS NOT DISTINCT FROM other.only_within;
 COMMENT ON MACRO TABLE pair_speeds IS 'Pairs of groups that differ in one thing only, from rows of speed_figures';
 
+CREATE OR REPLACE MACRO middle_log(figure) AS CASE
+    WHEN median(figure) - quantile_disc(figure, 0.5) <= ln(1.5) / 2 THEN median(figure)
+    WHEN median(figure) > 0 THEN quantile_disc(figure, 0.5)
+    ELSE -quantile_disc(-figure, 0.5)
+END;
+COMMENT ON MACRO middle_log IS 'The median; but of two middle logarithms over 1.5 times apart, the one nearer to 0';
+
 -- The median is taken of logarithms, so that A against B is exactly the inverse of B against A. One person's many pairs
 -- count once, and a pair that rests on a bound or a peak counts only for want of a better one.
 CREATE OR REPLACE MACRO pool_pairs(source) AS TABLE
 SELECT
     compared, baseline, candidate, metric, scope,
-    exp(median(log_ratio)) AS ratio, min(low) AS low, max(high) AS high, sum(pairs)::BIGINT AS pairs,
+    exp(middle_log(log_ratio)) AS ratio, min(low) AS low, max(high) AS high, sum(pairs)::BIGINT AS pairs,
     len(list_distinct(flatten(list(reporter_names)))) AS people,
     least(count(*) FILTER (log_ratio > ln(1.05)), count(*) FILTER (log_ratio < -ln(1.05))) >= count(*) / 4 AS mixed,
     CASE

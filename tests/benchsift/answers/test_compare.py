@@ -97,6 +97,12 @@ def test_sides_that_cannot_be_compared_are_refused(store, make_row, cli):
         assert (result.exit_code, message in result.stderr) == (status, True), result.stderr
 
 
+def test_with_only_doubtful_pairs_it_says_how_to_see_them(store, make_row, cli, ratios):
+    store([make_row(30), make_row(39, confidence=0.7, **FASTER)])
+    assert "--doubtful gives 1 pair" in cli("compare", "3090", "4090").stderr
+    assert ratios("3090", "4090", "--doubtful") == [("RTX 3090", "RTX 4090", 1.3, 1)]
+
+
 def test_first_token_times_pair_only_within_a_report(store, make_row, ratios):
     store([make_row(0.3, metric="ttft"), make_row(9, metric="ttft", **FASTER)])
     assert ratios("3090", "4090") == []

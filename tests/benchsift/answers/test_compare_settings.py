@@ -118,3 +118,9 @@ def test_with_only_doubtful_pairs_it_says_how_to_see_them(store, run, cli, ratio
     result = cli("compare", "kv")
     assert (result.stdout, "--doubtful gives 1 pair" in result.stderr) == ("", True)
     assert ratios("kv", "--doubtful") == [("kv=f16", "kv=q8_0", "decode", 0.95, 1)]
+
+
+def test_two_ratios_far_apart_are_not_averaged(store, run, ratios):
+    speeds = {"a": {"f16": 40, "q8_0": 38}, "b": {"f16": 36, "q8_0": 9}}
+    store([run(who, speed, kv_k=kv, kv_v=kv) for who, own in speeds.items() for kv, speed in own.items()])
+    assert [ratios("kv", *order)[0][3] for order in (("f16", "q8_0"), ("q8_0", "f16"))] == [0.95, 1.05]

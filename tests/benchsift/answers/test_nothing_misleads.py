@@ -61,10 +61,11 @@ def test_a_run_that_its_author_calls_broken_is_shown_apart(post, cli):
     assert "Qwen3-32B on RTX 3090, a broken run" in whole
 
 
-def test_a_report_of_tuning_counts_for_its_outcome(post, rows):
+def test_someones_tuning_counts_for_its_outcome(post, rows):
+    setup = "Qwen3-235B-A22B Q2_K on my RTX 3090 with llama.cpp"
     post(
-        "Qwen3-235B-A22B Q2_K on my RTX 3090 with llama.cpp\n\nI get very poor performance, 0.7 tok/s.\n\n"
-        "A newer build gave 3.3 tok/s.\n\nWith more threads I managed to reach 5.0 tok/s."
+        ("ann", f"{setup}\n\nI get very poor performance, 0.7 tok/s.\n\nWith more threads I managed to get 5 tok/s."),
+        ("ann", f"{setup}: a newer build gives 3.3 tok/s."),
     )
     assert sorted(rows("speeds", show="median caveat")) == [(0.7, "broken"), (3.3, "superseded"), (5, None)]
 

@@ -1,9 +1,14 @@
 """`benchsift accept`."""
 
-from benchsift.cli.deciding import RowIds, decide_rows
+from benchsift.cli import deciding
 from benchsift.cli.options import DEFAULT_DB, Db
 
 
-def accept(ids: RowIds, db: Db = DEFAULT_DB) -> None:
-    """Mark rows as right, so that answers use them."""
-    decide_rows(db, ids, "accept")
+def accept(
+    ids: deciding.RowIds, table: deciding.WholeTable = False, post: deciding.WholePost = False, db: Db = DEFAULT_DB
+) -> None:
+    """Mark rows as right, so that answers use them.
+
+    --table and --post take in the speeds that nobody has decided, but no guesses.
+    """
+    deciding.decide_rows(db, ids, "accept", deciding.reach_of(table=table, post=post))

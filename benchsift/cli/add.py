@@ -36,7 +36,7 @@ def add(
     if "value" not in columns:
         columns = reader.read("value", number) | columns
     with writing(db) as connection:
-        decision = added_row(connection, post, number.strip(), nth, columns, like)
+        decision = added_row(connection, post, number.strip(), nth, columns, like, reader.names)
         record(connection, [decision])
     tell([decision])
     print(decision.seen.id)

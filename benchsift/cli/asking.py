@@ -71,6 +71,9 @@ By = Annotated[
 Reports = Annotated[
     bool, typer.Option("--reports", help="List the reports behind each figure, with quote, link and flags.")
 ]
+Review = Annotated[
+    bool, typer.Option("--review", help="Open the rows behind the answer in `review`, trusted ones too.")
+]
 Doubtful = Annotated[
     bool, typer.Option("--doubtful", help="Also take doubtful rows that are more likely right than not, and mark them.")
 ]

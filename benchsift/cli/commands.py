@@ -20,6 +20,7 @@ from benchsift.cli import (
     extract,
     forget,
     ingest,
+    merge,
     names,
     proofread,
     query,
@@ -123,6 +124,7 @@ app.command()(explain.explain)
 app.command()(accept.accept)
 app.command()(reject.reject)
 app.command()(correct.correct)
+app.command()(merge.merge)
 app.command()(add.add)
 app.command()(undo.undo)
 app.add_typer(decisions.app, name="decisions")

@@ -10,6 +10,7 @@ import typer
 from benchsift.answers.counts import memory_size
 from benchsift.cli import asking, options
 from benchsift.cli.output import Format, counted, print_rows, say
+from benchsift.cli.review import review_behind
 from benchsift.run.collector import rare_collections
 from benchsift.warehouse.errors import BenchsiftError
 
@@ -41,6 +42,7 @@ def estimate(
     ram: Annotated[str | None, typer.Option("--ram", "--host-ram", metavar="GB", help="The host's RAM.")] = None,
     at_least: asking.AtLeast = None,
     whole: Annotated[bool, typer.Option("--all", help="Print all of a long list.")] = False,
+    review: asking.Review = False,
     output_format: options.OutputFormat = Format.TABLE,
     db: options.Db = options.DEFAULT_DB,
     gazetteer: options.GazetteerFile = None,
@@ -56,6 +58,8 @@ def estimate(
 
     if source not in (None, "-"):
         raise typer.BadParameter("name the setup with --model and --hardware, or give - to read stdin")
+    if source and review:
+        raise typer.BadParameter("it is for one question, not for stdin", param_hint="--review")
     if size := memory_size(hardware):
         hardware, memory = None, str(size)
     if not (source or model or hardware or memory):
@@ -75,6 +79,9 @@ def estimate(
         say(f"There is no warehouse at {db}, so this rests on the shipped coefficients, and lists no reports.")
     if source:
         _answer_stdin(estimator, setup, output_format)
+    elif review:
+        nearest = [report.id for answer in answers_to(estimator, setup, at_least) for report in answer.nearest]
+        review_behind(nearest, db, gazetteer, output_format)
     else:
         _print(answers_to(estimator, setup, at_least), setup, output_format, whole)
 

@@ -24,6 +24,7 @@ JOBS = {
         "accept": "benchsift accept 9a62ae 7c5f65",
         "reject": "benchsift reject 9a62ae",
         "correct": 'benchsift correct 9a62ae hardware="2x 3090"',
+        "merge": "benchsift merge 9a62ae 7c5f65",
         "add": "benchsift add t1_abc123 23 --like 9a62ae",
         "undo": "benchsift undo",
         "decisions": "benchsift decisions export log.jsonl",

@@ -10,6 +10,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TextIO
 
 from benchsift.formats import cell_text, write_csv, write_json, write_jsonl
+from benchsift.terminal import counted as counted
 from benchsift.terminal import harmless
 
 if TYPE_CHECKING:
@@ -60,10 +61,6 @@ def say_notes(notes: Sequence[object]) -> None:
         say(f"Note on {note}")
     if len(notes) > SHOWN_NOTES:
         say(f"...and {counted(len(notes) - SHOWN_NOTES, 'more note')}.")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def console(*, stderr: bool = False) -> "Console":

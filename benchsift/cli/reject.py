@@ -1,12 +1,15 @@
 """`benchsift reject`."""
 
-from benchsift.cli.deciding import RowIds, decide_rows
+from benchsift.cli import deciding
 from benchsift.cli.options import DEFAULT_DB, Db
 
 
-def reject(ids: RowIds, db: Db = DEFAULT_DB) -> None:
+def reject(
+    ids: deciding.RowIds, table: deciding.WholeTable = False, post: deciding.WholePost = False, db: Db = DEFAULT_DB
+) -> None:
     """Mark rows as wrong, and leave them out of `measurements`.
 
-    The table `extracted` keeps them, and `undo` or `accept` brings them back.
+    The table `extracted` keeps them, and `undo` or `accept` brings them back. --table and --post take in the speeds
+    that nobody has decided.
     """
-    decide_rows(db, ids, "reject")
+    deciding.decide_rows(db, ids, "reject", deciding.reach_of(table=table, post=post))

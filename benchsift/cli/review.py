@@ -67,10 +67,10 @@ def review(
     output_format: options.OutputFormat = Format.TABLE,
     gazetteer: options.GazetteerFile = None,
 ) -> None:
-    """Show the doubtful rows, the worst first, or decide them.
+    """Show the rows whose review would do most to the answers, or decide them.
 
-    Each row has its source with the fields marked, and its doubts in words. Lines that begin with ^ quote a post
-    higher in the thread. A row that was decided is not shown again.
+    They are the doubtful rows, and the trusted ones that are at odds with like runs or the estimate. Each has its
+    source with the fields marked (^ quotes a post higher in the thread), its doubts (?) and why it is there (>).
     """
     from benchsift.warehouse.review.queue import Queue
 
@@ -88,6 +88,16 @@ def review(
     else:
         default = PAGE_SIZE if output_format is Format.TABLE or page > 1 else None
         _report(queue, db, page, default if limit is None else limit or None, output_format)
+
+
+def review_behind(ids: Sequence[str], db: Path, gazetteer: Path | None, output_format: Format) -> None:
+    """For `--review` on a question: the screen in a terminal, and else the report."""
+    from benchsift.warehouse.review.queue import Queue
+
+    if output_format is Format.TABLE and sys.stdin.isatty() and sys.stdout.isatty():
+        _run_screen(Queue(ids=ids), db, gazetteer)
+    else:
+        _report(Queue(ids=ids), db, 1, None, output_format)
 
 
 def _named_rows(ids: Sequence[str], report: str | None, db: Path) -> list[str]:
@@ -119,24 +129,25 @@ def _report(queue: "Queue", db: Path, page: int, limit: int | None, output_forma
     from benchsift.review.showing import report
     from benchsift.review.showing.printing import Printer
     from benchsift.warehouse.connection import reading
-    from benchsift.warehouse.review.queue import quoted_posts, state_count, unread_count
+    from benchsift.warehouse.review.queue import doubts_by_kind, quoted_posts, records_of, state_count, unread_count
 
     skipped = (page - 1) * (limit or LARGEST_PAGE)
     # All is read before anything is printed, so a pager that waits holds no lock.
     with reading(db) as connection:
-        (total, post_count), doubts = queue.size(connection), queue.doubts_by_kind(connection)
-        rows = queue.page(connection, skipped, limit)
+        entries = queue.entries(connection)
+        rows = records_of(connection, entries[skipped:][:limit])
         posts, stale = quoted_posts(connection, rows), state_count(connection, "stale")
         unread = unread_count(connection)
+    total, post_count = len(entries), len({entry.post_id for entry in entries})
     if output_format is Format.TABLE:
         printer = Printer()
         title = f"{counted(total, 'row')} in {counted(post_count, 'post')} to review"
-        title += f", with a confidence under {queue.threshold:g}" if queue.threshold < 1 and queue.ids is None else ""
-        report.print_summary(printer, title if total else "No rows to review.", doubts)
+        title += ", those first that do most to the answers" if post_count > 1 else ""
+        report.print_summary(printer, title if total else "No rows to review.", doubts_by_kind(entries))
         for row in rows:
             report.print_row(printer, row, posts)
     else:
-        print_rows((*report.COLUMNS, "excerpt"), (report.cells(row, posts) for row in rows), output_format)
+        print_rows((*report.COLUMNS, *report.LAST_COLUMNS), (report.cells(row, posts) for row in rows), output_format)
     sys.stdout.flush()
     if len(rows) < total:
         more = f" Next: --page {page + 1}." if skipped + len(rows) < total else ""

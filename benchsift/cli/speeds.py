@@ -9,6 +9,7 @@ from benchsift.answers.text import group_lines, wrapped
 from benchsift.answers.wording import listed
 from benchsift.cli import asking, options
 from benchsift.cli.output import Format, counted, say
+from benchsift.cli.review import review_behind
 
 
 def speeds(
@@ -32,6 +33,7 @@ def speeds(
     by: asking.By = asking.Pooling.QUANT,
     doubtful: asking.Doubtful = False,
     reports: asking.Reports = False,
+    review: asking.Review = False,
     output_format: options.OutputFormat = Format.TABLE,
     db: options.Db = options.DEFAULT_DB,
     gazetteer: options.GazetteerFile = None,
@@ -45,6 +47,7 @@ def speeds(
     from benchsift.answers.filters import Filters
     from benchsift.answers.folding import folded
     from benchsift.answers.speeds import COLUMNS, find_speeds, for_speeds_of
+    from benchsift.warehouse.review.queue import rows_behind
 
     with asking.usage_errors():
         filters = Filters(
@@ -58,6 +61,10 @@ def speeds(
         found = find_speeds(
             connection, names, filters, at_least=at_least, by_bits=by_bits, doubtful=doubtful, reports=reports
         )
+        behind = rows_behind(connection, found.groups, filters.selection(names)) if review else None
+    if behind is not None:
+        review_behind(behind, db, gazetteer, output_format)
+        return
 
     shown, rest = (found.groups, []) if whole else folded(found.groups, filters)
     lines = [

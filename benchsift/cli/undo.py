@@ -29,4 +29,4 @@ def undo(
             log.undo(connection, decisions)
         else:
             decisions = log.undo_last_command(connection)
-    tell(decisions, "Undid the decision on")
+    tell(decisions, "Undid the decision on", undone=True)

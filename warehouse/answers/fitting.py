@@ -1,8 +1,11 @@
 """What an estimate takes from the warehouse."""
 
+from collections.abc import Sequence
+
 from duckdb import DuckDBPyConnection
 
 from benchsift.warehouse.answers.selection import Record
+from benchsift.warehouse.bulk import LISTED, json_list
 from benchsift.warehouse.query import select
 
 # More reports than this would slow an answer, and hardly change it.
@@ -10,11 +13,13 @@ MOST_RECORDS = 20_000
 OLDEST_YEARS = 3
 
 
-def fitting_records(connection: DuckDBPyConnection, *, every_row: bool = False) -> list[Record]:
+def fitting_records(connection: DuckDBPyConnection, ids: Sequence[str] | None = None) -> list[Record]:
     """Each reporter's middle row for each setup, the newest first. Depths within a factor of two are one setup.
 
     `speed` is that of each request, and `age` is in years before the warehouse's recent posts.
+    With `ids`, each of those rows that can be fitted on, and no other.
     """
+    is_middle = "row_number() OVER (alike ORDER BY fitting_speeds.speed, id) = count(*) OVER alike // 2 + 1"
     return select(
         connection,
         f"""
@@ -29,9 +34,9 @@ def fitting_records(connection: DuckDBPyConnection, *, every_row: bool = False) 
             PARTITION BY reporter, model, devices, quant, engine, placement, kv_k, metric, scope, concurrency,
                 speculative, trusted, floor(log2(greatest(depth, 2048)))
         )
-        QUALIFY {every_row}
-            OR row_number() OVER (alike ORDER BY fitting_speeds.speed, id) = count(*) OVER alike // 2 + 1
+        QUALIFY {is_middle if ids is None else f"id IN {LISTED}"}
         ORDER BY created DESC NULLS LAST, id
-        LIMIT {"NULL" if every_row else MOST_RECORDS}
+        LIMIT {MOST_RECORDS if ids is None else "NULL"}
         """,
+        [] if ids is None else [json_list(ids)],
     ).records()

@@ -2,19 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
 from benchsift.corpus.post import Post
 from benchsift.corpus.threads import Threads
-from benchsift.extract.row import Evidence, Measurement, MentionRecord
+from benchsift.extract.physics import Load, doubts_about, streams_of
+from benchsift.extract.row import SPEED_METRICS, Evidence, Measurement, MentionRecord
+from benchsift.normalize.names import Names
 from benchsift.warehouse.bulk import LISTED, json_list
 from benchsift.warehouse.decisions.anchors import Anchor
 from benchsift.warehouse.decisions.decision import NAME_FIELDS, Action, Decision, Status, digest, new_id, now
+from benchsift.warehouse.decisions.effects.doubts import LOAD_FIELDS, TELLINGS, doubts_besides
 from benchsift.warehouse.decisions.effects.grounds import grounds_of, origin_of, taught_names_digest
-from benchsift.warehouse.decisions.effects.outcome import doubts_besides, quote, quotes_of, share_words, tellings_of
+from benchsift.warehouse.decisions.effects.outcome import quote, quotes_of, share_words, tellings_of
 from benchsift.warehouse.decisions.stored import read_decisions, rows_in
 from benchsift.warehouse.posts import posts_with_ancestors
 
@@ -80,9 +83,20 @@ class Case:
             grounds=grounds_of(self.read, self.posts, self.names),
         )
 
-    def decide_in_part(self, changes: Mapping[str, Change]) -> Decision:
-        """A correction of some fields vouches for the whole row only if it settles all its doubts."""
-        return self.decide("amend" if doubts_besides(self.row, changes) else "correct", changes)
+    def decide_in_part(self, changes: Mapping[str, Change], names: Names) -> Decision:
+        """A correction of some fields vouches for the whole row only if it settles all its doubts, and raises none."""
+        decision = self.decide("correct", changes)
+        if self.status == "unreviewed" and not LOAD_FIELDS.isdisjoint(changes):
+            decision.seen.doubts += _against_physics(decision.seen, names)
+        return _in_part(decision)
+
+    def take_in(self, retellings: Sequence[Measurement]) -> Decision:
+        """These rows' numbers become further tellings of this one's."""
+        quotes = [item for other in retellings for item in quotes_of(other, "value")]
+        row = self.row.model_copy(
+            update={"evidence": [*self.row.evidence, *quotes], "doubts": doubts_besides(self.row, [TELLINGS])}
+        )
+        return _in_part(replace(self, row=row).decide("correct"))
 
     def _changed(self, changes: Mapping[str, Change]) -> Measurement:
         row = self.row.model_copy(deep=True)
@@ -96,6 +110,28 @@ class Case:
         row.unit = UNITS.get(row.metric, "tok/s")
         row.doubts = doubts_besides(row, changes)
         return row
+
+
+def _in_part(decision: Decision) -> Decision:
+    return decision.model_copy(update={"action": "amend"}) if decision.seen.doubts else decision
+
+
+def _against_physics(row: Measurement, names: Names) -> list[str]:
+    model = names.models.read(row.model) if row.model else None
+    if not (model and row.hardware and row.metric in SPEED_METRICS):
+        return []
+    load = Load(
+        model.value,
+        row.hardware,
+        row.quant,
+        row.metric,
+        row.value,
+        streams_of(row.scope, row.concurrency),
+        is_speculative=bool((row.flags or {}).get("speculative")),
+        is_offloaded=row.placement not in (None, "gpu"),
+        host_ram_gb=row.host_ram_gb,
+    )
+    return [str(doubt) for doubt in doubts_about(load, names)]
 
 
 def load_cases(connection: DuckDBPyConnection, row_ids: Sequence[str]) -> list[Case]:

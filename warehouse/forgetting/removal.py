@@ -33,6 +33,9 @@ def remove(connection: DuckDBPyConnection, target: Target) -> Loss:
             );
             DELETE FROM ingested_files WHERE id NOT IN (SELECT file_id FROM post_copies);
             DELETE FROM former_post_ids WHERE post_id IN (FROM doomed_posts);
+            DELETE FROM measurement_estimates WHERE id IN (
+                SELECT id FROM measurement_quotes SEMI JOIN doomed_copies USING (post_id)
+            );
             DELETE FROM measurement_quotes WHERE post_id IN (SELECT post_id FROM doomed_copies);
             UPDATE posts SET thread_id = NULL WHERE parent_id IN (FROM doomed_posts);
             CREATE TEMP TABLE unsettled AS SELECT DISTINCT post_id AS id FROM doomed_copies;

@@ -1,15 +1,15 @@
 """The rows that wait for review. Plain SQL and plain records, so that the report starts quickly."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal, NamedTuple
 
 from duckdb import DuckDBPyConnection
 
+from benchsift.warehouse.answers.selection import Record, Selection
 from benchsift.warehouse.bulk import LISTED, count, json_list
 from benchsift.warehouse.query import select
-
-Record = dict[str, Any]
 
 # Rows from here up are in `trusted_speeds` without a review.
 DEFAULT_THRESHOLD = 0.8
@@ -17,14 +17,26 @@ DOUBT_FIELD = "split_part(doubt, ': ', 1)"
 FILES_WITH_TEXT = "SELECT id FROM ingested_files WHERE contains(lower(concat_ws(' ', source, path)), lower(?))"
 # Where a proofreading model went against a trusted row, a person should look, however sure the model is.
 OVERRULED = "id IN (SELECT id FROM findings WHERE in_force AND overrules)"
-WORST_FIRST = f"NOT {OVERRULED}, confidence, post_id, start_char, id"
-# A post is read once for all its rows.
-POST_BY_POST = "min((NOT overruled, confidence)) OVER (PARTITION BY post_id), post_id, start_char, id"
+# The work that a report takes: it is read once, each setup is checked once, and each number takes a glance.
+WORK = "1 + count(DISTINCT (model, hardware, quant)) OVER report + count(*) OVER report / 10"
+ODDS = {"peers": "like runs", "estimate": "the estimate", "hardware": "the hardware's limits"}
+
+
+class Entry(NamedTuple):
+    """The comments on the view `review_effects` explain the fields."""
+
+    id: str
+    post_id: str
+    report_id: str
+    effect: float
+    why: str
+    disagrees_with: str | None
+    doubts: list[str]
 
 
 @dataclass(frozen=True, slots=True)
 class Queue:
-    """Unreviewed speeds under a threshold, or else the rows with these `ids`, be they trusted or decided.
+    """Unreviewed speeds that are under a threshold or at odds with the answers; or else all those with these `ids`.
 
     `models` and `devices` are canonical names, and None lets all through.
     """
@@ -35,57 +47,90 @@ class Queue:
     field: str | None = None
     source: str | None = None
     estimated: bool = False
+    reports: Sequence[str] | None = None
     ids: Sequence[str] | None = None
 
-    def _rows(self) -> tuple[str, list[object]]:
-        waiting: dict[str, object] = {
-            "status = ?": "unreviewed",
-            # A threshold of 1 means every row, the surest too.
-            f"(confidence < ? OR {OVERRULED})": self.threshold if self.threshold < 1 else 2,
-            f"(basis = 'estimated' AND NOT {OVERRULED}) = ?": self.estimated,
-        }
-        conditions = (waiting if self.ids is None else {f"id IN {LISTED}": json_list(self.ids)}) | {
+    def entries(self, connection: DuckDBPyConnection) -> list[Entry]:
+        """Report by report, those first that do most to the answers for the work that they take."""
+        wanted, waiting = self._wanted(), self._waiting()
+        found = connection.execute(
+            f"""
+            WITH wanted AS (SELECT *, {OVERRULED} AS overruled FROM measurements WHERE {_all_of(wanted)}),
+            kin AS (FROM measurements AS own SEMI JOIN wanted ON own.model IS NOT DISTINCT FROM wanted.model),
+            queued AS (
+                SELECT
+                    *, sum(effect) OVER report / ({WORK}) AS worth, min(confidence) OVER report AS least_confidence
+                FROM wanted JOIN effects_of('kin') USING (id, post_id, report_id)
+                WHERE {_all_of(waiting)}
+                WINDOW report AS (PARTITION BY report_id, overruled)
+            )
+            SELECT
+                id, post_id, report_id, effect, if(overruled, 'a proofreading model overrules a trusted row', why),
+                disagrees_with, doubts
+            FROM queued
+            ORDER BY NOT overruled, round(worth, 6) DESC, least_confidence, report_id, start_char, id
+            """,
+            [*wanted.values(), *waiting.values()],
+        )
+        return list(map(Entry._make, found.fetchall()))
+
+    def _wanted(self) -> dict[str, object]:
+        conditions: dict[str, object] = {
+            f"id IN {LISTED}": None if self.ids is None else json_list(self.ids),
+            f"report_id IN {LISTED}": None if self.reports is None else json_list(self.reports),
             "list_contains(?::VARCHAR[], model)": self.models,
             "list_has_any(?::VARCHAR[], [device.name FOR device IN hardware])": self.devices,
             f"list_contains([{DOUBT_FIELD} FOR doubt IN doubts], ?)": self.field,
             f"post_id IN (SELECT post_id FROM post_copies WHERE file_id IN ({FILES_WITH_TEXT}))": self.source,
         }
-        used = {sql: value for sql, value in conditions.items() if value is not None}
-        where = " AND ".join(["unit IN ('tok/s', 's')", *used])
-        return f"measurements WHERE {where}", list(used.values())
+        return {sql: value for sql, value in conditions.items() if value is not None}
 
-    def size(self, connection: DuckDBPyConnection) -> tuple[int, int]:
-        """The numbers of rows and of posts."""
-        rows, parameters = self._rows()
-        [(row_count, post_count)] = connection.execute(
-            f"SELECT count(*), count(DISTINCT post_id) FROM {rows}", parameters
-        ).fetchall()
-        return row_count, post_count
-
-    def doubts_by_kind(self, connection: DuckDBPyConnection) -> list[tuple[str, int]]:
-        rows, parameters = self._rows()
-        kinds = f"SELECT unnest(list_distinct([split_part(doubt, ' (', 1) FOR doubt IN doubts])) AS kind FROM {rows}"
-        counts = f"SELECT kind, count(*) AS rows FROM ({kinds}) GROUP BY kind ORDER BY rows DESC, kind"
-        return connection.execute(counts, parameters).fetchall()
+    def _waiting(self) -> dict[str, object]:
+        if self.ids is not None:
+            return {}
+        return {
+            "status = ?": "unreviewed",
+            # A threshold of 1 means every row, the surest too.
+            "(confidence < ? OR overruled OR disagrees_with IS NOT NULL)": self.threshold if self.threshold < 1 else 2,
+            "(basis = 'estimated' AND NOT overruled) = ?": self.estimated,
+        }
 
     def post_by_post(self, connection: DuckDBPyConnection) -> dict[str, str]:
         """Each row's post, by the row's id, in the order in which a person or a proofreading model takes them."""
-        rows, parameters = self._rows()
-        marked = f"SELECT *, {OVERRULED} AS overruled FROM {rows}"
-        ids = connection.execute(f"SELECT id, post_id FROM ({marked}) ORDER BY {POST_BY_POST}", parameters)
-        return dict(ids.fetchall())
+        return {entry.id: entry.post_id for entry in self.entries(connection)}
 
-    def page(self, connection: DuckDBPyConnection, skipped: int, limit: int | None) -> list[Record]:
-        """The worst first, each with its `evidence`."""
-        rows, parameters = self._rows()
-        query = f"FROM {rows} ORDER BY {WORST_FIRST} LIMIT ? OFFSET ?"
-        page = select(connection, query, [*parameters, limit, skipped]).records()
-        quotes: dict[str, list[Record]] = {row["id"]: row.setdefault("evidence", []) for row in page}
-        for quote in select(
-            connection, f"FROM evidence WHERE measurement_id IN {LISTED}", [json_list(quotes)]
-        ).records():
-            quotes[quote["measurement_id"]].append(quote)
-        return page
+
+def _all_of(conditions: Iterable[str]) -> str:
+    return " AND ".join(conditions) or "true"
+
+
+def doubts_by_kind(entries: Sequence[Entry]) -> list[tuple[str, int]]:
+    kinds = Counter(kind for entry in entries for kind in {doubt.partition(" (")[0] for doubt in entry.doubts})
+    kinds.update(f"trusted, but at odds with {ODDS[each.disagrees_with]}" for each in entries if each.disagrees_with)
+    return sorted(kinds.items(), key=lambda kind: (-kind[1], kind[0]))
+
+
+def records_of(connection: DuckDBPyConnection, entries: Sequence[Entry]) -> list[Record]:
+    """Their rows, each with its `effect`, its `why` and its `evidence`."""
+    rows = {entry.id: {"effect": round(entry.effect, 3), "why": entry.why} for entry in entries}
+    ids = [json_list(rows)]
+    records: dict[str, Record] = {
+        row["id"]: row | rows[row["id"]] | {"evidence": []}
+        for row in select(connection, f"FROM measurements WHERE id IN {LISTED}", ids).records()
+    }
+    for quote in select(connection, f"FROM evidence WHERE measurement_id IN {LISTED}", ids).records():
+        records[quote["measurement_id"]]["evidence"].append(quote)
+    return [records[row_id] for row_id in rows]
+
+
+def rows_behind(connection: DuckDBPyConnection, groups: Sequence[Record], selection: Selection) -> list[str]:
+    """The ids of an answer's rows, and of those that its question lets through and that only a review keeps out."""
+    condition = selection.condition()
+    waiting = connection.execute(
+        f"SELECT id FROM left_out_speeds WHERE reason IN ('doubtful', 'impossible', 'too_large') AND {condition.sql}",
+        condition.parameters,
+    ).fetchall()
+    return [*(row_id for group in groups for row_id in group["measurement_ids"]), *(row_id for (row_id,) in waiting)]
 
 
 def quoted_posts(connection: DuckDBPyConnection, page: Sequence[Record]) -> dict[str, Record]:

@@ -6,7 +6,8 @@ import regex
 from duckdb import DuckDBPyConnection
 
 from benchsift.corpus.post import Post
-from benchsift.extract.row import Measurement
+from benchsift.extract.row import Measurement, MentionRecord
+from benchsift.normalize.names import Names
 from benchsift.normalize.quantities.numbers import NUMBER
 from benchsift.review.deciding.corrections import changes_for
 from benchsift.review.deciding.typed import Columns
@@ -22,13 +23,19 @@ SHOWN_PLACES = 9
 
 
 def added_row(
-    connection: DuckDBPyConnection, post: str, number: str, nth: int | None, columns: Columns, like: str | None
+    connection: DuckDBPyConnection,
+    post: str,
+    number: str,
+    nth: int | None,
+    columns: Columns,
+    like: str | None,
+    names: Names,
 ) -> Decision:
     """`post` and `like` are ids as they were typed."""
     post_id = full_post_id(connection, post)
     posts, mentions = Lineages(connection, [post_id]).of(post_id)
     span = _place_of(number, posts[0], nth)
-    case = Case(_blank_row(posts[0], span), posts, mentions)
+    case = blank_case(posts, mentions, span)
     for row in rows_in(connection, "all_measurements", "post_id", [post_id]):
         if any(overlap(span, telling) for telling in tellings_of(row)):
             [other] = load_cases(connection, [row.id])
@@ -40,7 +47,7 @@ def added_row(
     if like:
         [model] = load_cases(connection, full_ids(connection, [like]))
         case = Case(case.decide("add", _setup_of(model.row, posts)).seen, posts, mentions)
-    return case.decide("add", changes_for(case, columns))
+    return case.decide("add", changes_for(case, columns, names))
 
 
 def _place_of(number: str, post: Post, nth: int | None) -> Span:
@@ -58,13 +65,13 @@ def _place_of(number: str, post: Post, nth: int | None) -> Span:
     raise DecisionError(f"Choose with --nth which {number} you mean; the post has {len(places)}:{shown}")
 
 
-def _blank_row(post: Post, span: Span) -> Measurement:
-    """Its value is still to be set."""
-    row_id = new_id()
+def blank_case(posts: Sequence[Post], mentions: Sequence[MentionRecord], span: Span) -> Case:
+    """For a number in the first of the posts. Its value is still to be set."""
+    row_id, post = new_id(), posts[0]
     ids = {"id": row_id, "run_id": row_id, "report_id": post.id, "post_id": post.id}
     number = {"start_char": span[0], "end_char": span[1], "evidence": [quote("value", post.id, post.text, span)]}
     defaults = {"metric": "decode", "value": 1, "unit": "tok/s", "basis": "measured", "confidence": 1}
-    return Measurement.model_validate({**ids, **number, **defaults})
+    return Case(Measurement.model_validate({**ids, **number, **defaults}), posts, mentions)
 
 
 def _setup_of(row: Measurement, posts: Sequence[Post]) -> dict[str, Change]:

@@ -9,6 +9,7 @@ from benchsift.extract.finish.labels import flag_label, label_of
 from benchsift.extract.row import Evidence, MentionRecord, Option
 from benchsift.normalize.names import Names
 from benchsift.normalize.values import Normalized
+from benchsift.review.deciding.placement import with_placement
 from benchsift.review.deciding.typed import Columns
 from benchsift.warehouse.decisions.cases import Case, Change, cases_alike
 from benchsift.warehouse.decisions.decision import EDITABLE, Decision
@@ -22,11 +23,13 @@ MENTION_KINDS = {
 SHARED_FIELDS = frozenset(EDITABLE) - {"value", "value_max", "bound", "basis", "headline", "flags"}
 
 
-def changes_for(case: Case, columns: Columns, words: Option | None = None) -> dict[str, Change]:
+def changes_for(case: Case, columns: Columns, names: Names, words: Option | None = None) -> dict[str, Change]:
     """`words` is the candidate that was picked. Without one, the nearest mention of each value is its evidence."""
     changes: dict[str, Change] = {}
-    for name, new in columns.items():
-        if name.startswith("flags."):
+    for name, new in with_placement(case.row, columns, names).items():
+        if name not in columns:
+            changes[name] = Change(new.value)
+        elif name.startswith("flags."):
             changes["flags"] = _with_flag(case, changes.get("flags"), name.removeprefix("flags."), new, words)
         else:
             changes[name] = Change(new.value, new.known, _quotes(case, name, _spellings(name, new.value), words))
@@ -99,7 +102,7 @@ def _nearest_mentions(case: Case, column: str, spellings: Sequence[str]) -> Iter
 
 
 def decisions_alike(
-    connection: DuckDBPyConnection, case: Case, columns: Columns, words: Option | None = None
+    connection: DuckDBPyConnection, case: Case, columns: Columns, names: Names, words: Option | None = None
 ) -> list[Decision]:
     """The same correction for the rows that took its fields from the same words as `case` did."""
     by_row: dict[str, tuple[Case, Columns]] = {}
@@ -107,4 +110,17 @@ def decisions_alike(
         if name in SHARED_FIELDS:
             for other in cases_alike(connection, case, name):
                 by_row.setdefault(other.row.id, (other, {}))[1][name] = new
-    return [other.decide_in_part(changes_for(other, new, words)) for other, new in by_row.values()]
+    return [other.decide_in_part(changes_for(other, new, names, words), names) for other, new in by_row.values()]
+
+
+def decisions_on_others(cases: Sequence[Case], columns: Columns, names: Names) -> list[Decision]:
+    """The same correction for the other rows of a run, table or post. What it would not change is left alone."""
+    if own := columns.keys() & {"value", "value_max"}:
+        raise DecisionError(f"{min(own)} belongs to one row, so it cannot be set for several.")
+    decisions = (each.decide_in_part(changes_for(each, columns, names), names) for each in cases)
+    return [
+        decision
+        for each, decision in zip(cases, decisions, strict=True)
+        if decision.seen.doubts != each.row.doubts
+        or any(getattr(decision.seen, name) != getattr(each.row, name) for name in decision.changes)
+    ]

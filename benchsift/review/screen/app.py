@@ -1,7 +1,7 @@
 """The interactive review: the thread and the post on the left, the row and its runners-up on the right."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import ClassVar
@@ -23,11 +23,11 @@ from benchsift.review.candidates import Candidates, Options, relation
 from benchsift.review.deciding.corrections import columns_of_option
 from benchsift.review.deciding.typed import Columns
 from benchsift.review.screen import panes
-from benchsift.review.screen.dialogs import AlikeDialog, KeysDialog, ValueDialog
+from benchsift.review.screen.dialogs import AlikeDialog, KeysDialog, MergeDialog, ReachDialog, ValueDialog
 from benchsift.review.screen.session import Session
-from benchsift.terminal import harmless
+from benchsift.terminal import counted, harmless
 from benchsift.warehouse.decisions.cases import Case
-from benchsift.warehouse.decisions.decision import Action
+from benchsift.warehouse.decisions.decision import Action, Decision
 from benchsift.warehouse.errors import BenchsiftError
 
 PATIENCE_SECONDS = 0.3
@@ -76,6 +76,12 @@ class ReviewScreen(Screen[None]):
         Binding("x", "clear"),
         Binding("o", "offloaded"),
         Binding("A", "alike"),
+        Binding("M", "edit_widely('model')"),
+        Binding("H", "edit_widely('hardware')"),
+        Binding("E", "edit_widely('')"),
+        Binding("T", "accept_widely"),
+        Binding("equals_sign", "merge"),
+        Binding("B", "broken"),
         Binding("t", "thread"),
         Binding("pagedown", "scroll('post', 1)"),
         Binding("pageup", "scroll('post', -1)"),
@@ -107,6 +113,7 @@ class ReviewScreen(Screen[None]):
                 yield Pane(Static(id="post"), id="post-pane")
             yield Pane(Static(id="row"), id="row-pane")
         yield Static(id="doubts")
+        yield Static(id="why")
         yield Static(id="message")
         yield Static(id="keys")
 
@@ -159,10 +166,24 @@ class ReviewScreen(Screen[None]):
             self.call_after_refresh(self._scroll_to_selected, "post")
 
     def action_edit(self, field: str) -> None:
-        if case := self.session.case:
-            self.selected = field or self.selected
-            value = wording.value_text(case.row.model_dump(), self.selected)
-            self.app.push_screen(ValueDialog(self.session.reader, self.selected, value), self._correct)
+        self._ask_for(field, self._correct)
+
+    def action_edit_widely(self, field: str) -> None:
+        self._ask_for(field, lambda columns: self._propose(columns) if columns else None)
+
+    def action_accept_widely(self) -> None:
+        self._propose(None)
+
+    def action_merge(self) -> None:
+        with self._step():
+            if others := self.session.maybe_retold():
+                self.app.push_screen(MergeDialog(self.session.current(), others), self._merge_into)
+            else:
+                self._say("Its post has no other number of this kind. Nothing was changed.", "bold red")
+
+    def action_broken(self) -> None:
+        with self._step():
+            self._say(f"Marked as a broken run: {counted(self.session.mark_broken(), 'row')}.", "dim")
 
     def action_clear(self) -> None:
         with self._step():
@@ -193,6 +214,32 @@ class ReviewScreen(Screen[None]):
             amount = wording.amount(self.session.current().row.model_dump())
             others = self.session.settle(action, columns, whole_post=whole_post) - 1
             self._say(f"{verb}: {amount}" + (f", and {others:,} more in its post." if others else "."), "dim")
+
+    def _ask_for(self, field: str, then: Callable[[Columns | None], None]) -> None:
+        if case := self.session.case:
+            self.selected = field or self.selected
+            value = wording.value_text(case.row.model_dump(), self.selected)
+            self.app.push_screen(ValueDialog(self.session.reader, self.selected, value), then)
+
+    def _propose(self, columns: Columns | None) -> None:
+        """A correction of a whole table or post; with no `columns`, its acceptance."""
+
+        def carry_out(decisions: list[Decision] | None) -> None:
+            if decisions:
+                with self._step():
+                    self.session.carry_out(decisions, go_on=columns is None)
+                    told = f"Set {wording.typed_text(columns)} on" if columns else "Accepted"
+                    self._say(f"{told} {counted(len(decisions), 'row')}. u undoes that.")
+
+        with self._step():
+            question = f"Set {wording.typed_text(columns)}" if columns else "Accept"
+            self.app.push_screen(ReachDialog(question, self.session.proposals(columns)), carry_out)
+
+    def _merge_into(self, kept: Case | None) -> None:
+        if kept:
+            with self._step():
+                self.session.merge_into(kept)
+                self._say(f"Merged into {wording.summary(kept.row.model_dump())}.", "dim")
 
     def _correct(self, columns: Columns | None, words: Option | None = None) -> None:
         if columns:
@@ -237,6 +284,7 @@ class ReviewScreen(Screen[None]):
             self._put("post", Text("That was the last row. q quits, b goes back and u undoes."))
             self._put("row", Text())
             self._put("doubts", Text())
+            self._put("why", Text())
             return
         if case.row.id != self._shown_id:
             self._begin(case)
@@ -259,6 +307,7 @@ class ReviewScreen(Screen[None]):
             len(Text("\n").join(doubts).wrap(self.app.console, max(self.size.width - 2, 20))) <= self.size.height // 6
         )
         self._put("doubts", Text("\n" if has_room else "  ").join(doubts))
+        self._put("why", Text(f"> {why}" if (why := session.why()) else "", "cyan"))
         self._draw_source(case, to_number=to_number)
 
     def _draw_source(self, case: Case, *, to_number: bool) -> None:

@@ -1,6 +1,6 @@
-"""The review screen's dialogs: a typed value, a correction for many rows, and the keys."""
+"""The review screen's dialogs: a typed value, a decision on many rows, a merge, and the keys."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from rich.text import Text
@@ -11,12 +11,18 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
 from benchsift.review import wording
+from benchsift.review.deciding.merging import OFFERED
+from benchsift.review.deciding.reach import Reach
 from benchsift.review.deciding.typed import Columns, ValueReader
-from benchsift.terminal import harmless
+from benchsift.review.showing.excerpts import Mark, around, excerpt
+from benchsift.terminal import counted, harmless
+from benchsift.warehouse.decisions.cases import Case
 from benchsift.warehouse.decisions.decision import Decision
 from benchsift.warehouse.decisions.ids import DecisionError
 
 SHOWN_ROWS = 200
+QUOTE_MARGIN = 18
+STILL_DOUBTED = "Those with a ? have other doubts, and stay to be reviewed."
 KEYS = """\
 a, Enter   accept the row, and go on
 r          reject it, and go on
@@ -24,12 +30,16 @@ g          it is a guess, not a result; go on
 c          it is right, but cites someone else; go on
 s, →       skip the row
 R G C S    the same, for the rest of this post
+T          accept the whole table, or the whole post
+B          it is right, but the run was broken; go on
+=          it retells another number of the post: merge them
 b, ←       back to the row before
 u          undo the last step
 1-9        take that runner-up
 ↑ ↓        select a field: show its words and all its runners-up
 e          type the selected field's value, or FIELD=VALUE
 m h v      type the model, the hardware, the value
+M H E      the same as m h e, for the whole table or post
 x          clear the selected field
 o          it was partly offloaded to RAM: placement=hybrid
 A          make the last correction on all rows alike
@@ -37,7 +47,7 @@ t          show the whole thread above, or its marks only
 PgUp PgDn  scroll the post; with Shift, the thread
 q          quit: every decision is saved already
 
-? in doubt   ↑ from a post above   ✎ corrected"""
+? in doubt   ↑ from a post above   ✎ corrected   > why it is here"""
 
 
 class ValueDialog(ModalScreen[Columns | None]):
@@ -113,14 +123,75 @@ class AlikeDialog(ModalScreen[bool]):
         self._decisions = decisions
 
     def compose(self) -> ComposeResult:
-        lines = [
-            f"{'?' if each.action == 'amend' else ' '} {wording.summary(each.seen.model_dump())}"
-            for each in self._decisions[:SHOWN_ROWS]
-        ]
         with VerticalScroll():
             yield Static(Text(f"Correct these rows too ({len(self._decisions):,})? Enter: yes · Esc: no", "bold"))
-            yield Static(Text("Those with a ? have other doubts, and stay to be reviewed.", "dim"))
-            yield Static(Text(harmless("\n".join(lines))))
+            yield Static(Text(STILL_DOUBTED, "dim"))
+            yield Static(_listed(self._decisions))
+
+
+class ReachDialog(ModalScreen[list[Decision] | None]):
+    """Lists the rows as they would be, and gives the decisions for the table or for the post."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter,t,T", f"choose('{Reach.TABLE}')"),
+        Binding("p,P", f"choose('{Reach.POST}')"),
+        Binding("escape,n,q", "dismiss"),
+    ]
+
+    def __init__(self, question: str, proposals: Mapping[Reach, list[Decision]]) -> None:
+        super().__init__()
+        self._question, self._proposals = question, proposals
+
+    def compose(self) -> ComposeResult:
+        table, post = self._proposals[Reach.TABLE], self._proposals[Reach.POST]
+        in_table = {each.seen.id for each in table}
+        keys = f"Enter: this table ({counted(len(table), 'row')}) · p: the whole post ({len(post):,}) · Esc: no"
+        with VerticalScroll():
+            yield Static(Text(harmless(f"{self._question}?\n{keys}"), "bold"))
+            if any(each.action == "amend" for each in post):
+                yield Static(Text(STILL_DOUBTED, "dim"))
+            yield Static(_listed(table))
+            if rest := [each for each in post if each.seen.id not in in_table]:
+                yield Static(Text("Elsewhere in the post:", "dim"))
+                yield Static(_listed(rest))
+
+    def action_choose(self, reach: Reach) -> None:
+        self.dismiss(self._proposals[reach])
+
+
+class MergeDialog(ModalScreen[Case | None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(str(key), f"choose({key})") for key in range(1, OFFERED + 1)),
+        Binding("enter,equals_sign", "choose(1)"),
+        Binding("escape,n,q", "dismiss"),
+    ]
+
+    def __init__(self, case: Case, others: Sequence[Case]) -> None:
+        super().__init__()
+        self._case, self._others = case, others
+
+    def compose(self) -> ComposeResult:
+        question = f"Which row does {wording.amount(self._case.row.model_dump())} retell? That one is kept. Esc: none"
+        with VerticalScroll():
+            yield Static(Text(question, "bold"))
+            for key, other in enumerate(self._others, 1):
+                row, text = other.row, other.posts[0].text
+                marks = [Mark(row.start_char, row.end_char, "value")]
+                words = "".join(piece.labelled for piece in excerpt(text, marks, around(marks, QUOTE_MARGIN)))
+                summary = f" {harmless(wording.summary(row.model_dump()))}\n    "
+                yield Static(Text.assemble((f" {key} ", "bold reverse"), summary, (" ".join(words.split()), "dim")))
+
+    def action_choose(self, key: int) -> None:
+        if key <= len(self._others):
+            self.dismiss(self._others[key - 1])
+
+
+def _listed(decisions: Sequence[Decision]) -> Text:
+    lines = [
+        f"{'?' if each.action == 'amend' else ' '} {wording.summary(each.seen.model_dump())}"
+        for each in decisions[:SHOWN_ROWS]
+    ]
+    return Text(harmless("\n".join(lines)))
 
 
 class KeysDialog(ModalScreen[None]):

@@ -9,7 +9,9 @@ from duckdb import DuckDBPyConnection
 
 from benchsift.extract.row import Option
 from benchsift.gazetteers.loader import Gazetteers
-from benchsift.review.deciding.corrections import changes_for, decisions_alike
+from benchsift.review.deciding.corrections import changes_for, decisions_alike, decisions_on_others
+from benchsift.review.deciding.merging import maybe_retold, merged
+from benchsift.review.deciding.reach import Reach, cases_within, open_speeds
 from benchsift.review.deciding.typed import Columns, ValueReader
 from benchsift.warehouse.connection import reading, writing
 from benchsift.warehouse.decisions import log
@@ -40,14 +42,19 @@ class Session:
         self.alike: list[Decision] = []
         with reading(db) as connection:
             self._began = log.next_moment(connection)
-            self._post_ids = queue.post_by_post(connection)
-            self.ids = list(self._post_ids)
+            self._entries = queue.entries(connection)
+            self.ids = [entry.id for entry in self._entries]
             self._show_open(connection, 0)
 
     def rest_of_post(self) -> list[str]:
-        """The queue's ids from the current one to the last in its post."""
-        post_id = self._post_ids[self.ids[self.position]]
-        return list(takewhile(lambda each: self._post_ids[each] == post_id, self.ids[self.position :]))
+        """The queue's ids from the current one to the last in its post; on a page of cards, in its card."""
+        entries = self._entries[self.position :]
+        return [each.id for each in takewhile(lambda each: each.report_id == entries[0].report_id, entries)]
+
+    def why(self) -> str | None:
+        """What the row did to the answers when the review began; None once a decision has outdated that."""
+        decision = self.current().decision
+        return None if decision and decision.decided_at >= self._began else self._entries[self.position].why
 
     def settle(self, action: Action, columns: Columns | None = None, *, whole_post: bool = False) -> int:
         """Decides the row, goes on to the next, and counts the rows decided. An accepted row keeps its corrections."""
@@ -56,16 +63,17 @@ class Session:
             later = load_cases(connection, self.rest_of_post()[1:]) if whole_post else []
             cases = [case, *(each for each in later if self._is_open(each))]
             if not (action == "accept" and case.status in ("accepted", "corrected")):
-                self._save(connection, [each.decide(action, changes_for(each, columns or {})) for each in cases])
+                changed = ((each, changes_for(each, columns or {}, self.reader.names)) for each in cases)
+                self._save(connection, [each.decide(action, changes) for each, changes in changed])
             self._show_open(connection, self.position + 1 + len(later))
         return len(cases)
 
     def correct(self, columns: Columns, words: Option | None = None) -> None:
         """Stays on the row. One with other doubts is not trusted until it is accepted, as the user may yet skip it."""
-        case = self.current()
+        case, names = self.current(), self.reader.names
         with writing(self._db) as connection:
-            alike = decisions_alike(connection, case, columns, words)
-            self._save(connection, [case.decide_in_part(changes_for(case, columns, words))])
+            alike = decisions_alike(connection, case, columns, names, words)
+            self._save(connection, [case.decide_in_part(changes_for(case, columns, names, words), names)])
             self._show(connection, self.position)
             self.alike = alike
 
@@ -73,6 +81,39 @@ class Session:
         with writing(self._db) as connection:
             self._save(connection, self.alike)
         self.alike = []
+
+    def proposals(self, columns: Columns | None) -> dict[Reach, list[Decision]]:
+        """A correction as it would be made on the row's table and on its post; or, with none, an acceptance."""
+        case, names = self.current(), self.reader.names
+        with reading(self._db) as connection:
+            others = {reach: cases_within(connection, case, reach)[1:] for reach in (Reach.TABLE, Reach.POST)}
+        if columns is None:
+            return {
+                reach: [each.decide("accept") for each in (case, *open_speeds(cases))]
+                for reach, cases in others.items()
+            }
+        own = case.decide_in_part(changes_for(case, columns, names), names)
+        return {reach: [own, *decisions_on_others(cases, columns, names)] for reach, cases in others.items()}
+
+    def carry_out(self, decisions: list[Decision], *, go_on: bool) -> None:
+        with writing(self._db) as connection:
+            self._save(connection, decisions)
+            self._show_open(connection, self.position + 1) if go_on else self._show(connection, self.position)
+
+    def mark_broken(self) -> int:
+        """Accepts the row as one of a broken run, goes on, and counts the rows that were marked."""
+        case, names, columns = self.current(), self.reader.names, self.reader.read("caveat", "broken")
+        with reading(self._db) as connection:
+            others = decisions_on_others(cases_within(connection, case, Reach.RUN)[1:], columns, names)
+        self.carry_out([case.decide("correct", changes_for(case, columns, names)), *others], go_on=True)
+        return 1 + len(others)
+
+    def maybe_retold(self) -> list[Case]:
+        with reading(self._db) as connection:
+            return maybe_retold(connection, self.current())
+
+    def merge_into(self, kept: Case) -> None:
+        self.carry_out([merged(kept, [self.current()])], go_on=True)
 
     def undo(self) -> list[Decision]:
         """Takes back this session's last step, and returns to its row."""

@@ -1,4 +1,4 @@
-"""The report of doubtful rows: a summary by kind, and then each row with its words and its doubts."""
+"""The queue as a report: a summary by kind, and then each row with its words, its doubts and why it is there."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -12,6 +12,7 @@ Record = Mapping[str, Any]
 NUMBER_MARGIN = 110
 NAME_MARGIN = 25
 COLUMNS = ("id", "confidence", "metric", "value", "value_max", "unit", *wording.CORE_FIELDS, "doubts", "post_id", "url")
+LAST_COLUMNS = ("excerpt", "effect", "why")
 
 
 def print_summary(printer: Printer, title: str, doubts: Sequence[tuple[str, int]]) -> None:
@@ -30,14 +31,15 @@ def print_row(printer: Printer, row: Record, posts: Mapping[str, Record]) -> Non
         printer.quotation(pieces, "  | " if post_id == row["post_id"] else "  ^ ", keep_lines=False)
     for doubt in row["doubts"]:
         printer.line(f"? {doubt}", "  ")
+    printer.line(f"> {row['why']}", "  ")
     printer.line(posts[row["post_id"]]["url"] or row["post_id"], "  ")
 
 
 def cells(row: Record, posts: Mapping[str, Record]) -> list[Any]:
-    """The values of `COLUMNS`, and then the excerpt."""
+    """The values of `COLUMNS`, and then those of `LAST_COLUMNS`."""
     record = {**row, "hardware": wording.value_text(row, "hardware") or None, "url": posts[row["post_id"]]["url"]}
     words = "".join(piece.labelled for piece in dict(_excerpts(row, posts))[row["post_id"]])
-    return [*(record[name] for name in COLUMNS), " ".join(words.split())]
+    return [*(record[name] for name in COLUMNS), " ".join(words.split()), row["effect"], row["why"]]
 
 
 def _excerpts(row: Record, posts: Mapping[str, Record]) -> Iterator[tuple[str, Iterator[Piece]]]:

@@ -47,7 +47,8 @@ def test_wild_and_doubtful_rows_hardly_move_it_and_are_not_listed(store, make_ro
     store([wild, make_row(shipped.decode, confidence=0.4), make_row(50, confidence=0.4)])
     with reading(db) as connection:
         estimator = Estimator(shipped_gazetteers(), fitting_records(connection))
-        assert [each.id for each in surprises(estimator, fitting_records(connection, every_row=True))] == [wild.id]
+        ids = [row_id for (row_id,) in connection.execute("SELECT id FROM measurements").fetchall()]
+        assert [each.id for each in surprises(estimator, fitting_records(connection, ids))] == [wild.id]
     fitted = estimator.estimate(benchsift.Setup(model="qwen3 32b", hardware="3090"))
     assert fitted.decode == pytest.approx(shipped.decode, rel=0.1)
     assert (fitted.nearest, fitted.reporters) == ([], 0)

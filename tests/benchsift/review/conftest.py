@@ -62,3 +62,18 @@ def misquoted(sql):
         return wrong
 
     return find
+
+
+@pytest.fixture
+def two_tables(store, make_row):
+    """The rows `row31`, `row900` (one run) and `row32` in a table, `row33` in the next, and `row34` in prose."""
+    head = "| Run | Prefill t/s | Decode t/s |\n| --- | --- | --- |\n"
+    text = f"Two tests\n\n{head}| a | 900 | 31 |\n| b | | 32 |\n### Later\n{head}| c | | 33 |\n\nToday I get 34 t/s."
+    post = Post("t3_tables", text)
+    rows = {
+        value: make_row(value, post=post, id=f"row{value}", confidence=0.5, doubts=["hardware: far"])
+        for value in (900, 31, 32, 33, 34)
+    }
+    rows[900].metric, rows[900].run_id = "prefill", rows[31].run_id
+    rows[32].doubts.append("quant: far")
+    store(rows.values(), [post])

@@ -1,4 +1,5 @@
 import json
+import tomllib
 
 import pytest
 
@@ -42,7 +43,7 @@ def test_every_kind_of_alias_and_new_entries_are_read_in_posts(cli, file):
     assert [first[field] for field in ("model", "quant", "engine")] == ["Qwen3-32B", "Q4_K_M", "vLLM"]
     assert [row["hardware"][0]["name"] for row in (first, second)] == ["Blitz 9", "Blitz 9"]
     assert (second["model"], second["unknown_fields"]) == ("Zorbo-2-14B", [])
-    assert "memory_gb = [24.0, 48.0]" in file.read_text()
+    assert tomllib.loads(file.read_text())["device"][0]["memory_gb"] == [24, 48]
 
 
 def test_a_table_with_a_listed_name_extends_that_entry(db, file):

@@ -211,3 +211,21 @@ def test_the_main_fields_differ_in_colour(review):
         theme = terminal.pilot.app.ansi_theme
         shown = [Color.parse(name).get_truecolor(theme) for name in (*COLOURS.values(), OTHER_COLOUR)]
         assert len(set(shown)) == len(shown)
+
+
+@pytest.mark.usefixtures("two_tables")
+def test_keys_decide_a_table_a_run_and_a_retelling(review, sql):
+    @review
+    async def _(terminal):
+        assert "> would make an answer where there is none" in await terminal.text()
+        await terminal.press("H", *"4090", "enter")
+        assert "Enter: this table (3 rows) · p: the whole post (5)" in await terminal.text()
+        await terminal.press("enter")
+        assert sql("SELECT value FROM measurements WHERE hardware[1].name = 'RTX 3090' ORDER BY 1") == [(33,), (34,)]
+        await terminal.press("B")
+        assert sql("SELECT value FROM measurements WHERE caveat = 'broken' ORDER BY 1") == [(31,), (900,)]
+        await terminal.press("T", "escape", "T", "enter", "equals_sign")
+        assert "Which row does 33 tok/s retell?" in await terminal.text()
+        await terminal.press("9", "2")
+        assert sql("SELECT value FROM measurements WHERE status = 'unreviewed'") == [(34,)]
+        assert sql("SELECT count(*) FROM evidence WHERE measurement_id = 'row34' AND field = 'value'") == [(2,)]

@@ -6,11 +6,14 @@ since does, in a field that was unknown or empty. Whether an edit has ended the 
 
 from collections.abc import Mapping, Sequence
 
-from benchsift.extract.row import TRUSTED_CONFIDENCE, Doubt, Evidence, Measurement
+from benchsift.extract.row import TRUSTED_CONFIDENCE, Evidence, Measurement
 from benchsift.warehouse.decisions.anchors import Span, overlap
 from benchsift.warehouse.decisions.decision import EDITABLE, NAME_FIELDS, REVIEW_RULE, Decision
+from benchsift.warehouse.decisions.effects.doubts import TELLINGS, doubts_left, is_forbidden
 
 NUMBER_FIELDS = ("value", "value_max", "bound", "metric")
+# A correction that physics speaks against leaves no row trusted, however sure the rules were of the old one.
+FORBIDDEN_AT_MOST = 0.6
 NEVER_EMPTY = ("basis", "headline")
 
 
@@ -45,10 +48,6 @@ def share_words(quotes: Sequence[Evidence], others: Sequence[Evidence]) -> bool:
     return any(a.post_id == b.post_id and overlap(span_of(a), span_of(b)) for a in quotes for b in others)
 
 
-def doubts_besides(row: Measurement, fields: Mapping[str, object]) -> list[str]:
-    return [doubt for doubt in row.doubts if Doubt.parse(doubt).field not in fields]
-
-
 def has_lost_words(decision: Decision, texts: Mapping[str, str]) -> list[str]:
     """The fields, but for corrected ones, whose words are nowhere in their post any more."""
     quotes = (item for item in decision.seen.evidence if item.field not in (*decision.changes, *NUMBER_FIELDS))
@@ -80,7 +79,9 @@ def decided_row(
     if decision.action != "amend":
         row.confidence, row.doubts = 1.0, []
     elif fresh:
-        row.confidence, row.doubts = fresh.confidence, doubts_besides(fresh, decision.changes)
+        merged = [TELLINGS] if len(spans) > len(tellings_of(fresh)) else []
+        row.confidence, row.doubts = fresh.confidence, doubts_left(fresh, seen, [*decision.changes, *merged])
+        row.confidence = min(row.confidence, FORBIDDEN_AT_MOST) if is_forbidden(row) else row.confidence
     return row
 
 

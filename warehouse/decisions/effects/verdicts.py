@@ -8,7 +8,13 @@ from benchsift.extract.row import Doubt, Measurement
 from benchsift.warehouse.decisions.anchors import Place, Span
 from benchsift.warehouse.decisions.decision import Decision, Status, digest
 from benchsift.warehouse.decisions.effects.grounds import changed_fields, is_edited_above, renamed_fields
-from benchsift.warehouse.decisions.effects.outcome import NUMBER_FIELDS, decided_row, has_lost_words, tellings_of
+from benchsift.warehouse.decisions.effects.outcome import (
+    NUMBER_FIELDS,
+    decided_row,
+    has_lost_words,
+    span_of,
+    tellings_of,
+)
 
 # A row that changed after its review is not trusted until it is looked at again, however sure the rules are.
 REOPENED_CONFIDENCE = 0.5
@@ -77,7 +83,7 @@ class PostVerdicts:
         found = self._found_at.get(spans[0][0])
         if found and found.id == decision.seen.id and found.id not in self._extracted_ids:
             # The rules may take a number that a model has added for a retelling of another row's.
-            replaces = []
+            replaces = [each for each in replaces if span_of(each) in spans[1:]]
         fresh = replaces[0] if replaces and replaces[0].id not in self._given_ids else None
         is_edited = decision.text_sha256 != self._digest or is_edited_above(decision, self._lineage)
         changed = []

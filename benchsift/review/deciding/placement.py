@@ -1,0 +1,49 @@
+"""A placement that only follows from the rig and the model's size must follow their corrections too."""
+
+from collections.abc import Sequence
+
+from benchsift.extract.row import Measurement
+from benchsift.normalize.names import Names
+from benchsift.normalize.physics import memory_gb, weights_gb
+from benchsift.normalize.values import Device, Normalized
+from benchsift.review.deciding.typed import Columns
+from benchsift.warehouse.decisions.decision import REVIEW_RULE
+from benchsift.warehouse.decisions.effects.outcome import quotes_of
+
+GROUNDS = ("model", "hardware", "quant")
+IMPLIED_RULE = "implied by"
+# With no quant named, the sizes must settle it for every width in common use.
+WIDTHS = 2.5, 8.5
+FITS, OUTGROWS = 0.9, 1.15
+# On phones and small boards, the CPU works as often as the GPU.
+LEAST_BANDWIDTH = 100
+
+
+def _is_told(row: Measurement, names: Names) -> bool:
+    """Whether words give the row's placement, or a reviewer or the rules went against the sizes."""
+    rules = [item.rule for item in quotes_of(row, "placement")]
+    if row.placement is None or REVIEW_RULE in rules:
+        return row.placement != _implied(row.model, row.hardware, row.quant, names)
+    return not any(rule.startswith(IMPLIED_RULE) for rule in rules)
+
+
+def with_placement(row: Measurement, columns: Columns, names: Names) -> Columns:
+    before = [getattr(row, name) for name in GROUNDS]
+    model, rig, quant = after = [columns[name].value if name in columns else getattr(row, name) for name in GROUNDS]
+    if "placement" in columns or after == before or _is_told(row, names):
+        return columns
+    placement = _implied(model, rig, quant, names)
+    return columns if placement == row.placement else columns | {"placement": Normalized(placement)}
+
+
+def _implied(model: str | None, rig: Sequence[Device] | None, quant: str | None, names: Names) -> str | None:
+    if not (rig and (main := names.devices.entry(rig[0].name))):
+        return None
+    if main.kind == "cpu":
+        return "cpu"
+    read, memory = names.models.read(model) if model else None, memory_gb(rig, names)
+    size, bits = read.value.total_params_b if read else None, names.quants.bits_per_weight(quant) if quant else None
+    least, most = (weights_gb(size, bits or width) / memory if size and memory else 0 for width in WIDTHS)
+    if main.kind != "gpu":
+        return "gpu" if (main.bandwidth_gb_s or 0) >= LEAST_BANDWIDTH and least < OUTGROWS else None
+    return "gpu" if 0 < most <= FITS else "hybrid" if least >= OUTGROWS else None

@@ -1,6 +1,9 @@
 """`benchsift ingest`."""
 
+import json
 from collections.abc import Iterator
+from dataclasses import asdict
+from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,6 +15,11 @@ if TYPE_CHECKING:
     from benchsift.run.progress import Summary
 
 SHOWN_REFUSALS = 20
+
+
+class SummaryFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
 
 
 def ingest(
@@ -26,12 +34,17 @@ def ingest(
     gazetteer: options.GazetteerFile = None,
     workers: options.WorkerCount = None,
     scheduler: options.Scheduler = None,
+    summary_format: Annotated[
+        SummaryFormat,
+        typer.Option("--format", "-f", case_sensitive=False, help="json also prints the whole summary on stdout."),
+    ] = SummaryFormat.TEXT,
 ) -> None:
     """Load posts into the warehouse and extract their rows.
 
-    The same input again changes nothing. With no PATH, finish a run that was cut short, and reread the posts that
-    were read with other rules or names.
+    It ends with what has changed; the same input again changes nothing. With no PATH, finish a run that was cut
+    short, and reread the posts that were read with other rules or names.
     """
+    from benchsift.cli.changes import change_lines
     from benchsift.cli.progress_bar import progress_bar
     from benchsift.run.ingest import Run
     from benchsift.user_gazetteers import given_file, load_gazetteers
@@ -50,6 +63,10 @@ def ingest(
     for line in _warnings(summary):
         say(line)
     say(f"{db} holds {_totals(summary)}.")
+    for line in change_lines(summary.changes):
+        say(line)
+    if summary_format is SummaryFormat.JSON:
+        print(json.dumps(asdict(summary)))
     if summary.refusal_count:
         raise typer.Exit(1)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from benchsift.changes.watching import watching
 from benchsift.corpus.own_files import find_foreign_sources
 from benchsift.corpus.reading import ReadOptions
 from benchsift.extract.engine_output.records.files import is_engine_output
@@ -52,10 +53,11 @@ class Run:
             if names:
                 teach(connection, names)
             stale = stale_decisions(connection)
-            summary = self._fill(connection, paths, given_ids=False)
-            _refresh_findings(connection, self.gazetteers)
-            summary.newly_stale_decisions = len(stale_decisions(connection) - stale)
-            refresh_quotes(connection)
+            with watching(connection, self.gazetteers) as changes:
+                summary = self._fill(connection, paths, given_ids=False)
+                _refresh_findings(connection, self.gazetteers)
+                refresh_quotes(connection)
+            summary.changes, summary.newly_stale_decisions = changes, len(stale_decisions(connection) - stale)
             summary.total_posts, summary.total_rows, summary.total_doubtful_rows = totals(connection)
         return summary
 

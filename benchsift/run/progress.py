@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from benchsift.changes.kinds import Changes
 from benchsift.corpus.post import Note, Refusal
 
 KEPT_REFUSALS = 1000
@@ -40,6 +41,7 @@ class Summary:
     total_doubtful_rows: int = 0
     total_orphans: int = 0
     newly_stale_decisions: int = 0
+    changes: Changes = field(default_factory=Changes)
 
     def add_refusal(self, refusal: Refusal) -> None:
         self.refusal_count += 1

@@ -1,0 +1,1 @@
+"""What an ingest has changed: reports, answers, unknown names and the queue."""

@@ -87,7 +87,7 @@ class Doubt:
         return cls(about, reason, details.removesuffix(")"))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class MentionRecord:
     """A name or setting that a post speaks of, whether or not a row uses it. `value` is its canonical form."""
 

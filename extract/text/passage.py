@@ -11,7 +11,7 @@ from spacy.matcher import PhraseMatcher
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from benchsift.normalize.words import WORD, lowered, words_of
+from benchsift.normalize.words import cut_at_words, lowered, words_of
 
 # A phrase's key, its first word and the word after its last.
 Match = tuple[int, int, int]
@@ -102,7 +102,7 @@ class PassageReader:
 
     def read(self, text: str) -> Passage:
         lower = lowered(text)
-        pieces = WORD.split(lower)
+        pieces = cut_at_words(lower)
         offsets = list(accumulate(map(len, pieces)))
         words, starts, ends = pieces[1::2], offsets[0:-1:2], offsets[1::2]
         # spaCy takes ids for words, three times as fast, though its types do not say so.

@@ -232,8 +232,7 @@ class ReviewScreen(Screen[None]):
                     self._say(f"{told} {counted(len(decisions), 'row')}. u undoes that.")
 
         with self._step():
-            question = f"Set {wording.typed_text(columns)}" if columns else "Accept"
-            self.app.push_screen(ReachDialog(question, self.session.proposals(columns)), carry_out)
+            self.app.push_screen(ReachDialog(columns, self.session.propose(columns)), carry_out)
 
     def _merge_into(self, kept: Case | None) -> None:
         if kept:

@@ -1,6 +1,6 @@
 """The review screen's dialogs: a typed value, a decision on many rows, a merge, and the keys."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import ClassVar
 
 from rich.text import Text
@@ -12,8 +12,8 @@ from textual.widgets import Input, OptionList, Static
 
 from benchsift.review import wording
 from benchsift.review.deciding.merging import OFFERED
-from benchsift.review.deciding.reach import Reach
 from benchsift.review.deciding.typed import Columns, ValueReader
+from benchsift.review.screen.session import Proposal
 from benchsift.review.showing.excerpts import Mark, around, excerpt
 from benchsift.terminal import counted, harmless
 from benchsift.warehouse.decisions.cases import Case
@@ -133,30 +133,41 @@ class ReachDialog(ModalScreen[list[Decision] | None]):
     """Lists the rows as they would be, and gives the decisions for the table or for the post."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter,t,T", f"choose('{Reach.TABLE}')"),
-        Binding("p,P", f"choose('{Reach.POST}')"),
+        Binding("enter,t,T", "choose(False)"),
+        Binding("p,P", "choose(True)"),
         Binding("escape,n,q", "dismiss"),
     ]
 
-    def __init__(self, question: str, proposals: Mapping[Reach, list[Decision]]) -> None:
+    def __init__(self, columns: Columns | None, proposal: Proposal) -> None:
         super().__init__()
-        self._question, self._proposals = question, proposals
+        self._columns, self._proposal = columns or {}, proposal
 
     def compose(self) -> ComposeResult:
-        table, post = self._proposals[Reach.TABLE], self._proposals[Reach.POST]
-        in_table = {each.seen.id for each in table}
+        table, post = self._proposal.table, self._proposal.post
+        in_table = {each.id for each in table}
+        question = f"Set {wording.typed_text(self._columns)}?" if self._columns else "Accept these rows?"
         keys = f"Enter: this table ({counted(len(table), 'row')}) · p: the whole post ({len(post):,}) · Esc: no"
         with VerticalScroll():
-            yield Static(Text(harmless(f"{self._question}?\n{keys}"), "bold"))
+            yield Static(Text(harmless(f"{question}\n{keys}"), "bold"))
+            yield from self._replaced("In the table", table)
+            if rest := [each for each in post if each.id not in in_table]:
+                yield from self._replaced("Elsewhere in the post", rest)
             if any(each.action == "amend" for each in post):
                 yield Static(Text(STILL_DOUBTED, "dim"))
             yield Static(_listed(table))
-            if rest := [each for each in post if each.seen.id not in in_table]:
+            if rest:
                 yield Static(Text("Elsewhere in the post:", "dim"))
                 yield Static(_listed(rest))
 
-    def action_choose(self, reach: Reach) -> None:
-        self.dismiss(self._proposals[reach])
+    def _replaced(self, place: str, decisions: Sequence[Decision]) -> ComposeResult:
+        """A table of several models must not be given one by a slip."""
+        rows = [self._proposal.rows[each.seen.id].model_dump() for each in decisions]
+        for field in self._columns:
+            values = dict.fromkeys(wording.value_text(row, field) or "none" for row in rows)
+            yield Static(Text(harmless(f"{place}, it replaces {', '.join(values)}."), "yellow"))
+
+    def action_choose(self, whole_post: bool) -> None:
+        self.dismiss(self._proposal.post if whole_post else self._proposal.table)
 
 
 class MergeDialog(ModalScreen[Case | None]):

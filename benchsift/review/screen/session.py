@@ -7,7 +7,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from benchsift.extract.row import Option
+from benchsift.extract.row import Measurement, Option
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.review.deciding.corrections import changes_for, decisions_alike, decisions_on_others
 from benchsift.review.deciding.merging import maybe_retold, merged
@@ -26,6 +26,15 @@ class Step:
     id: str
     position: int
     decisions: list[Decision]
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """Decisions on a row's post, those of them that are on its table, and the rows as they are now, by id."""
+
+    post: list[Decision]
+    table: list[Decision]
+    rows: dict[str, Measurement]
 
 
 class Session:
@@ -82,18 +91,19 @@ class Session:
             self._save(connection, self.alike)
         self.alike = []
 
-    def proposals(self, columns: Columns | None) -> dict[Reach, list[Decision]]:
+    def propose(self, columns: Columns | None) -> Proposal:
         """A correction as it would be made on the row's table and on its post; or, with none, an acceptance."""
         case, names = self.current(), self.reader.names
         with reading(self._db) as connection:
-            others = {reach: cases_within(connection, case, reach)[1:] for reach in (Reach.TABLE, Reach.POST)}
+            table, post = (cases_within(connection, case, reach) for reach in (Reach.TABLE, Reach.POST))
         if columns is None:
-            return {
-                reach: [each.decide("accept") for each in (case, *open_speeds(cases))]
-                for reach, cases in others.items()
-            }
-        own = case.decide_in_part(changes_for(case, columns, names), names)
-        return {reach: [own, *decisions_on_others(cases, columns, names)] for reach, cases in others.items()}
+            decisions = [each.decide("accept") for each in (case, *open_speeds(post[1:]))]
+        else:
+            own = case.decide_in_part(changes_for(case, columns, names), names)
+            decisions = [own, *decisions_on_others(post[1:], columns, names)]
+        in_table = {each.row.id for each in table}
+        rows = {each.row.id: each.row for each in post}
+        return Proposal(decisions, [each for each in decisions if each.seen.id in in_table], rows)
 
     def carry_out(self, decisions: list[Decision], *, go_on: bool) -> None:
         with writing(self._db) as connection:
@@ -160,7 +170,11 @@ class Session:
 
     def _show_open(self, connection: DuckDBPyConnection, start: int) -> None:
         """The next row that nobody has decided since the review began."""
+        statuses = {decision.seen.id: decision.status for step in self._steps for decision in step.decisions}
         for position in range(start, len(self.ids) + 1):
+            # A table that one key has decided is passed without loading each of its rows.
+            if position < len(self.ids) and statuses.get(self.ids[position], "unreviewed") != "unreviewed":
+                continue
             if (case := self._show(connection, position)) and self._is_open(case):
                 return
 

@@ -220,6 +220,7 @@ def test_keys_decide_a_table_a_run_and_a_retelling(review, sql):
         assert "> would make an answer where there is none" in await terminal.text()
         await terminal.press("H", *"4090", "enter")
         assert "Enter: this table (3 rows) · p: the whole post (5)" in await terminal.text()
+        assert "In the table, it replaces RTX 3090." in await terminal.text()
         await terminal.press("enter")
         assert sql("SELECT value FROM measurements WHERE hardware[1].name = 'RTX 3090' ORDER BY 1") == [(33,), (34,)]
         await terminal.press("B")

@@ -17,8 +17,32 @@ DOUBT_FIELD = "split_part(doubt, ': ', 1)"
 FILES_WITH_TEXT = "SELECT id FROM ingested_files WHERE contains(lower(concat_ws(' ', source, path)), lower(?))"
 # Where a proofreading model went against a trusted row, a person should look, however sure the model is.
 OVERRULED = "id IN (SELECT id FROM findings WHERE in_force AND overrules)"
-# The work that a report takes: it is read once, each setup is checked once, and each number takes a glance.
-WORK = "1 + count(DISTINCT (model, hardware, quant)) OVER report + count(*) OVER report / 10"
+# Numbers that stand no further apart than this, in characters, are taken to be of one table.
+TABLE_GAP = 150
+# The work of reading a post, in decisions.
+READING = 0.5
+# Of the rows `queued`. A table takes one decision if all its setups are right, and else one for each row.
+IN_ORDER = f"""
+    spaced AS (
+        SELECT *, start_char - lag(start_char) OVER (PARTITION BY part ORDER BY start_char) > {TABLE_GAP} AS is_first
+        FROM queued
+    ),
+    tabled AS (SELECT *, count(*) FILTER (is_first) OVER (PARTITION BY part ORDER BY start_char) AS tab FROM spaced),
+    shared AS (
+        SELECT *, confidence ** (1 / count(*) OVER (PARTITION BY part, tab, model, hardware, quant)) AS share
+        FROM tabled
+    ),
+    costed AS (
+        SELECT *, 1 - product(share) OVER own * (1 - 1 / count(*) OVER own) AS decisions
+        FROM shared WINDOW own AS (PARTITION BY part, tab)
+    )
+    SELECT id, post_id, report_id, effect, why, disagrees_with, doubts
+    FROM costed
+    ORDER BY
+        NOT overruled,
+        round(sum(effect) OVER (PARTITION BY part) / ({READING} + sum(decisions) OVER (PARTITION BY part)), 6) DESC,
+        min(confidence) OVER (PARTITION BY part), report_id, start_char, id
+"""
 ODDS = {"peers": "like runs", "estimate": "the estimate", "hardware": "the hardware's limits"}
 
 
@@ -59,16 +83,12 @@ class Queue:
             kin AS (FROM measurements AS own SEMI JOIN wanted ON own.model IS NOT DISTINCT FROM wanted.model),
             queued AS (
                 SELECT
-                    *, sum(effect) OVER report / ({WORK}) AS worth, min(confidence) OVER report AS least_confidence
+                    * REPLACE (if(overruled, 'a proofreading model overrules a trusted row', why) AS why),
+                    hash(report_id, overruled) AS part
                 FROM wanted JOIN effects_of('kin') USING (id, post_id, report_id)
                 WHERE {_all_of(waiting)}
-                WINDOW report AS (PARTITION BY report_id, overruled)
-            )
-            SELECT
-                id, post_id, report_id, effect, if(overruled, 'a proofreading model overrules a trusted row', why),
-                disagrees_with, doubts
-            FROM queued
-            ORDER BY NOT overruled, round(worth, 6) DESC, least_confidence, report_id, start_char, id
+            ),
+            {IN_ORDER}
             """,
             [*wanted.values(), *waiting.values()],
         )

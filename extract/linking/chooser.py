@@ -1,6 +1,6 @@
 """Decides one field for the numbers of one post."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
 from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.features.above import Inherited
@@ -20,10 +20,13 @@ from benchsift.extract.linking.scopes import Lane, Scope, scopes_of
 from benchsift.extract.linking.survey import Survey
 from benchsift.extract.linking.telling import CITED, Telling
 from benchsift.extract.linking.weights import SummedWeights
+from benchsift.extract.reading import Reading
 
 # A name that is less likely than this is not given.
 A_GUESS = 0.4
 VALUES_NAMED = Steps("none, where over {} values are named", 1, 2)
+MOST_PROVIDERS = 20
+BESIDE = (Relation.SAME_CLAUSE, Relation.SAME_ROW, Relation.COLUMN_HEADER)
 NOTHING = certain(Alternative(None, []))
 
 # A candidate with its relation to a number, and the features of its position.
@@ -40,6 +43,7 @@ class Numbers:
         for telling in tellings:
             by_metric.setdefault(telling.metric, []).append(telling)
         self.lanes = {metric: Lane(alike) for metric, alike in by_metric.items()}
+        self.hosted = frozenset(_hosted(survey.reading, tellings))
         self._anchors: dict[Candidate, Anchor] = {}
 
     def anchors(self, field: Field, telling: Telling) -> list[Anchor]:
@@ -76,7 +80,7 @@ class Chooser:
         if scope not in self._outside:
             self._outside[scope] = self._placed(scope, self._offer.around(scope))
         exceptions = self._placed(Scope.of(telling), self._offer.inside(scope, telling))
-        key = scope, *exceptions, tagged, field.circumstances(telling, self._reading)
+        key = scope, *exceptions, tagged, telling in self._numbers.hosted, field.circumstances(telling, self._reading)
         if key not in self._decided:
             placed = sorted(self._outside[scope] + exceptions, key=lambda each: each[0].start)
             self._decided[key] = self._rank(telling, placed, tagged)
@@ -138,12 +142,28 @@ class Chooser:
             features.append(f"none, for a {'table of tests' if telling.place.cell else 'log'}")
         if telling.value(CITED):
             features.append("none, for hearsay")
+        if self._field.is_local and telling in self._numbers.hosted:
+            features.append("none, for a provider's speed")
         if self._shorthand:
             features += VALUES_NAMED(len(self._offer.by_gist))
             features += [f"none, for another {each.field.name} than the main" for each in anchors if each.is_aside]
             if self._field.anchors and not anchors:
                 features.append("none, for a number with no other name")
         return features
+
+
+def _hosted(reading: Reading, tellings: list[Telling]) -> Iterator[Telling]:
+    """Those with a provider, or a word for one, in their clause, line of a list, row's label or header."""
+    signs = [cue.start for cue in reading.mentions.of("placement") if cue.value == "cloud"]
+    signs += (engine.start for engine in reading.mentions.of("engine") if "hosted" in engine.traits)
+    places = [reading.place(start) for start in signs[:MOST_PROVIDERS]]
+    for telling in tellings if places else ():
+        is_listed = telling.place.line.kind in ("item", "pair")
+        if any(
+            relation_of(telling.place, place) in BESIDE or (is_listed and place.line is telling.place.line)
+            for place in places
+        ):
+            yield telling
 
 
 def _with_less(field: NameField, choice: Choice) -> Choice:

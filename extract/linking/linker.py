@@ -35,9 +35,11 @@ class PostLinker:
         for telling in tellings:
             telling.metric = telling.figure.metric or telling.value("metric") or "decode"
         numbers = Numbers(self._thread.post, tellings)
-        for field in self._fields.setup:
+        for field in self._fields.before_flags:
             self._decide(field, tellings, numbers)
         self._decide_flags(tellings, numbers)
+        for field in self._fields.after_flags:
+            self._decide(field, tellings, numbers)
 
     def _take_given(self, telling: Telling) -> None:
         """What a format states outright is not ranked."""

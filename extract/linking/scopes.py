@@ -13,7 +13,7 @@ from benchsift.extract.linking.telling import Telling
 
 LISTED = frozenset({"item", "pair", "label", "log"})
 MOST_LOG_LINES_BETWEEN = 6
-PARTING = regex.compile(r" to |->| [-–] (?=\p{L}+ \p{L})")
+PARTING = regex.compile(r" to |->")
 LONGEST_PARTED = 60
 
 

@@ -39,7 +39,7 @@ def inherited(thread: Thread, field: Field) -> list[Inherited]:
         if not values:
             continue
         whose = WHOSE[relation]
-        shared = [relation.label, *STEPS_UP[whose](steps), *(() if is_own else field.borrowing(reply))]
+        shared = [relation.label, *STEPS_UP[whose](steps), *(() if is_own else field.borrowing(reply, survey.reading))]
         if len(reply.passage.text) > LONG_REPLY:
             shared.append("a post above, for a long reply")
         if is_own and any(figure.unit == "tok/s" and figure.rule != "bare number" for figure in survey.reading.figures):

@@ -25,7 +25,6 @@ class MentionFeatures:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
         self._by_sentence: dict[int, list[str]] = {}
-        self._stances_by_sentence: dict[int, list[str]] = {}
 
     def describe(self, candidates: list[Candidate]) -> None:
         """The role of the first name of a list holds for the rest: "faster than A or B"."""
@@ -49,10 +48,8 @@ class MentionFeatures:
             declared, place = list(self._declarations(found, field)), found.place
             found.is_declared = bool(declared)
             found.features += declared
-            if place.line.kind not in PASTED:
-                found.features += self._stances(place.sentence)
-                if opener := word_before(self._reading, found.start):
-                    found.features.append(f"a name after '{opener}'")
+            if place.line.kind not in PASTED and (opener := word_before(self._reading, found.start)):
+                found.features.append(f"a name after '{opener}'")
 
     def _declarations(self, found: Candidate, field: str) -> Iterator[str]:
         reading, line = self._reading, found.place.line
@@ -67,14 +64,6 @@ class MentionFeatures:
             for label in labels
         ):
             yield "under a label for the setup"
-
-    def _stances(self, sentence: int) -> list[str]:
-        if sentence not in self._stances_by_sentence:
-            start, end = self._reading.layout.sentence_span(sentence)
-            cues = self._reading.mentions.within("stance", start, min(end, start + LONGEST_SENTENCE))
-            stances = sorted(TELLING_STANCES.intersection(cue.value for cue in cues))
-            self._stances_by_sentence[sentence] = [f"in a sentence with a cue of {stance}" for stance in stances]
-        return self._stances_by_sentence[sentence]
 
     def _is_listed(self, previous: Candidate, found: Candidate) -> bool:
         lower = self._reading.passage.lower
@@ -106,5 +95,7 @@ class MentionFeatures:
             start, end = self._reading.layout.sentence_span(place.sentence)
             end = min(end, start + LONGEST_SENTENCE)
             yield from KINDS_OF_NAME(sum(bool(within(kind, start, end)) for kind in SETUP_KINDS))
+            stances = TELLING_STANCES.intersection(cue.value for cue in within("stance", start, end))
+            yield from (f"in a sentence with a cue of {stance}" for stance in sorted(stances))
             if any(cue.value == "used" for cue in within("role", start, start + 2)):
                 yield "in a sentence that opens with a word for used"

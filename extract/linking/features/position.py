@@ -14,6 +14,7 @@ from benchsift.extract.linking.relations import IN_LINE, IN_SENTENCE, Relation
 from benchsift.extract.linking.scopes import Lane, Scope
 
 OTHER_NUMBER = regex.compile(r" \d[\d.,]* ")
+NEW_THOUGHT = regex.compile(r" [-–] (?:\p{L}+ )?(?:i|we|my)\b")
 LONGEST_GAP = 200
 MOST_PAIRED = 8
 SIDES = ("before", "after")
@@ -83,6 +84,8 @@ def _in_sentence(scope: Scope, found: Candidate, there: Place, side: str, start:
         features += (f"{side}, joined by '{gap}'", f"{side}, joined by small words")
     elif start < end and OTHER_NUMBER.search(found.reading.passage.lower, start, min(end, start + LONGEST_GAP)):
         features.append(f"{side}, a number between")
+    if NEW_THOUGHT.search(found.reading.passage.lower, start, min(end, start + LONGEST_GAP)):
+        features.append("across a dash and a new subject")
     if scope.lead.place.contrasts != there.contrasts:
         features.append(f"{side}, across a contrast")
     return features

@@ -34,7 +34,8 @@ class Shorthand:
         self._above: list[Form] = []
         for each in sorted(inherited, key=lambda each: (each.candidate.is_spoken_of, each.relation.rank)):
             part = "title" if each.candidate.place.line.kind == "title" else "post above"
-            borrowing = field.borrowing(reading) if each.relation is Relation.ANOTHERS_POST_ABOVE else ()
+            is_borrowed = each.relation is Relation.ANOTHERS_POST_ABOVE
+            borrowing = field.borrowing(reading, each.source.reading) if is_borrowed else ()
             features = [f"filled in from {WHOSE[each.relation]} {part}", *borrowing]
             if each.source.reading.post.parent_id is None:
                 features.append("filled in from the thread's first post")

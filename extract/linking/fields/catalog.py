@@ -20,7 +20,7 @@ class Fields:
         hardware = Hardware("hardware", names, [model])
         engine = Engine("engine", names, [model, hardware])
         self._run = run = [model, hardware, engine]
-        self.setup = (
+        self.before_flags = (
             *run,
             Quant("quant", names, run),
             KvCache("kv", names, run),
@@ -31,13 +31,15 @@ class Fields:
             Statistic("statistic", names),
             Wording("prompt_cache", names),
             Wording("workload", names),
+        )
+        self.after_flags = (
             Placement("placement", names, run),
             HostCpu("host_cpu", names, [hardware]),
             HostPart("host_ram_gb", names, [hardware]),
             EngineVersion("engine_version", names, [hardware, engine]),
             Field("backend", names, [hardware, engine]),
         )
-        self._by_name = {field.name: field for field in (self.metric, *self.setup)}
+        self._by_name = {field.name: field for field in (self.metric, *self.before_flags, *self.after_flags)}
 
     def flag(self, flag: str) -> Flag:
         return (Speculation if flag == SPECULATIVE else Flag)(flag, self.names, self._run)

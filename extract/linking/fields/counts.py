@@ -3,15 +3,18 @@
 from collections.abc import Hashable, Iterator
 
 from benchsift.extract.linking.candidate import Candidate
+from benchsift.extract.linking.features.sizes import is_beyond_one_stream
 from benchsift.extract.linking.features.words import Steps, word_before
 from benchsift.extract.linking.fields.field import Field, Reach, Situation
 from benchsift.extract.linking.ranking import Alternative
 from benchsift.extract.linking.relations import IN_LINE
 from benchsift.extract.linking.telling import Telling
+from benchsift.extract.mention import Mention
 from benchsift.extract.reading import Reading
 
 TOKENS = Steps("over {} tokens", 0, 127, 2047, 16000, 120000)
-SETTINGS_REACH = 50
+SETTINGS_REACH, SPEED_REACH = 50, 30
+MOST_COUNTS = 40
 
 
 class TokenCount(Field):
@@ -24,6 +27,7 @@ class TokenCount(Field):
         windows = {each.value for each in mentions.of("context")}
         counts = {each.value for kind in ("context", "depth", "tokens") for each in mentions.of(kind)}
         largest = max(counts, default=0)
+        with_speeds = {each.value for each in mentions.of("tokens")[:MOST_COUNTS] if _has_a_speed(reading, each)}
         for mention in (*mentions.of(self.name), *mentions.of("tokens")):
             tokens = mention.value
             shape = "a power of two" if tokens.bit_count() == 1 else "round" if tokens % 100 == 0 else "uneven"
@@ -34,6 +38,13 @@ class TokenCount(Field):
                 found.features.append(f"{'equal to' if tokens in windows else 'other than'} a window that is stated")
             if tokens == largest:
                 found.features.append(f"the post's {'largest' if len(counts) > 1 else 'only'} count")
+            if len(with_speeds) > 1 and tokens in with_speeds:
+                found.features.append("one of several counts with a speed each")
+            start, end = reading.layout.clause_span(found.place.clause)
+            if mentions.within(
+                "slowing", max(start, mention.start - SETTINGS_REACH), min(end, mention.end + SETTINGS_REACH)
+            ):
+                found.features.append("a count beside a word for slowing")
             start, end = mention.start - SETTINGS_REACH, mention.end + SETTINGS_REACH
             if mentions.within("kv", start, end) or mentions.within("flag", start, end):
                 found.features.append("a count among settings")
@@ -83,3 +94,12 @@ class Context(TokenCount):
 class Concurrency(Field):
     reach = Reach.POST
     shared_tables = ("setup", "count")
+
+    def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
+        if is_beyond_one_stream(telling, self.names):
+            for alternative in alternatives:
+                alternative.features += ["several, for a speed beyond one stream"] * ((alternative.value or 0) > 1)
+
+
+def _has_a_speed(reading: Reading, count: Mention) -> bool:
+    return reading.figures_before(count.start - SPEED_REACH) < reading.figures_before(count.end + SPEED_REACH)

@@ -43,6 +43,8 @@ class Field:
     reach = Reach.WRITER
     shared_tables: tuple[str, ...] = ("setup", "setting")
     may_be_implied = False
+    # Whether it is a matter of one's own machine, and so is seldom known for a provider's speed.
+    is_local = False
 
     def __init__(self, name: str, names: Names, anchors: Sequence["Field"] = ()) -> None:
         self.name, self.names, self.anchors = name, names, anchors
@@ -75,7 +77,7 @@ class Field:
     def may_be_the_focus(self, telling: Telling, found: Candidate) -> bool:
         return found.is_unread or (found.value is not None and found.in_use)
 
-    def borrowing(self, reply: Reading) -> Sequence[str]:
+    def borrowing(self, reply: Reading, theirs: Reading) -> Sequence[str]:
         """The features of taking a value from another person's post."""
         return ()
 

@@ -6,6 +6,8 @@ from enum import Enum
 from functools import lru_cache
 from typing import Any
 
+import regex
+
 from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.features.above import WHOSE
 from benchsift.extract.linking.features.row_labels import unread_candidates
@@ -24,7 +26,8 @@ from benchsift.normalize.names import Names
 from benchsift.normalize.values import Device
 
 MOST_CARDS_JOINED = 6
-SIGN_REACH, MOST_LOOKED_AT = 160, 40
+SIGN_REACH, OWNED_REACH, MOST_LOOKED_AT = 160, 24, 40
+ALONE = regex.compile(r"[ -](?:only|alone|by itself|on its own)\b(?! \p{L})")
 MAKERS = {"CUDA": "NVIDIA", "ROCm": "AMD", "Metal": "Apple", "SYCL": "Intel"}
 
 
@@ -64,6 +67,8 @@ def cpu_backends(reading: Reading) -> Iterator[Mention]:
 
 
 class Hardware(NameField):
+    is_local = True
+
     def __init__(self, name: str, names: Names, anchors: Sequence[Field] = ()) -> None:
         super().__init__(name, names, anchors)
         self._completed = lru_cache(maxsize=REMEMBERED_PAIRS)(self._complete_rig)
@@ -115,6 +120,8 @@ class Hardware(NameField):
                 found.is_part = is_named and company is not None
             elif mention.value.count is None:
                 found.features.append("plural")
+            if "gpu" in mention.traits and ALONE.match(reading.passage.lower, mention.end):
+                found.features.append("said to run alone")
             yield found
 
     def gist(self, value: Rig) -> Hashable:
@@ -129,7 +136,10 @@ class Hardware(NameField):
             return None
         return f"has {'more' if len(value) > len(other) else 'fewer'} kinds of card"
 
-    def borrowing(self, reply: Reading) -> Sequence[str]:
+    def borrowing(self, reply: Reading, theirs: Reading) -> Sequence[str]:
+        """To answer a title that asks a machine's owners is to say that one has it too."""
+        if not reply.mentions.of(self.name) and _asks_owners(theirs):
+            return ["another's rig, whose owners the title asks"]
         has_the_same = any(cue.value == "same_machine" for cue in reply.mentions.of("sameness"))
         return [f"another's rig, {'and the reply has the same' if has_the_same else 'with no word of having the same'}"]
 
@@ -152,6 +162,9 @@ class Hardware(NameField):
         if len(other) == 1 and (is_its_chip or is_short):
             count = device.count if (device.count or 1) > 1 else other[0].count
             return (replace(other[0], count=count, memory_gb=device.memory_gb or other[0].memory_gb),)
+        if len(other) > 1 and device.count == sum(each.count or 1 for each in other):
+            # "Two 3090s" for a 3090 and a 3090 Ti.
+            return other if all(each.name.startswith(device.name) for each in other) else None
         has_more = len(other) > 1 or (other[0].count or 1) > 1 or (device.count is None and other[0].count)
         return other if has_more and device.count in (None, 1) and any(device.name == d.name for d in other) else None
 
@@ -205,6 +218,12 @@ class Hardware(NameField):
 
     def columns(self, value: Rig | None) -> dict[str, Any]:
         return {self.name: value and list(value)}
+
+
+def _asks_owners(post: Reading) -> bool:
+    title, within = post.layout.lines[0], post.mentions.within
+    cues = within("to_owners", title.start, title.end) if title.kind == "title" else ()
+    return any(within("hardware", cue.start - OWNED_REACH, min(cue.end + OWNED_REACH, title.end)) for cue in cues)
 
 
 def _most_of_each(cards: Sequence[Mention]) -> list[Mention]:

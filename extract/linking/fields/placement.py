@@ -5,15 +5,16 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.features.sizes import bits_of, fit_features, share_of_memory
+from benchsift.extract.linking.features.sizes import bits_of, fit_features, pace, share_of_memory
 from benchsift.extract.linking.fields.field import Field, Situation
+from benchsift.extract.linking.fields.flags import FLAG_PREFIX
 from benchsift.extract.linking.fields.hardware import Computer, computer_of, cpu_backends, has_traces_of_a_gpu
 from benchsift.extract.linking.ranking import Alternative
 from benchsift.extract.linking.relations import Relation
 from benchsift.extract.linking.telling import Telling
 from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.flags.offloading import find_offloading
-from benchsift.extract.mentions.flags.placing import flag_placements
+from benchsift.extract.mentions.flags.placing import OFFLOADING, flag_placements
 from benchsift.extract.reading import Reading
 from benchsift.extract.text.spans import Taken
 from benchsift.normalize.physics import bandwidth_gb_s
@@ -25,6 +26,8 @@ LEAST_BITS, MOST_BITS = 2.5, 8.5
 FITS, OUTGROWS = 0.9, 1.15
 LEAST_BANDWIDTH = 100
 LIKELY = 0.7
+
+OFFLOADING_FLAGS = tuple(FLAG_PREFIX + flag for flag in sorted(OFFLOADING))
 
 Sign = tuple[str, Mention, str]
 
@@ -76,7 +79,14 @@ class Placement(Field):
             return ("gpu", "implied by unified memory", False) if is_computer and (least or 0) < OUTGROWS else None
         if most and most <= FITS:
             return "gpu", "implied by weights that fit the memory", True
-        return ("hybrid", "implied by weights that outgrow the memory", True) if (least or 0) >= OUTGROWS else None
+        return ("hybrid", "implied by weights that outgrow the memory", True) if self._spills(telling, least) else None
+
+    def _spills(self, telling: Telling, least: float | None) -> bool:
+        """A speed that is too high for offloading shows rather that the rig was not read whole."""
+        if (least or 0) < OUTGROWS:
+            return False
+        usual = pace(telling, self.names)
+        return not (usual and usual.denies_offloading)
 
     def _shares(self, telling: Telling) -> tuple[float | None, float | None]:
         """The least and the most of the rig's memory that the weights may take."""
@@ -90,20 +100,29 @@ class Placement(Field):
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
         hardware, (least, most) = telling.chosen("hardware"), self._shares(telling)
         sizes = "fit" if most and most <= FITS else "outgrow" if least and least >= OUTGROWS else None
+        spills = computer_of(hardware) is Computer.GPU and self._spills(telling, least)
+        is_offloaded = _is_offloaded(telling)
         for alternative in alternatives:
             found = alternative.candidate
+            if is_offloaded and alternative.value in ("gpu", None):
+                alternative.features.append("denied by the run's own flags")
             if not found or alternative.relation is Relation.IMPLIED:
                 continue
             alternative.features.append(f"{found.value}, when the hardware is {computer_of(hardware).value}")
             if sizes:
                 alternative.features.append(f"{found.value}, when the weights {sizes} the memory")
-            if sizes == "outgrow" and found.value == "gpu" and found.mention.kind == "flag":
-                alternative.features.append("a count of layers that the sizes deny")
+            if spills and found.value == "gpu":
+                alternative.features.append("denied by the sizes and the speed")
             if hardware and found.mention is hardware.mention:
                 alternative.features.append("the words that give the hardware")
 
     def circumstances(self, telling: Telling, reading: Reading) -> Hashable:
-        return telling.chosen("hardware"), telling.chosen("model"), telling.value("quant"), telling.value("engine")
+        names = telling.chosen("hardware"), telling.chosen("model"), telling.value("quant"), telling.value("engine")
+        return *names, _is_offloaded(telling)
+
+
+def _is_offloaded(telling: Telling) -> bool:
+    return any(telling.value(name) for name in OFFLOADING_FLAGS)
 
 
 def _in_words(reading: Reading) -> Iterator[Sign]:

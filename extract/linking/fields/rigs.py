@@ -69,7 +69,11 @@ def find_clusters(
     discrete = [card for card in cards if "igpu" not in card.traits]
     for run, joint in find_rigs(reading, sorted([*discrete, *chips], key=START)) if chips else ():
         has_chip = any("unified" in device.traits for device in run)
-        if joint is Joint.PLUS and has_chip and len({device.value.name for device in run}) > 1:
+        # "A OnePlus 12 with a Snapdragon" is one device.
+        is_added = (
+            any("gpu" in device.traits for device in run) or " + " in reading.passage.lower[run[0].end : run[1].start]
+        )
+        if joint is Joint.PLUS and has_chip and is_added and len({device.value.name for device in run}) > 1:
             yield run, joint
 
 

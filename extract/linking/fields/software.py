@@ -1,6 +1,7 @@
 """The engine that ran the model, its version, and the formats of the weights and the cache."""
 
 from collections.abc import Hashable, Iterator
+from itertools import pairwise
 from typing import Any
 
 import regex
@@ -58,8 +59,11 @@ class EngineVersion(Field):
 
 
 class Quant(NameField):
+    is_local = True
+
     def candidates(self, reading: Reading) -> Iterator[Candidate]:
-        quants = list(super().candidates(reading))
+        named = list(super().candidates(reading))
+        quants = [found for before, found in pairwise([None, *named]) if not _gives_bits_of(found, before)]
         of_models = {found.value for found in quants if _follows_a_model(found)}
         has_caches = bool(of_models) and bool(reading.mentions.of("kv") or CACHE.search(reading.passage.lower))
         for found in quants:
@@ -105,8 +109,17 @@ class Quant(NameField):
 
 
 class KvCache(Field):
+    is_local = True
+
     def columns(self, value: tuple[str | None, str | None] | None) -> dict[str, Any]:
         return dict(zip(("kv_k", "kv_v"), value or (None, None), strict=True))
+
+
+def _gives_bits_of(found: Candidate | None, before: Candidate | None) -> bool:
+    """As in "IQ4_XS (4.25 bpw)"."""
+    if not (found and before and "_" in before.value and found.value.endswith(("bpw", "-bit"))):
+        return False
+    return found.reading.passage.lower[before.end : found.start].strip() in ("(", "(~", "-", "")
 
 
 def _follows_a_model(quant: Candidate) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 import regex
 
 from benchsift.extract.linking.candidate import Candidate
+from benchsift.extract.linking.features.sizes import is_beyond_one_stream
 from benchsift.extract.linking.features.words import Steps, bucket, gap_between
 from benchsift.extract.linking.fields.field import Field, Reach, Situation
 from benchsift.extract.linking.ranking import Alternative
@@ -17,8 +18,6 @@ OWN_TIME = regex.compile(r"(?: time)? ?[:=]? ?~?[\d.,]+ ?m?s\b(?! ?/| per)")
 OWN_TIME_REACH = 24
 FAR_APART, MOST_CUES = 4, 12
 FAST = Steps("a sum of over {} tok/s", 100)
-A_FAST_STREAM = 300
-FASTER = Steps("a stream of over {} tok/s", 600)
 TIMES_APART = Steps("like a speed that is over {} times apart", 1.5, 3)
 
 
@@ -100,13 +99,13 @@ class SpeedScope(Wording):
         if requests and (requests.value or 0) > 1:
             found = self.candidate(requests.reading, "aggregate", [requests.mention])
             return [Alternative("aggregate", ["implied by the count of requests"], found, Relation.IMPLIED)]
-        if requests or telling.metric != "decode" or telling.figure.value <= A_FAST_STREAM:
+        if requests or not is_beyond_one_stream(telling, self.names):
             return []
         signs = [each for each in reading.mentions.of("concurrency")[:MOST_CUES] if each.value > 1]
         signs += (cue for cue in reading.mentions.of(self.name)[:MOST_CUES] if cue.value == "aggregate")
         if not signs:
             return []
-        features = ["a fast speed, in a post on many requests", *FASTER(telling.figure.value)]
+        features = ["a speed beyond one stream, in a post on many requests"]
         return [Alternative("aggregate", features, self.candidate(reading, "aggregate", signs[:1]), Relation.IMPLIED)]
 
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
@@ -121,7 +120,7 @@ class SpeedScope(Wording):
                     alternative.features.append("a single stream, with several requests")
 
     def circumstances(self, telling: Telling, reading: Reading) -> Hashable:
-        return telling.chosen("concurrency"), telling.metric, telling.figure.value > A_FAST_STREAM
+        return telling.chosen("concurrency"), telling.metric, is_beyond_one_stream(telling, self.names)
 
 
 def _says_single(found: Candidate) -> bool:

@@ -28,6 +28,8 @@ class Candidate:
     is_owned: bool = False
     # In a list of specs: after "GPU:", or under "Setup".
     is_declared: bool = False
+    # In a sentence on the setup, which holds for more numbers than those that it goes on to give.
+    is_of_the_setup: bool = False
     # A card of a rig, or the CPU beside a GPU.
     is_part: bool = False
     # When names are paired off with numbers, "A + B" is one item and "A and B" two.

@@ -147,8 +147,6 @@ class Chooser:
         if self._shorthand:
             features += VALUES_NAMED(len(self._offer.by_gist))
             features += [f"none, for another {each.field.name} than the main" for each in anchors if each.is_aside]
-            if self._field.anchors and not anchors:
-                features.append("none, for a number with no other name")
         return features
 
 

@@ -53,6 +53,7 @@ class CuePhrases(Checked):
     field_key: dict[Literal["model", "hardware", "quant", "engine"], Words]
     setup_label: dict[Literal["setup"], Words]
     this_model: dict[Literal["this"], Words]
+    to_owners: dict[Literal["owners"], Words]
 
 
 class ClauseWords(Checked):

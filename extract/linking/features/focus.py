@@ -38,7 +38,6 @@ def add_focus(
         where = "last used close above" if tie.rank <= IN_PARAGRAPH else "last used further up"
     else:
         return
-    in_its_row = bool(own) and tie.rank == IN_ROW
     for alternative in alternatives:
         if alternative.relation is Relation.IMPLIED:
             continue
@@ -47,12 +46,17 @@ def add_focus(
                 alternative.features.append(f"none, with a name {where}")
         elif alternative.gist == focus.gist:
             continue
-        elif not field.agree(alternative.value, focus.value):
-            alternative.features.append(f"contradicts the name {where}")
-            if in_its_row and alternative.relation and alternative.relation.rank > IN_ROW:
-                alternative.features.append(f"comes from elsewhere, against the name {where}")
-        elif difference := field.difference(alternative.value, focus.value):
-            alternative.features.append(f"{difference} than the name {'above' if not own else 'beside it'}")
+        else:
+            is_from_elsewhere = own and alternative.relation and alternative.relation.rank > IN_ROW
+            agrees = field.agree(alternative.value, focus.value)
+            if not agrees:
+                alternative.features.append(f"contradicts the name {where}")
+            elif difference := field.difference(alternative.value, focus.value):
+                alternative.features.append(f"{difference} than the name {'above' if not own else 'beside it'}")
+            if is_from_elsewhere:
+                alternative.features.append(
+                    f"comes from elsewhere, {'unlike' if agrees else 'against'} the name {where}"
+                )
 
 
 def _remoteness(figure: Figure, found: Candidate, tie: Relation) -> tuple[int, bool, int]:

@@ -25,6 +25,7 @@ class MentionFeatures:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
         self._by_sentence: dict[int, list[str]] = {}
+        self._of_setups: set[int] = set()
 
     def describe(self, candidates: list[Candidate]) -> None:
         """The role of the first name of a list holds for the rest: "faster than A or B"."""
@@ -77,6 +78,9 @@ class MentionFeatures:
         found.is_owned = role.is_owned
         if place.sentence not in self._by_sentence:
             self._by_sentence[place.sentence] = list(self._of_sentence(place))
+            if place.line.kind == "prose" and self._opens_with_use(place):
+                self._of_setups.add(place.sentence)
+        found.is_of_the_setup = place.sentence in self._of_setups
         features += self._by_sentence[place.sentence]
         features += role.features
         features += [f"form: {trait}" for trait in sorted(mention.traits)]
@@ -97,5 +101,10 @@ class MentionFeatures:
             yield from KINDS_OF_NAME(sum(bool(within(kind, start, end)) for kind in SETUP_KINDS))
             stances = TELLING_STANCES.intersection(cue.value for cue in within("stance", start, end))
             yield from (f"in a sentence with a cue of {stance}" for stance in sorted(stances))
-            if any(cue.value == "used" for cue in within("role", start, start + 2)):
+            if self._opens_with_use(place):
                 yield "in a sentence that opens with a word for used"
+
+    def _opens_with_use(self, place: Place) -> bool:
+        """As "Setup is" and "Running" do."""
+        start, _ = self._reading.layout.sentence_span(place.sentence)
+        return any(cue.value == "used" for cue in self._reading.mentions.within("role", start, start + 2))

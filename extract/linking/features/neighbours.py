@@ -29,7 +29,9 @@ def rivalry_features(scope: Scope, lane: Lane, found: Candidate, tie: Relation, 
     owner, its_tie = lane.owner(found)
     if tie.rank > IN_LINE:
         yield f"{'numbers' if lane.has_between(scope.start, found.start) else 'no number'} between, {side}"
-    if scope.holds(owner):
+    if scope.holds(owner) or (
+        found.is_of_the_setup and its_tie is Relation.SAME_SENTENCE and owner.start > found.start
+    ):
         return
     if tie is Relation.SAME_CLAUSE and is_parted(found, scope.start, scope.stop):
         yield "parted from a further number"
@@ -56,12 +58,5 @@ def add_as_before(field: str, telling: Telling, numbers: Lane, alternatives: lis
     features = {choice.best.gist: steps(choice.probability)}
     if choice.runner_up:
         features[choice.runner_up.gist] = steps(choice.runner_up_probability)
-    if choice.candidate and choice.relation and choice.relation.rank <= IN_LINE and _is_set_against(telling, previous):
-        features[choice.best.gist] += ("named for the number that it is set against",)
     for alternative in alternatives:
         alternative.features += features.get(alternative.gist, ())
-
-
-def _is_set_against(telling: Telling, previous: Telling) -> bool:
-    ours, theirs = telling.place, previous.place
-    return ours.sentence == theirs.sentence and ours.contrasts != theirs.contrasts and telling.metric == previous.metric

@@ -9,12 +9,10 @@ from benchsift.extract.linking.fields.field import Field, Reach, Situation
 from benchsift.extract.linking.ranking import Alternative
 from benchsift.extract.linking.relations import IN_LINE
 from benchsift.extract.linking.telling import Telling
-from benchsift.extract.mention import Mention
 from benchsift.extract.reading import Reading
 
 TOKENS = Steps("over {} tokens", 0, 127, 2047, 16000, 120000)
-SETTINGS_REACH, SPEED_REACH = 50, 30
-MOST_COUNTS = 40
+SETTINGS_REACH = 50
 
 
 class TokenCount(Field):
@@ -26,25 +24,19 @@ class TokenCount(Field):
         mentions = reading.mentions
         windows = {each.value for each in mentions.of("context")}
         counts = {each.value for kind in ("context", "depth", "tokens") for each in mentions.of(kind)}
+        stated = {each.value for each in mentions.of(self.name)}
         largest = max(counts, default=0)
-        with_speeds = {each.value for each in mentions.of("tokens")[:MOST_COUNTS] if _has_a_speed(reading, each)}
         for mention in (*mentions.of(self.name), *mentions.of("tokens")):
             tokens = mention.value
             shape = "a power of two" if tokens.bit_count() == 1 else "round" if tokens % 100 == 0 else "uneven"
             found = self.candidate(reading, tokens, [mention], f"tokens: {shape}", *TOKENS(tokens))
             if mention.kind == self.name:
                 found.features.append("said to be of this kind")
+                found.features += ["the only one said to be of this kind"] if len(stated) == 1 else ()
             elif windows:
                 found.features.append(f"{'equal to' if tokens in windows else 'other than'} a window that is stated")
             if tokens == largest:
                 found.features.append(f"the post's {'largest' if len(counts) > 1 else 'only'} count")
-            if len(with_speeds) > 1 and tokens in with_speeds:
-                found.features.append("one of several counts with a speed each")
-            start, end = reading.layout.clause_span(found.place.clause)
-            if mentions.within(
-                "slowing", max(start, mention.start - SETTINGS_REACH), min(end, mention.end + SETTINGS_REACH)
-            ):
-                found.features.append("a count beside a word for slowing")
             start, end = mention.start - SETTINGS_REACH, mention.end + SETTINGS_REACH
             if mentions.within("kv", start, end) or mentions.within("flag", start, end):
                 found.features.append("a count among settings")
@@ -64,6 +56,23 @@ class TokenCount(Field):
 
 class Depth(TokenCount):
     reach = Reach.POST
+
+    def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
+        """The tokens that were just read are the depth at which the answer is written, unless they were a test's."""
+        super().add_features(telling, alternatives, situation)
+        previous, _ = situation.numbers.neighbours(telling)
+        if not previous or (previous.metric, telling.metric) != ("prefill", "decode"):
+            return
+        prompt = previous.chosen(self.name)
+        if (
+            prompt
+            and "bench prompt" not in prompt.mention.traits
+            and telling.place.line.index - previous.place.line.index <= 1
+        ):
+            for alternative in alternatives:
+                alternative.features += (
+                    ["the prompt of the prefill before it"] if alternative.gist == prompt.gist else ()
+                )
 
     def circumstances(self, telling: Telling, reading: Reading) -> Hashable:
         return super().circumstances(telling, reading), telling.metric
@@ -99,7 +108,3 @@ class Concurrency(Field):
         if is_beyond_one_stream(telling, self.names):
             for alternative in alternatives:
                 alternative.features += ["several, for a speed beyond one stream"] * ((alternative.value or 0) > 1)
-
-
-def _has_a_speed(reading: Reading, count: Mention) -> bool:
-    return reading.figures_before(count.start - SPEED_REACH) < reading.figures_before(count.end + SPEED_REACH)

@@ -1,14 +1,12 @@
 """The model that ran."""
 
 import math
-from collections import Counter
 from collections.abc import Hashable, Iterator
 from typing import Any
 
 import regex
 
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.features.above import WHOSE
 from benchsift.extract.linking.features.row_labels import counted_parameters, unread_candidates
 from benchsift.extract.linking.features.words import Steps
 from benchsift.extract.linking.fields.field import NameField, Situation
@@ -91,7 +89,6 @@ class Model(NameField):
             yield "filled in, though called a model"
 
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
-        _add_sizes_above(alternatives)
         for alternative in alternatives:
             if model := alternative.value:
                 if not model.total_params_b:
@@ -106,17 +103,6 @@ class Model(NameField):
 
     def is_known(self, found: Candidate) -> bool:
         return self.names.models.is_known(found.value) if len(found.sources) > 1 else found.mention.known
-
-
-def _add_sizes_above(alternatives: list[Alternative]) -> None:
-    """Under a post about several sizes of one family, a reply that names none has only the family."""
-    above = [each for each in alternatives if each.value and each.relation in WHOSE]
-    sizes = Counter(
-        family for family, _ in {(each.value.parts.family, each.gist) for each in above if each.value.parts.size}
-    )
-    for each in above:
-        if sizes[each.value.parts.family] > 1:
-            each.features.append(f"{'one' if each.value.parts.size else 'the family'} of several sizes above")
 
 
 def _is_generic(found: Candidate) -> bool:

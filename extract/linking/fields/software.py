@@ -10,6 +10,7 @@ from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.features.sizes import fit_features
 from benchsift.extract.linking.fields.field import Field, NameField, Situation
 from benchsift.extract.linking.ranking import Alternative
+from benchsift.extract.linking.relations import UNDER_IT
 from benchsift.extract.linking.telling import Telling
 from benchsift.extract.reading import Reading
 
@@ -47,6 +48,14 @@ class Engine(NameField):
     def completion_features(self, short: Candidate, other: Candidate, value: str) -> Iterator[str]:
         if _in_one_clause(short, other):
             yield "named with its front end"
+
+    def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
+        """Under "mainline llama.cpp", a fork is not meant."""
+        labels = (each.candidate for each in alternatives if each.relation and each.relation.rank <= UNDER_IT)
+        for exact in {found.value for found in labels if found and "exact" in found.mention.traits}:
+            for each in alternatives:
+                if each.value and each.relation and each.relation.rank > UNDER_IT and self.refines(exact, each.value):
+                    each.features.append("a fork, where its parent is insisted on")
 
 
 class EngineVersion(Field):

@@ -7,7 +7,7 @@ from benchsift.extract.linking.relations import Relation
 from benchsift.extract.pipeline import Pipeline
 from benchsift.gazetteers.loader import shipped_gazetteers
 
-OPENING = "Results\n\nPhi-4 on my RTX 3090. I also have a P40.\n\n"
+OPENING = "Results\n\nPhi-4 on my RTX 3090. It is faster than a P40.\n\n"
 BLOCKS = {
     "table": "| Quant | t/s |\n|---|---|\n| Q4_K_M | 71.5 |\n| Q6_K | 60.2 |\n| Q8_0 | 48.9 |",
     "list": "- Q4_K_M: 71.5 t/s\n- Q6_K: 60.2 t/s\n- Q8_0: 48.9 t/s",

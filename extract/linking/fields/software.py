@@ -15,6 +15,7 @@ from benchsift.extract.linking.telling import Telling
 from benchsift.extract.reading import Reading
 
 IMPLIED_ENGINE = frozenset({"log", "command", "implied", "format"})
+FOR_APPLE = ("MLX", "oMLX")
 FULL_PRECISIONS = ("F16", "FP16", "F32", "FP32")
 # As engines' flags spell them. A file's type is mostly written in capitals.
 CACHE_TYPES = frozenset({"f16", "fp16", "bf16", "q8_0", "q5_1", "q5_0", "q4_1", "q4_0", "q8", "q4"})
@@ -50,7 +51,11 @@ class Engine(NameField):
             yield "named with its front end"
 
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
-        """Under "mainline llama.cpp", a fork is not meant."""
+        entries = [self.names.devices.entry(device.name) for device in telling.value("hardware") or ()]
+        if entries and all(entry and entry.vendor != "Apple" for entry in entries):
+            for each in alternatives:
+                each.features += ["Apple's engine, on another maker's hardware"] if each.value in FOR_APPLE else ()
+        # Under "mainline llama.cpp", a fork is not meant.
         labels = (each.candidate for each in alternatives if each.relation and each.relation.rank <= UNDER_IT)
         for exact in {found.value for found in labels if found and "exact" in found.mention.traits}:
             for each in alternatives:

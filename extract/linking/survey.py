@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.features.mention import MentionFeatures
+from benchsift.extract.linking.fields.counts import Context
 from benchsift.extract.linking.fields.field import Field, NameField, Reach
 from benchsift.extract.linking.offer import Offer
 from benchsift.extract.mentions.index import START
@@ -37,6 +38,8 @@ class Survey:
                 self._features.describe(found)
             if isinstance(field, NameField):
                 self._features.describe_names(found, field.name)
+            elif isinstance(field, Context):
+                self._features.describe_windows(found)
         return self._candidates[field.name]
 
 

@@ -43,6 +43,11 @@ class MentionFeatures:
             self._describe(found, role)
             previous = found
 
+    def describe_windows(self, candidates: list[Candidate]) -> None:
+        for found in candidates:
+            if found.mention.kind == "context" and any(self._declarations(found, "context")):
+                found.features.append("a window that the setup states")
+
     def describe_names(self, candidates: list[Candidate], field: str) -> None:
         """The features that pay for names, but not for settings."""
         for found in candidates:

@@ -9,7 +9,6 @@ from typing import Any
 import regex
 
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.features.above import WHOSE
 from benchsift.extract.linking.features.row_labels import unread_candidates
 from benchsift.extract.linking.features.sizes import fit_features
 from benchsift.extract.linking.fields.field import REMEMBERED_PAIRS, Field, NameField, Situation
@@ -28,6 +27,7 @@ from benchsift.normalize.values import Device
 MOST_CARDS_JOINED = 6
 SIGN_REACH, OWNED_REACH, MOST_LOOKED_AT = 160, 24, 40
 ALONE = regex.compile(r"[ -](?:only|alone|by itself|on its own)\b(?! \p{L})")
+YOURS = regex.compile(r"(?r)\b(?:your|is (?:that|it|this) an?) (?:new |old )?")
 MAKERS = {"CUDA": "NVIDIA", "ROCm": "AMD", "Metal": "Apple", "SYCL": "Intel"}
 
 
@@ -120,6 +120,10 @@ class Hardware(NameField):
                 found.is_part = is_named and company is not None
             elif mention.value.count is None:
                 found.features.append("plural")
+            if reading.post.parent_id and YOURS.match(
+                reading.passage.lower, max(mention.start - OWNED_REACH, 0), mention.start
+            ):
+                found.features.append("the card of the person who is answered")
             if "gpu" in mention.traits and ALONE.match(reading.passage.lower, mention.end):
                 found.features.append("said to run alone")
             yield found
@@ -190,7 +194,6 @@ class Hardware(NameField):
 
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
         _add_counts_in_row(alternatives)
-        _add_echoes(alternatives)
         cpus = [each for each in alternatives if each.value and computer_of(each.candidate) is Computer.CPU]
         if cpus and _has_sign_of_a_gpu(telling, situation.reading):
             for alternative in cpus:
@@ -230,17 +233,6 @@ def _most_of_each(cards: Sequence[Mention]) -> list[Mention]:
     """For each kind of card, the first mention with its highest count."""
     by_count = sorted(cards, key=lambda card: (card.value.count or 0, -card.start))
     return sorted({card.value.name: card for card in by_count}.values(), key=START)
-
-
-def _add_echoes(alternatives: list[Alternative]) -> None:
-    """In "I envy your 5090" and "Is that a 5090?", the card is the other person's."""
-    theirs = {
-        device.name for each in alternatives if each.relation is Relation.ANOTHERS_POST_ABOVE for device in each.value
-    }
-    for each in alternatives if theirs else ():
-        is_spoken_of = each.candidate and each.candidate.is_spoken_of and each.relation not in WHOSE
-        if is_spoken_of and each.value and each.value[0].name in theirs:
-            each.features.append("another's card, which the reply only speaks of")
 
 
 def _add_counts_in_row(alternatives: list[Alternative]) -> None:

@@ -77,7 +77,7 @@ class Quant(NameField):
 
     def candidates(self, reading: Reading) -> Iterator[Candidate]:
         named = list(super().candidates(reading))
-        quants = [found for before, found in pairwise([None, *named]) if not _gives_bits_of(found, before)]
+        quants = named[:1] + [found for before, found in pairwise(named) if not _gives_bits_of(found, before)]
         of_models = {found.value for found in quants if _follows_a_model(found)}
         has_caches = bool(of_models) and bool(reading.mentions.of("kv") or CACHE.search(reading.passage.lower))
         for found in quants:
@@ -129,9 +129,9 @@ class KvCache(Field):
         return dict(zip(("kv_k", "kv_v"), value or (None, None), strict=True))
 
 
-def _gives_bits_of(found: Candidate | None, before: Candidate | None) -> bool:
+def _gives_bits_of(found: Candidate, before: Candidate) -> bool:
     """As in "IQ4_XS (4.25 bpw)"."""
-    if not (found and before and "_" in before.value and found.value.endswith(("bpw", "-bit"))):
+    if not ("_" in before.value and found.value.endswith(("bpw", "-bit"))):
         return False
     return found.reading.passage.lower[before.end : found.start].strip() in ("(", "(~", "-", "")
 

@@ -46,7 +46,6 @@ def test_the_whole_ranking_is_kept_on_request(link):
     assert sum(each.probability for each in choice.alternatives) == pytest.approx(1)
 
 
-@pytest.mark.xfail(reason="the first command outweighs the nearer")
 def test_the_flags_of_a_command_go_together(results):
     text = (
         "Phi-4, two ways\n\nllama-server -m phi-4.gguf -ngl 99 -b 2048 -t 8\n\nThat gives 71 t/s.\n\n"

@@ -106,7 +106,7 @@ NO_RESULTS = [
     "The TTS model has a TTFT of 90 ms.",
     "The stream is rate-limited to 20 tokens/s.",
 ]
-STILL_WRONG = {"When I tried it last week it would do 9 t/s at best.", "Human reading speed is 5 t/s."}
+STILL_WRONG = {"When I tried it last week it would do 9 t/s at best."}
 MISJUDGED = pytest.mark.xfail(reason="misjudged")
 
 

@@ -119,10 +119,11 @@ class Chooser:
         for alternative in alternatives if tagged else ():
             alternative.features += ["the number has its tag"] if alternative.gist == tagged else ()
         alternatives += implied
-        if placed and not self._is_near:
-            add_focus(field, telling, lane, [(found, tie) for found, tie, _ in placed], alternatives)
         if not self._is_near:
-            add_as_before(field.name, telling, numbers.everything, alternatives)
+            ties = [(found, tie) for found, tie, _ in placed]
+            has_its_own = bool(ties) and add_focus(field, telling, lane, ties, alternatives)
+            if not has_its_own and telling not in numbers.hosted:
+                add_as_before(field.name, telling, numbers.everything, alternatives)
         field.add_features(telling, alternatives, self._situation)
         choice = choose(alternatives, self._weights)
         return _with_less(field, choice) if isinstance(field, NameField) and choice.probability < A_GUESS else choice

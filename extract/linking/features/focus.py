@@ -14,8 +14,8 @@ NEAR = ("in its clause", "in its sentence", "in its row or column")
 
 def add_focus(
     field: Field, telling: Telling, lane: Lane, ties: list[tuple[Candidate, Relation]], alternatives: list[Alternative]
-) -> None:
-    """`ties` are the candidates in the number's own post, in the order of the text."""
+) -> bool:
+    """`ties` are the candidates in the number's post, in the order of the text. True if it has a name of its own."""
     ties = [(found, tie) for found, tie in ties if field.may_be_the_focus(telling, found)]
     figure = telling.figure
     own = [
@@ -37,7 +37,7 @@ def add_focus(
         focus, tie = earlier[-1]
         where = "last used close above" if tie.rank <= IN_PARAGRAPH else "last used further up"
     else:
-        return
+        return False
     for alternative in alternatives:
         if alternative.relation is Relation.IMPLIED:
             continue
@@ -57,6 +57,7 @@ def add_focus(
                 alternative.features.append(
                     f"comes from elsewhere, {'unlike' if agrees else 'against'} the name {where}"
                 )
+    return bool(own)
 
 
 def _remoteness(figure: Figure, found: Candidate, tie: Relation) -> tuple[int, bool, int]:

@@ -109,10 +109,11 @@ class Placement(Field):
             if not found or alternative.relation is Relation.IMPLIED:
                 continue
             alternative.features.append(f"{found.value}, when the hardware is {computer_of(hardware).value}")
-            if sizes:
-                alternative.features.append(f"{found.value}, when the weights {sizes} the memory")
             if spills and found.value == "gpu":
-                alternative.features.append("denied by the sizes and the speed")
+                what = "a count of layers" if found.mention.kind == "flag" else "a word"
+                alternative.features.append(f"{what} that the sizes and the speed deny")
+            elif sizes:
+                alternative.features.append(f"{found.value}, when the weights {sizes} the memory")
             if hardware and found.mention is hardware.mention:
                 alternative.features.append("the words that give the hardware")
 

@@ -57,6 +57,7 @@ def test_a_trusted_row_that_no_answer_can_take_is_shown(store, make_row, queue):
     assert queue() == {500: "trusted, but faster than its rig can be"}
 
 
+@pytest.mark.with_changes
 def test_an_ingest_holds_trusted_rows_against_the_estimate(cli, write_posts, queue, sql):
     def ingest(speed):
         post = {"id": "t3_a", "author": "ann", "text": f"I get {speed} t/s with {SETUP}.", "edited": 1e9 + speed}

@@ -1,6 +1,10 @@
 import json
 
+import pytest
+
 import benchsift
+
+pytestmark = pytest.mark.with_changes
 
 SETUP = "Qwen3-32B Q4_K_M on my RTX 3090"
 OLD = [
@@ -35,3 +39,12 @@ def test_an_ingest_ends_with_what_it_changed(cli, db, write_posts):
     again = cli("ingest", write_posts(*NEW, name="tonight.jsonl"), "-f", "json")
     assert not any(json.loads(again.stdout)["changes"].values())
     assert again.stderr.splitlines()[-1].startswith(f"{db} holds")
+
+
+def test_a_name_that_is_taught_moves_the_answers_of_old_posts(cli, db, write_posts):
+    post = {"id": "t3_a", "author": "ann", "text": "I get 30 t/s with Qwen3-32B Q4_K_M on my RTX 6070 Ti."}
+    assert [each.name for each in benchsift.ingest(write_posts(post), db).changes.new_names] == ["RTX 6070 Ti"]
+    cli("names", "alias", "hardware", "RTX 6070 Ti", "RTX 3090")
+    changes = benchsift.ingest(db=db).changes
+    assert [each.group["hardware"] for each in changes.new_answers] == ["RTX 3090"]
+    assert (changes.new_report_count, changes.new_name_count) == (0, 0)

@@ -57,6 +57,12 @@ class TokenCount(Field):
 class Depth(TokenCount):
     reach = Reach.POST
 
+    def candidates(self, reading: Reading) -> Iterator[Candidate]:
+        for found in super().candidates(reading):
+            if found.mention.kind == self.name and "command" in found.mention.traits:
+                found.features.append("set by an option")
+            yield found
+
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
         """The tokens that were just read are the depth at which the answer is written, unless they were a test's."""
         super().add_features(telling, alternatives, situation)

@@ -10,7 +10,6 @@ from benchsift.normalize.values import Device
 Metric = Literal["decode", "prefill", "end_to_end", "ttft", "vram", "ram", "power", "draft_acceptance"]
 FlagValue = bool | int | float | str
 SPEED_METRICS = ("decode", "prefill", "end_to_end", "ttft")
-TRUSTED_CONFIDENCE = 0.8
 
 
 class Evidence(BaseModel):

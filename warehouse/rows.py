@@ -8,7 +8,8 @@ from typing import Any, Self
 from duckdb import DuckDBPyConnection
 
 from benchsift.corpus.post import Refusal
-from benchsift.extract.row import SPEED_METRICS, TRUSTED_CONFIDENCE, Extraction, Measurement
+from benchsift.extract import TRUSTED_CONFIDENCE
+from benchsift.extract.row import SPEED_METRICS, Extraction, Measurement
 from benchsift.warehouse.bulk import LISTED, count, insert_json, json_list, to_json
 from benchsift.warehouse.decisions.effects.applying import reattach_decisions
 from benchsift.warehouse.findings.layer import withdraw_findings

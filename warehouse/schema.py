@@ -9,6 +9,7 @@ from pathlib import Path
 
 from duckdb import CatalogException, DuckDBPyConnection
 
+from benchsift.extract import TRUSTED_CONFIDENCE
 from benchsift.warehouse.errors import WarehouseError
 
 MIGRATIONS = Path(__file__).parent / "migrations"
@@ -95,7 +96,8 @@ def _migrations() -> dict[int, Path]:
 
 
 def _script(folder: Path) -> str:
-    return "\n".join(file.read_text("utf-8") for file in sorted(folder.glob("*.sql")))
+    script = "\n".join(file.read_text("utf-8") for file in sorted(folder.glob("*.sql")))
+    return script.replace("$TRUSTED_CONFIDENCE", str(TRUSTED_CONFIDENCE))
 
 
 def _views_digest() -> str:

@@ -13,13 +13,13 @@ from scipy import optimize, special
 from benchsift.accuracy.labels import read_labelled
 from benchsift.accuracy.outcomes import FOLDS, Outcome, fold_of, score
 from benchsift.accuracy.scoring import CORE, figures_of
-from benchsift.cli.evaluate import print_figures
 from benchsift.cli.output import Format, say
+from benchsift.cli.teaching.evaluate import print_figures
 from benchsift.corpus.own_files import OwnKind
+from benchsift.extract import TRUSTED_CONFIDENCE
 from benchsift.extract.finish.confidence.chances import last_step_terms, part_chances
 from benchsift.extract.linking.weights import Weights
 from benchsift.extract.pipeline import Pipeline
-from benchsift.extract.row import TRUSTED_CONFIDENCE
 from benchsift.gazetteers.calibration import Calibration
 from benchsift.gazetteers.loader import shipped_gazetteers
 from benchsift.output.files import write_texts

@@ -10,8 +10,8 @@ import typer
 from benchsift.accuracy.fitting import Fitter
 from benchsift.accuracy.labels import read_labelled
 from benchsift.accuracy.scoring import figures_of
-from benchsift.cli.evaluate import print_figures
 from benchsift.cli.output import Format, say
+from benchsift.cli.teaching.evaluate import print_figures
 from benchsift.corpus.own_files import OwnKind
 from benchsift.extract.linking.weights import Weights, hand_set_weights, shipped_weights
 from benchsift.extract.pipeline import Pipeline

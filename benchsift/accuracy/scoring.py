@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 
 from benchsift.accuracy.labels import NOT_SCORED, Label, LabelledSet
 from benchsift.accuracy.matching import allows, found_in, stated
-from benchsift.extract.row import SPEED_METRICS, TRUSTED_CONFIDENCE, Extraction, Measurement
+from benchsift.extract import TRUSTED_CONFIDENCE
+from benchsift.extract.row import SPEED_METRICS, Extraction, Measurement
 
 SPEED = ("metric", "value", "value_max")
 CORE = (*SPEED, "model", "hardware", "quant")

@@ -9,8 +9,8 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from benchsift.answers.counts import memory_size, token_count
+from benchsift.answers.figure_text import DEPTH_BANDS, listed
 from benchsift.answers.question import NameReader
-from benchsift.answers.wording import DEPTH_BANDS, listed
 from benchsift.user_gazetteers import load_gazetteers
 from benchsift.warehouse.answers.reported import reported_names
 from benchsift.warehouse.answers.selection import Selection

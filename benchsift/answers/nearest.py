@@ -4,7 +4,7 @@ import math
 
 from duckdb import DuckDBPyConnection
 
-from benchsift.answers import wording
+from benchsift.answers import figure_text
 from benchsift.answers.question import NameReader
 from benchsift.warehouse.answers.figures import Figures, answered_setups
 from benchsift.warehouse.answers.selection import Record, Selection
@@ -29,8 +29,8 @@ def nearest_groups(
     near = [(setup["model"], setup["hardware"]) for setup in setups]
     around = Selection(models=[model for model, _ in near], rigs=[rig for _, rig in near])
     groups = [group for group in Figures(connection, around).groups() if (group["model"], group["hardware"]) in near]
-    of_metric = [group for group in groups if wording.metric(group) == (asked.metric or "decode")]
-    groups = of_metric or [group for group in groups if wording.metric(group) == wording.metric(groups[0])]
+    of_metric = [group for group in groups if figure_text.metric(group) == (asked.metric or "decode")]
+    groups = of_metric or [group for group in groups if figure_text.metric(group) == figure_text.metric(groups[0])]
     return [
         group
         for setup in near

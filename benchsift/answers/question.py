@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import permutations
 from typing import Any
 
-from benchsift.answers.wording import listed, rig_name
+from benchsift.answers.figure_text import listed, rig_name
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.normalize.engines import EngineNames
 from benchsift.normalize.hardware.names import DeviceNames

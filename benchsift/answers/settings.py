@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from benchsift.answers.wording import flag_list, listed
+from benchsift.answers.figure_text import flag_list, listed
 from benchsift.gazetteers.cues.settings import engine_cues
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.normalize.flags import FlagNames

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from benchsift.answers.figure_text import listed
 from benchsift.answers.question import NameReader, UnknownNameError
-from benchsift.answers.wording import listed
 from benchsift.warehouse.answers.figures import Side
 from benchsift.warehouse.answers.selection import Selection
 from benchsift.warehouse.errors import BenchsiftError

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from benchsift.answers import wording
+from benchsift.answers import figure_text
 from benchsift.terminal import harmless
 from benchsift.warehouse.answers.selection import Record
 
@@ -29,25 +29,25 @@ def group_lines(groups: Sequence[Record], figures: Mapping[str, Record] | None =
             for group in of_setup:
                 marks = " cited" * group["cited"] + " doubtful" * group["doubtful"]
                 yield f"{_aligned(_group_cells(group), widths)}  {_bar(group, scale)}{marks}"
-                yield from wrapped(", ".join(wording.variant(group)), " " * 4, " " * 6)
+                yield from wrapped(", ".join(figure_text.variant(group)), " " * 4, " " * 6)
                 if figures:
                     yield from _behind(group, figures)
 
 
 def _title(group: Record) -> str:
-    return f"== {wording.metric(group)} ({group['unit']}) =="
+    return f"== {figure_text.metric(group)} ({group['unit']}) =="
 
 
 def _heading(group: Record) -> str:
-    return one_line(", ".join([f"{group['model']} on {wording.rig(group)}", *wording.conditions(group)]))
+    return one_line(", ".join([f"{group['model']} on {figure_text.rig(group)}", *figure_text.conditions(group)]))
 
 
 def _group_cells(group: Record) -> tuple[str, ...]:
     return (
         one_line(group["quant"] or UNSTATED),
         group["placement"] or UNSTATED,
-        wording.median(group),
-        wording.spread(group["low"], group["high"]),
+        figure_text.median(group),
+        figure_text.spread(group["low"], group["high"]),
         f"{group['reports']:,}",
         f"{group['reporters']:,}",
     )
@@ -74,10 +74,10 @@ def _behind(answer: Record, figures: Mapping[str, Record]) -> Iterator[str]:
             f"row {figure['id']}",
             None if figure["trusted"] else "doubtful",
         ]
-        yield from wrapped(", ".join([wording.as_reported(figure), *filter(None, source)]), "    - ")
+        yield from wrapped(", ".join([figure_text.as_reported(figure), *filter(None, source)]), "    - ")
         yield from wrapped(f'"{figure["quote"]}"')
         yield from wrapped(_details(figure))
-        yield from wrapped(figure["flags"] and f"flags: {wording.flag_list(figure['flags'])}")
+        yield from wrapped(figure["flags"] and f"flags: {figure_text.flag_list(figure['flags'])}")
         yield f"      {one_line(figure['link'] or 'post ' + figure['post_id'])}"
 
 
@@ -85,7 +85,7 @@ def _details(figure: Record) -> str:
     details = {
         "quant": figure["quant"],
         "engine": " ".join(filter(None, (figure["engine"], figure["engine_version"], figure["backend"]))),
-        "kv": wording.kv_type(figure),
+        "kv": figure_text.kv_type(figure),
         "context": figure["context"],
         "depth": figure["depth"],
         "host": " with ".join(filter(None, (figure["host_cpu"], (ram := figure["host_ram_gb"]) and f"{ram:g} GB"))),
@@ -134,7 +134,7 @@ def _verdict(ratio: Record) -> str:
     if ratio["basis"] == "estimated":
         label, hedge, support = f"{ratio['metric']}, estimated", "about ", [f"likely {span}"]
     else:
-        label, hedge = wording.metric(ratio), wording.HEDGES.get(ratio["bound"], "")
+        label, hedge = figure_text.metric(ratio), figure_text.HEDGES.get(ratio["bound"], "")
         support = [
             f"{ratio['pairs']:,} pairs, {span}" if ratio["pairs"] > 1 else "1 pair",
             f"{ratio['people']:,} {'person' if ratio['people'] == 1 else 'people'}",
@@ -148,13 +148,13 @@ def _verdict(ratio: Record) -> str:
 
 
 def _times(pair: Record) -> str:
-    return f"{wording.SIGNS.get(pair['bound'], '')}{pair['ratio']:.2f}x"
+    return f"{figure_text.SIGNS.get(pair['bound'], '')}{pair['ratio']:.2f}x"
 
 
 def _medians(pair: Record) -> str:
     sides = (
-        wording.SIGNS.get(pair[f"{side}_bound"], "")
-        + wording.number(pair[f"{side}_median"])
+        figure_text.SIGNS.get(pair[f"{side}_bound"], "")
+        + figure_text.number(pair[f"{side}_median"])
         + " (cited)" * pair[f"{side}_cited"]
         for side in ("candidate", "baseline")
     )
@@ -162,10 +162,16 @@ def _medians(pair: Record) -> str:
 
 
 def _shared_setup(pair: Record) -> str:
-    names = (pair["model"], pair["hardware"] and wording.rig(pair), pair["quant"], pair["engine"], pair["placement"])
+    names = (
+        pair["model"],
+        pair["hardware"] and figure_text.rig(pair),
+        pair["quant"],
+        pair["engine"],
+        pair["placement"],
+    )
     also = pair["also_differs"] and f"with a change of {pair['also_differs']}"
     doubt = pair["doubtful"] and "doubtful"
-    return ", ".join(filter(None, (*names, *wording.conditions(pair), pair["variant"], also, doubt)))
+    return ", ".join(filter(None, (*names, *figure_text.conditions(pair), pair["variant"], also, doubt)))
 
 
 def wrapped(text: str | None, first: str = " " * 6, rest: str = " " * 6) -> list[str]:

@@ -6,33 +6,15 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from benchsift.cli import (
-    accept,
-    add,
-    compare,
-    correct,
-    ctrl_c,
-    decisions,
-    estimate,
-    evaluate,
-    explain,
-    export,
-    extract,
-    forget,
-    ingest,
-    merge,
-    names,
-    proofread,
-    query,
-    reject,
-    report,
-    review,
-    site,
-    speeds,
-    undo,
-)
+from benchsift.cli import ctrl_c
+from benchsift.cli.answering import compare, estimate, query, speeds
 from benchsift.cli.jobs import EXAMPLES, JOBS
 from benchsift.cli.output import discard, prepare_streams, say
+from benchsift.cli.proofreader import proofread
+from benchsift.cli.publishing import export, report, site
+from benchsift.cli.reading import extract, forget, ingest
+from benchsift.cli.reviewing import accept, add, correct, decisions, explain, merge, reject, review, undo
+from benchsift.cli.teaching import evaluate, names
 from benchsift.warehouse.errors import BenchsiftError
 from benchsift.warehouse.interrupts import relay_ctrl_c
 

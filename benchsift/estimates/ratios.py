@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from benchsift.answers.wording import listed
+from benchsift.answers.figure_text import listed
 from benchsift.estimates.estimator import Estimator
 from benchsift.estimates.listing import reported_models, usual_device
 from benchsift.estimates.model.case import Case

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import regex
 
-from benchsift.answers.wording import listed
+from benchsift.answers.figure_text import listed
 from benchsift.estimates.assumptions import assumptions
 from benchsift.estimates.memory import Need, Room, need_of, room_for
 from benchsift.estimates.model.case import Case

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from benchsift.answers.wording import listed, rig_name
+from benchsift.answers.figure_text import listed, rig_name
 from benchsift.estimates.assumptions import Native, assumptions
 from benchsift.gazetteers.hardware import DeviceEntry
 from benchsift.gazetteers.loader import Gazetteers

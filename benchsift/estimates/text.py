@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from benchsift.answers import wording
+from benchsift.answers import figure_text
 from benchsift.answers.text import one_line, wrapped
 from benchsift.estimates.setups import Estimate, NearReport
 
@@ -61,7 +61,7 @@ def list_lines(estimates: Sequence[Estimate], column: str, *, whole: bool) -> It
 
 def rough(value: float | None) -> str:
     """Two digits are as many as an estimate can bear."""
-    return wording.number(float(f"{value or 0:.2g}"))
+    return figure_text.number(float(f"{value or 0:.2g}"))
 
 
 def _name(estimate: Estimate, column: str) -> str:
@@ -73,7 +73,7 @@ def _figure(label: str, value: float | None, low: float | None, high: float | No
 
 
 def _memory(e: Estimate) -> str:
-    sizes = f"{wording.number(e.weights_gb or 0)} GB of weights and {rough(e.kv_gb)} GB of KV cache"
+    sizes = f"{figure_text.number(e.weights_gb or 0)} GB of weights and {rough(e.kv_gb)} GB of KV cache"
     if e.memory_gb is None:
         return f"{sizes}; give --ram to see whether that fits"
     host = f", so {rough(e.host_gb)} GB go to the host's RAM" if e.fit == "offloaded" else ""
@@ -84,14 +84,14 @@ def _report_lines(report: NearReport) -> Iterator[str]:
     details = (
         f"{report.model} {report.quant or '(quant unstated)'} on {report.hardware}",
         report.engine,
-        report.prefill and f"prefill {wording.number(report.prefill)}",
+        report.prefill and f"prefill {figure_text.number(report.prefill)}",
         report.offloaded and "offloaded",
-        (report.depth or 0) >= min(wording.DEPTH_BANDS) and f"depth {report.depth:,}",
+        (report.depth or 0) >= min(figure_text.DEPTH_BANDS) and f"depth {report.depth:,}",
         report.concurrency > 1 and f"each of {report.concurrency:,} requests",
         report.cited and "cited",
         not report.trusted and "doubtful",
         report.created and f"{report.created:%Y-%m-%d}",
     )
-    figure = wording.SIGNS.get(report.bound or "", "") + wording.number(report.decode)
+    figure = figure_text.SIGNS.get(report.bound or "", "") + figure_text.number(report.decode)
     yield from wrapped(", ".join(str(each) for each in details if each), f"  {figure:>6} tok/s  ", " " * 16)
     yield " " * 16 + one_line(report.link or f"row {report.id}")

@@ -7,7 +7,7 @@ from functools import lru_cache
 from benchsift.corpus.post import Post
 from benchsift.extract.row import Option
 from benchsift.gazetteers.loader import Gazetteers
-from benchsift.review import wording
+from benchsift.review import row_text
 from benchsift.warehouse.decisions.cases import Case
 
 Options = dict[str, list[Option]]
@@ -46,9 +46,9 @@ def fields_to_show(case: Case, options: Options, least: float) -> list[str]:
     flags = [*(f"flags.{name}" for name in case.row.flags or ()), *(key for key in options if key.startswith("flags."))]
     return [
         field
-        for field in dict.fromkeys((*wording.FIELDS, *flags))
-        if field in wording.CORE_FIELDS
-        or wording.value_text(row, field)
+        for field in dict.fromkeys((*row_text.FIELDS, *flags))
+        if field in row_text.CORE_FIELDS
+        or row_text.value_text(row, field)
         or any(option.post_id and option.probability >= least for option in options.get(field, ()))
     ]
 

@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from benchsift.answers import wording
+from benchsift.answers import figure_text
 from benchsift.estimates.text import rough
 from benchsift.site import words
 from benchsift.site.layout import addresses, plots
@@ -28,7 +28,13 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals |= {"words": words, "wording": wording, "plots": plots, "addresses": addresses, "rough": rough}
+    environment.globals |= {
+        "words": words,
+        "figure_text": figure_text,
+        "plots": plots,
+        "addresses": addresses,
+        "rough": rough,
+    }
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters["sha256"] = _sha256
     return environment

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from benchsift.answers import wording
+from benchsift.answers import figure_text
 from benchsift.estimates.setups import Estimate
 from benchsift.site.content.cards import Card
 from benchsift.site.content.reports import Report
@@ -18,7 +18,7 @@ METRICS = {
 PLACEMENTS = {
     "gpu": "all on GPU", "hybrid": "offloaded", "cpu": "CPU only", "cloud": "cloud", None: "placement not stated",
 }  # fmt: skip
-DEEP = min(wording.DEPTH_BANDS)
+DEEP = min(figure_text.DEPTH_BANDS)
 # Of the quartiles. Two reporters are this far apart when one gets twice as much as the other.
 DISPUTED_RATIO = 1.4
 LONGEST_FLAGS = 300
@@ -51,7 +51,7 @@ def tokens(count: int) -> str:
     thousand = 1024 if count % 1024 == 0 and count % 1000 else 1000
     for size, letter in ((thousand**2, "M"), (thousand, "K")):
         if count >= size:
-            return f"{wording.number(round(count / size, 1))}{letter}"
+            return f"{figure_text.number(round(count / size, 1))}{letter}"
     return str(count)
 
 
@@ -59,7 +59,7 @@ def amount(figure: Record) -> str:
     """The number as its source gives it, with no unit."""
     scale = 100 if figure["unit"] == "ratio" else 1
     ends = (end * scale for end in (figure["value"], figure["value_max"]) if end is not None)
-    sign = (wording.SIGNS | {"about": "~"}).get(figure["bound"], "")
+    sign = (figure_text.SIGNS | {"about": "~"}).get(figure["bound"], "")
     return sign + "–".join(f"{end:,.2f}".rstrip("0").rstrip(".") if end >= 1 else f"{end:.3g}" for end in ends)
 
 
@@ -70,7 +70,7 @@ def amounts(repeats: Sequence[Record]) -> str:
 
 
 def spread(low: float, high: float) -> str:
-    return wording.spread(low, high).replace("-", "–")
+    return figure_text.spread(low, high).replace("-", "–")
 
 
 def unit(figure: Record) -> str:
@@ -99,7 +99,7 @@ def placement(setup: Record) -> Tag:
 def tags(figure: Record) -> list[Tag]:
     """What sets a figure apart from one plain request, measured by its author in a shallow context."""
     is_speed = figure["unit"] in ("tok/s", "s")
-    conditions = wording.conditions(figure | {"depth_from": 0}) if is_speed else []
+    conditions = figure_text.conditions(figure | {"depth_from": 0}) if is_speed else []
     found = [Tag(f"batched: {words}" if "requests" in words else words) for words in conditions]
     if figure["depth"] and is_speed:
         found.insert(0, _depth_tag(figure["depth"]))
@@ -116,7 +116,7 @@ def group_tags(group: Record) -> list[Tag]:
     """Where all its figures are at one depth, that stands in for the band."""
     depth = group["depth"]
     settings = [each for each in (group["variant"] or "").split(" ") if not each.startswith("depth=")]
-    conditions = wording.conditions(group | {"depth_from": 0} if depth else group)
+    conditions = figure_text.conditions(group | {"depth_from": 0} if depth else group)
     conditions += [
         words for words, holds in (("cited", group["cited"]), ("reports disagree", is_disputed(group))) if holds
     ]
@@ -138,12 +138,12 @@ def setup(figure: Record) -> dict[str, str]:
     ram = figure["host_ram_gb"] and f"{figure['host_ram_gb']:g} GB RAM"
     parts = {
         "Quant": figure["quant"],
-        "KV cache": wording.kv_type(figure),
+        "KV cache": figure_text.kv_type(figure),
         "Engine": engine(figure),
         "Context": figure["context"] and tokens(figure["context"]),
         "Host": ", ".join(filter(None, (figure["host_cpu"], ram))),
         "Workload": figure["workload"],
-        "Flags": wording.flag_list(_tuning(figure)),
+        "Flags": figure_text.flag_list(_tuning(figure)),
     }
     return {label: short(text, LONGEST_FLAGS) for label, text in parts.items() if text}
 
@@ -157,14 +157,14 @@ def differences(figure: Record, lead: Record) -> str:
     """How a figure's setup departs from the one that its card shows."""
     own, shown = setup(figure), setup(lead)
     flags = {name: value for name, value in _tuning(figure).items() if _tuning(lead).get(name) != value}
-    own["Flags"] = wording.flag_list(flags)
+    own["Flags"] = figure_text.flag_list(flags)
     prefixes = {"KV cache": "KV ", "Context": "context "}
     changed = [prefixes.get(label, "") + text for label, text in own.items() if text and text != shown.get(label)]
     return short(", ".join(changed), 2 * LONGEST_NAME)
 
 
 def series_setup(figure: Record) -> str:
-    kv = wording.kv_type(figure)
+    kv = figure_text.kv_type(figure)
     return ", ".join(filter(None, (figure["quant"], engine(figure), kv and f"KV {kv}")))
 
 
@@ -228,7 +228,7 @@ def _trend(card: Card) -> str:
 
 
 def _told(figure: Record) -> str:
-    return f"{wording.HEDGES.get(figure['bound'], '')}{amount(figure | {'bound': None})} {unit(figure)}"
+    return f"{figure_text.HEDGES.get(figure['bound'], '')}{amount(figure | {'bound': None})} {unit(figure)}"
 
 
 def _load(figure: Record) -> str:

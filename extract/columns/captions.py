@@ -11,7 +11,7 @@ from benchsift.extract.columns.patterns import ASKING, METRICS
 from benchsift.extract.layout.lines import Line
 from benchsift.extract.layout.page import Page
 from benchsift.extract.layout.tables import Table
-from benchsift.extract.text.values import SPEED, SPEED_HEAD
+from benchsift.extract.text.cell_shapes import SPEED, SPEED_HEAD
 from benchsift.gazetteers.columns import Holds
 
 LINES_ABOVE, LINES_BELOW, SENTENCES_A_LINE = 4, 2, 3

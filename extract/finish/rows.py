@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from operator import attrgetter
 from typing import Any
 
+from benchsift.extract import TRUSTED_CONFIDENCE
 from benchsift.extract.finish.confidence.chances import confidence_of, part_chances
 from benchsift.extract.finish.confidence.doubts import doubts_of, weakest_link
 from benchsift.extract.finish.confidence.signs import RowSigns, SignReader
@@ -16,7 +17,7 @@ from benchsift.extract.linking.telling import BASIS
 from benchsift.extract.linking.weights import Weights
 from benchsift.extract.reading import Reading
 from benchsift.extract.results.result import Result
-from benchsift.extract.row import TRUSTED_CONFIDENCE, Evidence, Measurement, MentionRecord
+from benchsift.extract.row import Evidence, Measurement, MentionRecord
 from benchsift.gazetteers.calibration import shipped_calibration
 
 LONGEST_QUOTE = 300

@@ -7,7 +7,7 @@ from itertools import pairwise
 import regex
 
 from benchsift.extract.layout.lines import Line
-from benchsift.extract.text.values import RUN, SPEED, SPEED_HEAD, TEXT_HEAD, VALUES, announces_speeds, headings
+from benchsift.extract.text.cell_shapes import RUN, SPEED, SPEED_HEAD, TEXT_HEAD, VALUES, announces_speeds, headings
 
 Span = tuple[int, int]
 

@@ -5,7 +5,7 @@ from itertools import pairwise, takewhile
 import regex
 
 from benchsift.extract.layout.tables import Cell, Row, Table
-from benchsift.extract.text.values import SPEED, SPEED_HEAD, VALUE
+from benchsift.extract.text.cell_shapes import SPEED, SPEED_HEAD, VALUE
 
 NUMERIC = regex.compile(VALUE)
 ROUND_COUNT = regex.compile(r"\d+ ?[kK]?")

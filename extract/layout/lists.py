@@ -7,7 +7,7 @@ import regex
 
 from benchsift.extract.layout.cuts import Span
 from benchsift.extract.layout.lines import Line
-from benchsift.extract.text.values import NUMBER, SPEED_HEAD, announces_speeds
+from benchsift.extract.text.cell_shapes import NUMBER, SPEED_HEAD, announces_speeds
 
 LONGEST_ITEM, LONGEST_LEAD = 90, 160
 BULLET = r"(?:[-*+•] |\d{1,2}[.)] )?"

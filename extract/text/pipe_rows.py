@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import regex
 
-from benchsift.extract.text.values import NO_RESULT, VALUE, headings
+from benchsift.extract.text.cell_shapes import NO_RESULT, VALUE, headings
 
 WIDEST = 64
 LEAST_WIDTH_AFTER_A_LOG = 5

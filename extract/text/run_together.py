@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import regex
 
 from benchsift.extract.text import line_starts
+from benchsift.extract.text.cell_shapes import SPEED_HEAD, announces_speeds
 from benchsift.extract.text.pipe_rows import pipe_row_breaks
 from benchsift.extract.text.spaced_rows import csv_row_breaks, spaced_row_breaks
-from benchsift.extract.text.values import SPEED_HEAD, announces_speeds
 
 FENCE = "```"
 RULE_MARKS = "|-:+= ─┼"

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import regex
 
-from benchsift.extract.text.values import RUN, SPEED_HEAD, VALUES, form_of, headings
+from benchsift.extract.text.cell_shapes import RUN, SPEED_HEAD, VALUES, form_of, headings
 
 Run = list[tuple[int, int]]
 

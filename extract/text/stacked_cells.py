@@ -5,7 +5,7 @@ from itertools import groupby
 
 import regex
 
-from benchsift.extract.text.values import NO_RESULT, SPEED_HEAD, VALUE
+from benchsift.extract.text.cell_shapes import NO_RESULT, SPEED_HEAD, VALUE
 
 LONGEST_CELL, WIDEST = 50, 12
 LINE = regex.compile(r"\S[^\n]*+")

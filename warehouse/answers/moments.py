@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
+from benchsift.extract import TRUSTED_CONFIDENCE
 from benchsift.warehouse.answers.selection import Record, Selection
 from benchsift.warehouse.bulk import LISTED, json_list
 from benchsift.warehouse.interrupts import interruptible
@@ -53,7 +54,7 @@ class Moment:
             f"""
             SELECT
                 report_id, model, rig_label(hardware) AS hardware, quant, metric, value, unit,
-                status <> 'unreviewed' OR confidence >= 0.8 AS trusted,
+                status <> 'unreviewed' OR confidence >= {TRUSTED_CONFIDENCE} AS trusted,
                 coalesce(url, reddit_link(post_id, thread_id)) AS link
             FROM {SPEEDS} JOIN posts_with_rows() AS post ON post.id = post_id
             WHERE report_id IN {LISTED}

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from duckdb import DuckDBPyConnection
 
+from benchsift.extract import TRUSTED_CONFIDENCE
 from benchsift.warehouse.answers.selection import Record, Selection
 from benchsift.warehouse.bulk import LISTED, json_list
 from benchsift.warehouse.query import select
@@ -25,7 +26,8 @@ def resources(connection: DuckDBPyConnection, selection: Selection) -> list[Reco
         connection,
         f"""
         WITH wanted AS (
-            SELECT *, status <> 'unreviewed' OR confidence >= 0.8 AS trusted FROM with_setups('measurements')
+            SELECT *, status <> 'unreviewed' OR confidence >= {TRUSTED_CONFIDENCE} AS trusted
+            FROM with_setups('measurements')
             WHERE unit NOT IN ('tok/s', 's') AND basis <> 'estimated' AND (trusted OR confidence >= 0.5)
                 AND model IS NOT NULL AND hardware IS NOT NULL AND {condition.sql}
         )

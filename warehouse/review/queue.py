@@ -7,12 +7,11 @@ from typing import Literal, NamedTuple
 
 from duckdb import DuckDBPyConnection
 
+from benchsift.extract import TRUSTED_CONFIDENCE
 from benchsift.warehouse.answers.selection import Record, Selection
 from benchsift.warehouse.bulk import LISTED, count, json_list
 from benchsift.warehouse.query import select
 
-# Rows from here up are in `trusted_speeds` without a review.
-DEFAULT_THRESHOLD = 0.8
 DOUBT_FIELD = "split_part(doubt, ': ', 1)"
 FILES_WITH_TEXT = "SELECT id FROM ingested_files WHERE contains(lower(concat_ws(' ', source, path)), lower(?))"
 # Where a proofreading model went against a trusted row, a person should look, however sure the model is.
@@ -65,7 +64,7 @@ class Queue:
     `models` and `devices` are canonical names, and None lets all through.
     """
 
-    threshold: float = DEFAULT_THRESHOLD
+    threshold: float = TRUSTED_CONFIDENCE
     models: Sequence[str] | None = None
     devices: Sequence[str] | None = None
     field: str | None = None

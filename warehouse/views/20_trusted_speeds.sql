@@ -3,6 +3,6 @@ SELECT *
 FROM measurements
 WHERE metric IN ('decode', 'prefill', 'end_to_end', 'ttft')
     AND basis <> 'estimated'
-    AND (status IN ('accepted', 'corrected') OR confidence >= 0.8);
+    AND (status IN ('accepted', 'corrected') OR confidence >= $TRUSTED_CONFIDENCE);
 COMMENT ON VIEW trusted_speeds IS
-    'Speeds and first-token times that are no estimates, and were reviewed or have a confidence of 0.8 or more';
+    'Speeds and first-token times that are no estimates, and were reviewed or have a confidence of $TRUSTED_CONFIDENCE or more';

@@ -27,7 +27,7 @@ WITH speeds AS (
         greatest((value + coalesce(value_max, value)) / 2, 1e-9) AS speed,
         reporter_of(author, report_id) AS reporter,
         model IS NOT NULL AND hardware IS NOT NULL AS is_complete,
-        basis <> 'estimated' AND (status <> 'unreviewed' OR confidence >= 0.8) AS is_trusted,
+        basis <> 'estimated' AND (status <> 'unreviewed' OR confidence >= $TRUSTED_CONFIDENCE) AS is_trusted,
         is_trusted AND is_complete AND flaw IS NULL AND coalesce(caveat, 'typical') = 'typical' AS is_shown,
         hash(model, hardware, quant, placement, metric, scope, concurrency, speculative, prompt_cache, depth_from)
             AS answer,

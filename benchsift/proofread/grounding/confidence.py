@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from benchsift.accuracy.matching import found_in
+from benchsift.extract import TRUSTED_CONFIDENCE
 from benchsift.extract.finish.labels import label_of
 from benchsift.extract.physics import Load, doubts_about, streams_of
-from benchsift.extract.row import TRUSTED_CONFIDENCE, Doubt, Measurement
+from benchsift.extract.row import Doubt, Measurement
 from benchsift.normalize.names import Names
 
 CORE = ("metric", "value", "value_max", "model", "hardware", "quant")

@@ -18,7 +18,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from benchsift.extract.row import Option
-from benchsift.review import wording
+from benchsift.review import row_text
 from benchsift.review.candidates import Candidates, Options, relation
 from benchsift.review.deciding.corrections import columns_of_option
 from benchsift.review.deciding.typed import Columns
@@ -211,14 +211,14 @@ class ReviewScreen(Screen[None]):
 
     def _settle(self, verb: str, action: Action, columns: Columns | None = None, *, whole_post: bool = False) -> None:
         with self._step():
-            amount = wording.amount(self.session.current().row.model_dump())
+            amount = row_text.amount(self.session.current().row.model_dump())
             others = self.session.settle(action, columns, whole_post=whole_post) - 1
             self._say(f"{verb}: {amount}" + (f", and {others:,} more in its post." if others else "."), "dim")
 
     def _ask_for(self, field: str, then: Callable[[Columns | None], None]) -> None:
         if case := self.session.case:
             self.selected = field or self.selected
-            value = wording.value_text(case.row.model_dump(), self.selected)
+            value = row_text.value_text(case.row.model_dump(), self.selected)
             self.app.push_screen(ValueDialog(self.session.reader, self.selected, value), then)
 
     def _propose(self, columns: Columns | None) -> None:
@@ -228,7 +228,7 @@ class ReviewScreen(Screen[None]):
             if decisions:
                 with self._step():
                     self.session.carry_out(decisions, go_on=columns is None)
-                    told = f"Set {wording.typed_text(columns)} on" if columns else "Accepted"
+                    told = f"Set {row_text.typed_text(columns)} on" if columns else "Accepted"
                     self._say(f"{told} {counted(len(decisions), 'row')}. u undoes that.")
 
         with self._step():
@@ -238,7 +238,7 @@ class ReviewScreen(Screen[None]):
         if kept:
             with self._step():
                 self.session.merge_into(kept)
-                self._say(f"Merged into {wording.summary(kept.row.model_dump())}.", "dim")
+                self._say(f"Merged into {row_text.summary(kept.row.model_dump())}.", "dim")
 
     def _correct(self, columns: Columns | None, words: Option | None = None) -> None:
         if columns:
@@ -249,7 +249,7 @@ class ReviewScreen(Screen[None]):
         self.session.correct(columns, words)
         alike = len(self.session.alike)
         more = f" A does the same for {alike:,} more." if alike else ""
-        self._say(f"Set {wording.typed_text(columns)}. a accepts the row.{more}", "bold" if more else "dim")
+        self._say(f"Set {row_text.typed_text(columns)}. a accepts the row.{more}", "bold" if more else "dim")
 
     def _correct_alike(self, confirmed: bool | None) -> None:
         if confirmed:
@@ -344,7 +344,7 @@ class ReviewScreen(Screen[None]):
     def _begin(self, case: Case) -> None:
         self._shown_id, self.options, self._opened = case.row.id, None, None
         self.query_one("#thread-pane").scroll_home(animate=False, immediate=True)
-        self.selected = next((field for field in panes.doubted_fields(case) if field in wording.CORE_FIELDS), "model")
+        self.selected = next((field for field in panes.doubted_fields(case) if field in row_text.CORE_FIELDS), "model")
         finding = self._reader.submit(self._find_options, case)
         # Most posts take a few milliseconds, and then the row is drawn once, with its keys ready.
         if self._candidates.done() and wait([finding], PATIENCE_SECONDS).done and not finding.exception():

@@ -10,7 +10,7 @@ from textual.containers import Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
-from benchsift.review import wording
+from benchsift.review import row_text
 from benchsift.review.deciding.merging import OFFERED
 from benchsift.review.deciding.typed import Columns, ValueReader
 from benchsift.review.screen.session import Proposal
@@ -78,7 +78,7 @@ class ValueDialog(ModalScreen[Columns | None]):
         self._completions = [lead + each for each in self._reader.completions(field, text)]
         self.query_one(OptionList).set_options(Text(harmless(each)) for each in self._completions).highlighted = None
         try:
-            self._say(f"→ {wording.typed_text(self._reader.read(field, text))}", "green")
+            self._say(f"→ {row_text.typed_text(self._reader.read(field, text))}", "green")
         except DecisionError:
             self._say("", "")
 
@@ -145,7 +145,7 @@ class ReachDialog(ModalScreen[list[Decision] | None]):
     def compose(self) -> ComposeResult:
         table, post = self._proposal.table, self._proposal.post
         in_table = {each.id for each in table}
-        question = f"Set {wording.typed_text(self._columns)}?" if self._columns else "Accept these rows?"
+        question = f"Set {row_text.typed_text(self._columns)}?" if self._columns else "Accept these rows?"
         keys = f"Enter: this table ({counted(len(table), 'row')}) · p: the whole post ({len(post):,}) · Esc: no"
         with VerticalScroll():
             yield Static(Text(harmless(f"{question}\n{keys}"), "bold"))
@@ -163,7 +163,7 @@ class ReachDialog(ModalScreen[list[Decision] | None]):
         """A table of several models must not be given one by a slip."""
         rows = [self._proposal.rows[each.seen.id].model_dump() for each in decisions]
         for field in self._columns:
-            values = dict.fromkeys(wording.value_text(row, field) or "none" for row in rows)
+            values = dict.fromkeys(row_text.value_text(row, field) or "none" for row in rows)
             yield Static(Text(harmless(f"{place}, it replaces {', '.join(values)}."), "yellow"))
 
     def action_choose(self, whole_post: bool) -> None:
@@ -182,14 +182,14 @@ class MergeDialog(ModalScreen[Case | None]):
         self._case, self._others = case, others
 
     def compose(self) -> ComposeResult:
-        question = f"Which row does {wording.amount(self._case.row.model_dump())} retell? That one is kept. Esc: none"
+        question = f"Which row does {row_text.amount(self._case.row.model_dump())} retell? That one is kept. Esc: none"
         with VerticalScroll():
             yield Static(Text(question, "bold"))
             for key, other in enumerate(self._others, 1):
                 row, text = other.row, other.posts[0].text
                 marks = [Mark(row.start_char, row.end_char, "value")]
                 words = "".join(piece.labelled for piece in excerpt(text, marks, around(marks, QUOTE_MARGIN)))
-                summary = f" {harmless(wording.summary(row.model_dump()))}\n    "
+                summary = f" {harmless(row_text.summary(row.model_dump()))}\n    "
                 yield Static(Text.assemble((f" {key} ", "bold reverse"), summary, (" ".join(words.split()), "dim")))
 
     def action_choose(self, key: int) -> None:
@@ -199,7 +199,7 @@ class MergeDialog(ModalScreen[Case | None]):
 
 def _listed(decisions: Sequence[Decision]) -> Text:
     lines = [
-        f"{'?' if each.action == 'amend' else ' '} {wording.summary(each.seen.model_dump())}"
+        f"{'?' if each.action == 'amend' else ' '} {row_text.summary(each.seen.model_dump())}"
         for each in decisions[:SHOWN_ROWS]
     ]
     return Text(harmless("\n".join(lines)))

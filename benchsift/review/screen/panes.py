@@ -10,7 +10,7 @@ from rich.text import Text
 
 from benchsift.corpus.post import Post
 from benchsift.extract.row import Doubt, Option
-from benchsift.review import wording
+from benchsift.review import row_text
 from benchsift.review.candidates import Options, fields_to_show, is_taken, relation
 from benchsift.review.showing.excerpts import Mark, Piece, around, colour_of, excerpt, marks_by_post
 from benchsift.terminal import harmless
@@ -43,7 +43,7 @@ def listed_fields(case: Case, options: Options) -> list[str]:
 def picks_for(case: Case, options: Options, fields: Sequence[str], opened: str | None) -> list[Pick]:
     """The likely runners-up, each with a key. An `opened` field lists its unlikely ones too, and gets keys first."""
     chosen: list[tuple[str, Option]] = []
-    for field in dict.fromkeys([opened or "", *doubted_fields(case), *wording.CORE_FIELDS, *fields]):
+    for field in dict.fromkeys([opened or "", *doubted_fields(case), *row_text.CORE_FIELDS, *fields]):
         others = [option for option in options.get(field, ()) if not is_taken(case, field, option)]
         likely = [option for option in others if option.probability >= LEAST_LIKELY][:MOST_FOR_A_FIELD]
         chosen += [(field, option) for option in (others[:MOST_FOR_THE_OPENED] if field == opened else likely)]
@@ -59,8 +59,8 @@ def row_table(case: Case, fields: Sequence[str], selected: str, picks: Sequence[
     above = {item.field for item in case.row.evidence if item.post_id != case.row.post_id}
     table = Table.grid(Column(max_width=LABEL_WIDTH, no_wrap=True), Column(overflow="fold"), padding=(0, 1))
     for field in fields:
-        columns = wording.columns_of(field)
-        value = wording.amount(row) if field == "value" else wording.value_text(row, field)
+        columns = row_text.columns_of(field)
+        value = row_text.amount(row) if field == "value" else row_text.value_text(row, field)
         label = (harmless(field.removeprefix("flags.")), colour_of(field) + " reverse" * (field == selected))
         table.add_row(
             Text.assemble(("?" if field in doubted else " ", "bold yellow"), label),

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from benchsift.extract.row import Option
-from benchsift.review import wording
+from benchsift.review import row_text
 from benchsift.review.candidates import Options, fields_to_show, is_taken, relation
 from benchsift.review.showing.excerpts import around, excerpt, marks_by_post
 from benchsift.review.showing.printing import Printer
@@ -21,7 +21,7 @@ def print_explanation(
     printer: Printer, case: Case, options: Options, opinions: Sequence[Mapping[str, Any]], *, in_full: bool
 ) -> None:
     row = case.row.model_dump()
-    printer.line(f"{row['id']}  {wording.summary(row)}", bold=True)
+    printer.line(f"{row['id']}  {row_text.summary(row)}", bold=True)
     printer.line(f"{case.status}, confidence {case.row.confidence:.2f}", "  ")
     for doubt in case.row.doubts:
         printer.line(f"? {doubt}", "  ")
@@ -34,7 +34,7 @@ def print_explanation(
         printer.line("The rules do not find this number now, so there are no candidates", bold=True)
     for field in fields_to_show(case, options, 0 if in_full else 5 * LEAST_SHOWN):
         printer.line()
-        printer.line(f"{field}: {wording.value_text(row, field) or 'none'}{_remark(case, field)}", bold=True)
+        printer.line(f"{field}: {row_text.value_text(row, field) or 'none'}{_remark(case, field)}", bold=True)
         for option in _shown(case, field, options.get(field, ()), in_full=in_full):
             _print_option(printer, case, field, option, None if in_full else MOST_FEATURES)
 
@@ -60,7 +60,7 @@ def _print_opinions(printer: Printer, opinions: Sequence[Mapping[str, Any]]) -> 
         printer.line("Who said what (* counts)", bold=True)
     for each in opinions:
         who = " ".join(filter(None, (each["proofreader"] or SPEAKERS[each["who"]], each["verdict"])))
-        said = f"{wording.summary(each)} · {each['basis']} (confidence {each['confidence']:.2f})"
+        said = f"{row_text.summary(each)} · {each['basis']} (confidence {each['confidence']:.2f})"
         printer.line(f"{who}: {said}", "  * " if each["counts"] else "    ")
 
 
@@ -77,7 +77,7 @@ def _print_source(printer: Printer, case: Case, row: dict[str, Any], *, in_full:
 
 
 def _remark(case: Case, field: str) -> str:
-    columns = wording.columns_of(field)
+    columns = row_text.columns_of(field)
     rules = dict.fromkeys(item.rule for item in case.row.evidence if item.field in columns and columns != ("flags",))
     remarks = (
         ["set in review"] if any(name in case.changes for name in columns) else [f"rule: {each}" for each in rules]

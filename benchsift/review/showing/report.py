@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from benchsift.review import wording
+from benchsift.review import row_text
 from benchsift.review.showing.excerpts import Piece, around, excerpt, marks_by_post
 from benchsift.review.showing.printing import Printer
 
@@ -11,7 +11,18 @@ Record = Mapping[str, Any]
 
 NUMBER_MARGIN = 110
 NAME_MARGIN = 25
-COLUMNS = ("id", "confidence", "metric", "value", "value_max", "unit", *wording.CORE_FIELDS, "doubts", "post_id", "url")
+COLUMNS = (
+    "id",
+    "confidence",
+    "metric",
+    "value",
+    "value_max",
+    "unit",
+    *row_text.CORE_FIELDS,
+    "doubts",
+    "post_id",
+    "url",
+)
 LAST_COLUMNS = ("excerpt", "effect", "why")
 
 
@@ -25,8 +36,8 @@ def print_summary(printer: Printer, title: str, doubts: Sequence[tuple[str, int]
 def print_row(printer: Printer, row: Record, posts: Mapping[str, Record]) -> None:
     printer.line()
     standing = f"confidence {row['confidence']:.2f}" if row["status"] == "unreviewed" else row["status"]
-    printer.line(f"{row['id']}  {wording.amount(row)} {row['metric']}  ({standing})", bold=True)
-    printer.line(wording.setup(row), "  ")
+    printer.line(f"{row['id']}  {row_text.amount(row)} {row['metric']}  ({standing})", bold=True)
+    printer.line(row_text.setup(row), "  ")
     for post_id, pieces in _excerpts(row, posts):
         printer.quotation(pieces, "  | " if post_id == row["post_id"] else "  ^ ", keep_lines=False)
     for doubt in row["doubts"]:
@@ -37,7 +48,7 @@ def print_row(printer: Printer, row: Record, posts: Mapping[str, Record]) -> Non
 
 def cells(row: Record, posts: Mapping[str, Record]) -> list[Any]:
     """The values of `COLUMNS`, and then those of `LAST_COLUMNS`."""
-    record = {**row, "hardware": wording.value_text(row, "hardware") or None, "url": posts[row["post_id"]]["url"]}
+    record = {**row, "hardware": row_text.value_text(row, "hardware") or None, "url": posts[row["post_id"]]["url"]}
     words = "".join(piece.labelled for piece in dict(_excerpts(row, posts))[row["post_id"]])
     return [*(record[name] for name in COLUMNS), " ".join(words.split()), row["effect"], row["why"]]
 
@@ -45,7 +56,7 @@ def cells(row: Record, posts: Mapping[str, Record]) -> list[Any]:
 def _excerpts(row: Record, posts: Mapping[str, Record]) -> Iterator[tuple[str, Iterator[Piece]]]:
     """The words around the number and around the names that it was given, those higher in the thread first."""
     for post_id, marks in reversed(marks_by_post(row).items()):
-        windows = around((mark for mark in marks if mark.field in wording.CORE_FIELDS), NAME_MARGIN)
+        windows = around((mark for mark in marks if mark.field in row_text.CORE_FIELDS), NAME_MARGIN)
         windows += around(marks[:1], NUMBER_MARGIN) if post_id == row["post_id"] else []
         if windows:
             yield post_id, excerpt(posts[post_id]["text"], marks, windows)

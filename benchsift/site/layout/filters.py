@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from benchsift.answers import wording
+from benchsift.answers import figure_text
 from benchsift.site import words
 from benchsift.site.content.subjects import Subject, names_in
 from benchsift.warehouse.answers.selection import Record
@@ -50,7 +50,7 @@ class Filters:
         """What the script counts under a filter, also where it is on another page: `[count, *numbers]` for each."""
         left_out = {
             reason_words: self._tally((row["speeds"], [row]) for row in self._subject.left_out if row["reason"] == why)
-            for why, reason_words in wording.LEFT_OUT.items()
+            for why, reason_words in figure_text.LEFT_OUT.items()
         }
         return {
             "cards": self._tally((1, card.figures) for card in self._subject.cards if card.confirmed),

@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import count, pairwise
 from typing import NamedTuple
 
-from benchsift.answers import wording
+from benchsift.answers import figure_text
 from benchsift.site.content.series import Column, Grid, Sweep, speed_of
 from benchsift.warehouse.answers.selection import Record
 
@@ -75,7 +75,7 @@ class SpeedAxis:
         by_x = {self.x(speed): speed for speed in (self.low, *speeds, self.high)}
         signs = {self.low: "≤" * self.has_slower, self.high: "≥" * self.has_faster}
         shown = sorted(_thinned(list(by_x), TICK_PITCH))
-        return [Tick(x, signs.get(by_x[x], "") + wording.number(by_x[x])) for x in shown]
+        return [Tick(x, signs.get(by_x[x], "") + figure_text.number(by_x[x])) for x in shown]
 
 
 def swarm(figures: Sequence[Record], axis: SpeedAxis) -> list[Dot]:

@@ -2,9 +2,9 @@
 
 import math
 
+from benchsift.extract import TRUSTED_CONFIDENCE
 from benchsift.extract.finish.confidence.signs import NUMBER, RowSigns, Signs
 from benchsift.extract.linking.weights import Weights
-from benchsift.extract.row import TRUSTED_CONFIDENCE
 from benchsift.gazetteers.calibration import Calibration
 
 NUMBER_CHANCE, NAME_CHANCE = "number_chance", "name_chance"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from benchsift.extract import TRUSTED_CONFIDENCE
 from benchsift.extract.finish.confidence.chances import table_of
 from benchsift.extract.finish.confidence.signs import NAMES, NUMBER, NUMBER_DECISIONS, RowSigns
 from benchsift.extract.finish.labels import label_of
@@ -9,7 +10,7 @@ from benchsift.extract.linking.ranking import Choice
 from benchsift.extract.linking.telling import BARE_NUMBER, BASIS, RETELLING
 from benchsift.extract.linking.weights import Weights
 from benchsift.extract.results.result import Result
-from benchsift.extract.row import TRUSTED_CONFIDENCE, Doubt
+from benchsift.extract.row import Doubt
 
 REASONS = {
     BARE_NUMBER: ("value", "the number has no unit"),

@@ -5,12 +5,10 @@ import sys
 import pytest
 
 from benchsift.corpus.post import Post
-from benchsift.extract.row import TRUSTED_CONFIDENCE
 from benchsift.normalize.values import Device
 from benchsift.review.showing.excerpts import Mark, Piece, excerpt
 from benchsift.review.showing.printing import Printer
 from benchsift.warehouse.connection import writing
-from benchsift.warehouse.review.queue import DEFAULT_THRESHOLD
 
 HOSTILE = "\x1b[2J\x1b]0;title\x07 [/bold] [link=x] \u202e"
 
@@ -82,7 +80,6 @@ def test_the_report_opens_with_the_doubts_by_kind_and_names_the_next_page(cli):
     assert "Rows 1-2 of 3. Next: --page 2." in result.stderr
     assert "Nearest" in cli("review", "--hardware", "rtx banana 3090").stderr
     assert cli("review", "--interactive").exit_code == 2
-    assert DEFAULT_THRESHOLD == TRUSTED_CONFIDENCE
 
 
 def test_a_row_shows_its_words_at_80_columns(cli, store, quoted_row, quote, monkeypatch):

@@ -3,7 +3,7 @@ import pytest
 from benchsift.gazetteers.loader import shipped_gazetteers
 from benchsift.normalize.values import Device
 from benchsift.review.deciding.typed import ValueReader
-from benchsift.review.wording import value_text
+from benchsift.review.row_text import value_text
 from benchsift.warehouse.decisions.ids import DecisionError
 
 

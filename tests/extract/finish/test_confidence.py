@@ -2,9 +2,10 @@
 
 import pytest
 
+from benchsift.extract import TRUSTED_CONFIDENCE
 from benchsift.extract.finish.confidence.chances import confidence_of
 from benchsift.extract.finish.confidence.signs import RowSigns
-from benchsift.extract.row import TRUSTED_CONFIDENCE, Doubt
+from benchsift.extract.row import Doubt
 from benchsift.gazetteers.calibration import Calibration
 
 PLAIN = RowSigns({}, [], [], [])

@@ -2,8 +2,9 @@
 
 import pytest
 
+from benchsift.extract import TRUSTED_CONFIDENCE
 from benchsift.extract.physics import TOO_FAST, TOO_MUCH_WORK, TOO_SMALL
-from benchsift.extract.row import TRUSTED_CONFIDENCE, Doubt
+from benchsift.extract.row import Doubt
 
 
 @pytest.mark.parametrize(

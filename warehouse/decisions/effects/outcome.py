@@ -6,7 +6,8 @@ since does, in a field that was unknown or empty. Whether an edit has ended the 
 
 from collections.abc import Mapping, Sequence
 
-from benchsift.extract.row import TRUSTED_CONFIDENCE, Evidence, Measurement
+from benchsift.extract import TRUSTED_CONFIDENCE
+from benchsift.extract.row import Evidence, Measurement
 from benchsift.warehouse.decisions.anchors import Span, overlap
 from benchsift.warehouse.decisions.decision import EDITABLE, NAME_FIELDS, REVIEW_RULE, Decision
 from benchsift.warehouse.decisions.effects.doubts import TELLINGS, doubts_left, is_forbidden

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from benchsift.answers.counts import memory_size
-from benchsift.cli import asking, options
+from benchsift.cli import options
+from benchsift.cli.answering import asking
 from benchsift.cli.output import Format, counted, print_rows, say
-from benchsift.cli.review import review_behind
+from benchsift.cli.reviewing.review import review_behind
 from benchsift.run.collector import rare_collections
 from benchsift.warehouse.errors import BenchsiftError
 

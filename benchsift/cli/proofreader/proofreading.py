@@ -88,7 +88,7 @@ class Asking:
 
     @contextmanager
     def session(self, gazetteers: "Gazetteers") -> Iterator["Session"]:
-        from benchsift.cli.proofreading_bar import proofreading_bar
+        from benchsift.cli.proofreader.proofreading_bar import proofreading_bar
         from benchsift.proofread.session import Session
 
         with self._source() as source, proofreading_bar() as bar:
@@ -96,7 +96,7 @@ class Asking:
 
     def write_requests(self, subjects: Iterable["Subject"], gazetteers: "Gazetteers", db: Path) -> None:
         """The exam's come first."""
-        from benchsift.cli.proofreading_bar import say_fault
+        from benchsift.cli.proofreader.proofreading_bar import say_fault
         from benchsift.corpus.own_files import OwnKind
         from benchsift.extract.pipeline import Pipeline
         from benchsift.output.files import replacing

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from benchsift.cli import options, proofreading
+from benchsift.cli import options
 from benchsift.cli.output import Format, counted, print_rows, say, say_notes
+from benchsift.cli.proofreader import proofreading
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from benchsift.answers import wording
+from benchsift.answers import figure_text
 from benchsift.cli.output import Format, counted, print_rows, say
 from benchsift.warehouse.answers.selection import Record
 
@@ -140,7 +140,7 @@ def print_answer(
 def say_left_out(counts: Mapping[str, int], **asked: str | None) -> None:
     """`asked` has the question's model and hardware, which lead a review to the rows that could change its answer."""
     options = [word for name, text in asked.items() if text for word in (f"--{name}", text)]
-    if sentence := wording.left_out(counts):
+    if sentence := figure_text.left_out(counts):
         say(sentence)
     if counts.get("doubtful"):
         likely = counts.get("likely")

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from benchsift.cli import options
-from benchsift.cli.deciding import tell_unread, with_stdin
 from benchsift.cli.output import Format, counted, print_rows, say
+from benchsift.cli.reviewing.deciding import tell_unread, with_stdin
+from benchsift.extract import TRUSTED_CONFIDENCE
 
 if TYPE_CHECKING:
     from benchsift.warehouse.review.queue import Queue
@@ -41,7 +42,7 @@ def review(
     ] = None,
     threshold: Annotated[
         float, typer.Option(min=0, max=1, metavar="P", help="Rows with a confidence under this; 1 for all.")
-    ] = 0.8,
+    ] = TRUSTED_CONFIDENCE,
     model: Annotated[str | None, typer.Option(metavar="NAME", help="Only this model, or this family.")] = None,
     hardware: Annotated[str | None, typer.Option(metavar="NAME", help="Only rigs that have this device.")] = None,
     field: Annotated[

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from benchsift.cli.deciding import group_value
 from benchsift.cli.options import DEFAULT_DB, Db, OutputFormat
 from benchsift.cli.output import Format, counted, print_rows, say
+from benchsift.cli.reviewing.deciding import group_value
 
 app = typer.Typer(rich_markup_mode=None)
 
@@ -28,7 +28,7 @@ def decisions(
     output_format: OutputFormat = Format.TABLE,
 ) -> None:
     """List the log of review decisions, or export or import it."""
-    from benchsift.review.wording import changes_text
+    from benchsift.review.row_text import changes_text
     from benchsift.warehouse.connection import reading
     from benchsift.warehouse.query import select
 

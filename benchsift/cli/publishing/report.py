@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from benchsift.cli import asking, options
+from benchsift.cli import options
+from benchsift.cli.answering import asking
 from benchsift.cli.output import counted, say
 from benchsift.warehouse.answers.selection import Selection
 

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 import typer
 
 from benchsift.cli import options
-from benchsift.cli.deciding import group_value, tell_unread
 from benchsift.cli.output import Format, counted, print_rows, say
+from benchsift.cli.reviewing.deciding import group_value, tell_unread
 
 app = typer.Typer(rich_markup_mode=None)
 

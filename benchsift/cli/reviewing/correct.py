@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from benchsift.cli import deciding, options
-from benchsift.cli.deciding import RowId, read_values, tell
+from benchsift.cli import options
+from benchsift.cli.reviewing import deciding
+from benchsift.cli.reviewing.deciding import RowId, read_values, tell
 
 
 def correct(

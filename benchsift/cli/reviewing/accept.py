@@ -1,7 +1,7 @@
 """`benchsift accept`."""
 
-from benchsift.cli import deciding
 from benchsift.cli.options import DEFAULT_DB, Db
+from benchsift.cli.reviewing import deciding
 
 
 def accept(

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from benchsift.cli.deciding import tell, with_stdin
 from benchsift.cli.options import DEFAULT_DB, Db
+from benchsift.cli.reviewing.deciding import tell, with_stdin
 
 
 def merge(

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from benchsift.answers.text import comparison_lines
-from benchsift.cli import asking, options
+from benchsift.cli import options
+from benchsift.cli.answering import asking
 from benchsift.cli.output import Format, counted, say
 
 SIDES_OR_FILTER = "Once as a filter, or once for each to compare."

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from benchsift.cli import options, proofreading
-from benchsift.cli.deciding import tell_unread
+from benchsift.cli import options
 from benchsift.cli.output import Format, counted, print_rows, say
-from benchsift.cli.review import DoubtField, narrowed
+from benchsift.cli.proofreader import proofreading
+from benchsift.cli.reviewing.deciding import tell_unread
+from benchsift.cli.reviewing.review import DoubtField, narrowed
+from benchsift.extract import TRUSTED_CONFIDENCE
 from benchsift.warehouse.errors import BenchsiftError
 
 if TYPE_CHECKING:
@@ -30,7 +32,7 @@ def proofread(
     report: Annotated[str | None, typer.Option(metavar="ID", help="Only this report or post, trusted or not.")] = None,
     threshold: Annotated[
         float, typer.Option(min=0, max=1, metavar="P", help="Posts with a row whose confidence is under this.")
-    ] = 0.8,
+    ] = TRUSTED_CONFIDENCE,
     model: Annotated[str | None, typer.Option(metavar="NAME", help="Only rows of this model, or this family.")] = None,
     hardware: Annotated[str | None, typer.Option(metavar="NAME", help="Only rigs that have this device.")] = None,
     field: Annotated[

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
-from benchsift.cli import asking, options
+from benchsift.cli import options
+from benchsift.cli.answering import asking
 from benchsift.cli.output import say
 from benchsift.formats import write_csv, write_json, write_jsonl
 from benchsift.warehouse.answers.selection import Selection

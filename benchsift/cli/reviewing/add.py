@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from benchsift.cli import options
-from benchsift.cli.deciding import read_values, tell
+from benchsift.cli.reviewing.deciding import read_values, tell
 
 
 def add(

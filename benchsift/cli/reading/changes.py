@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
-from benchsift.answers import wording
+from benchsift.answers import figure_text
 from benchsift.changes.kinds import Changes, MovedAnswer, NewReport, WorthReviewing
 from benchsift.cli.output import counted
 
@@ -37,9 +37,9 @@ def _report(report: NewReport) -> str:
 
 def _answer(answer: MovedAnswer) -> str:
     group = answer.group
-    details = group["quant"], group["placement"], *wording.conditions(group), *wording.variant(group)
-    setup = ", ".join(filter(None, (f"{group['model']} on {wording.rig(group)}", *details)))
-    before, after = (None if each is None else wording.number(each) for each in (answer.before, answer.after))
+    details = group["quant"], group["placement"], *figure_text.conditions(group), *figure_text.variant(group)
+    setup = ", ".join(filter(None, (f"{group['model']} on {figure_text.rig(group)}", *details)))
+    before, after = (None if each is None else figure_text.number(each) for each in (answer.before, answer.after))
     figures = f"{before} -> {after}" if before and after else after or f"no longer {before}"
     reporters = f" ({counted(answer.reporters, 'reporter')})" if answer.reporters else ""
     return f"{setup}: {figures} {group['unit']} {group['metric']}{reporters}"

@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from benchsift.cli import options
-from benchsift.cli.deciding import RowId
 from benchsift.cli.output import Format, print_rows, say
+from benchsift.cli.reviewing.deciding import RowId
 
 
 def explain(

@@ -44,8 +44,8 @@ def ingest(
     It ends with what has changed; the same input again changes nothing. With no PATH, finish a run that was cut
     short, and reread the posts that were read with other rules or names.
     """
-    from benchsift.cli.changes import change_lines
     from benchsift.cli.progress_bar import progress_bar
+    from benchsift.cli.reading.changes import change_lines
     from benchsift.run.ingest import Run
     from benchsift.user_gazetteers import given_file, load_gazetteers
 

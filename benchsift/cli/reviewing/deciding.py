@@ -76,7 +76,7 @@ def read_values(assignments: Sequence[str], reader: "ValueReader") -> "Columns":
 
 
 def tell(decisions: Sequence["Decision"], verb: str | None = None, *, undone: bool = False) -> None:
-    from benchsift.review.wording import summary
+    from benchsift.review.row_text import summary
 
     verbs = {"accept": "Accepted", "reject": "Rejected", "correct": "Corrected", "add": "Added", "amend": "Amended"}
     for decision in decisions[:SHOWN_DECISIONS]:

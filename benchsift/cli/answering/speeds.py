@@ -5,11 +5,12 @@ from typing import Annotated
 import typer
 
 from benchsift.answers.counts import memory_size
+from benchsift.answers.figure_text import listed
 from benchsift.answers.text import group_lines, wrapped
-from benchsift.answers.wording import listed
-from benchsift.cli import asking, options
+from benchsift.cli import options
+from benchsift.cli.answering import asking
 from benchsift.cli.output import Format, counted, say
-from benchsift.cli.review import review_behind
+from benchsift.cli.reviewing.review import review_behind
 
 
 def speeds(

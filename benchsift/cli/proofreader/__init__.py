@@ -1,0 +1,1 @@
+"""The command and options that ask a language model."""

@@ -1,0 +1,1 @@
+"""The commands that teach names and measure the rules."""

@@ -144,7 +144,7 @@ def test_the_users_decisions_are_part_of_the_exam(proofread, cli, model, sql):
 def test_forgetting_a_post_takes_its_replies_too(proofread, cli, sql):
     proofread()
     assert cli("forget", "--post", "t3_swapped", "--yes").exit_code == 0
-    assert "t3_swapped" not in dict(sql(VERDICTS))
+    assert set(dict(sql(VERDICTS))) == {"t3_right", "t3_guess", "t3_missed"}
     assert sql("FROM proofreader_replies WHERE post_id = 't3_swapped'") == []
     assert sql("FROM evidence WHERE post_id = 't3_swapped'") == sql("FROM overruled_evidence WHERE text = '12'") == []
 

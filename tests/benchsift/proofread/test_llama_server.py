@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import time
+from contextlib import closing
 
 import httpx
 import jsonschema
@@ -20,7 +21,7 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def url():
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -42,24 +43,37 @@ def is_ready(url):
         return False
 
 
-def test_a_tiny_model_keeps_to_the_schema_fails_the_exam_and_changes_nothing(
-    url, misread, cli, sql, contents, monkeypatch
-):
-    exchanges, complete = [], Server._complete
+@pytest.fixture
+def replies(monkeypatch):
+    """Each reply's `finish_reason`, or None while there is none. Those that are whole must fit their schema."""
+    endings, complete = [], Server._complete
 
-    def recorded(server, body):
-        exchanges.append([body, None])
-        exchanges[-1][1] = complete(server, body)
-        return exchanges[-1][1]
+    def checked(server, body):
+        endings.append(None)
+        response = complete(server, body)
+        [choice] = json.loads(response)["choices"]
+        if choice["finish_reason"] == "stop":
+            reply = json.loads(choice["message"]["content"])
+            jsonschema.validate(reply, body["response_format"]["json_schema"]["schema"])
+        endings[-1] = choice["finish_reason"]
+        return response
 
-    monkeypatch.setattr(Server, "_complete", recorded)
+    monkeypatch.setattr(Server, "_complete", checked)
+    return endings
+
+
+def test_a_request_is_accepted_and_its_reply_fits_the_schema(url, replies, subject_of):
+    with closing(Server(url, None, None, {}, 1, 3600)) as server:
+        list(server.answers([subject_of("Qwen3 32B gives 35 t/s on my RTX 3090.")]))
+    assert replies == ["stop"]
+
+
+def test_a_tiny_model_fails_the_exam_and_changes_nothing(url, replies, misread, cli, sql, contents):
     before = contents(), sql("FROM measurements ORDER BY id")
     result = cli("proofread", "--server", url, "--parallel", 1, "--timeout", 3600)
-    print(result.stderr)
     assert result.exit_code == 1
     assert "failed the exam" in result.stderr
     assert (contents(), sql("FROM measurements ORDER BY id")) == before
-    assert exchanges
-    for body, response in exchanges:
-        reply = json.loads(response)["choices"][0]["message"]["content"]
-        jsonschema.validate(json.loads(reply), body["response_format"]["json_schema"]["schema"])
+    # Such a model may repeat itself up to the limit of tokens.
+    assert replies
+    assert set(replies) <= {"stop", "length"}

@@ -1,5 +1,6 @@
 """The reports that lie nearest to a setup."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,7 +18,7 @@ FURTHEST = 2.5
 SHALLOW = 8000
 # A report this many times off the fit is more likely misread or broken than a like setup's, and ranks lower.
 ODD_FACTOR = 1.6
-# A doubtful report is listed, as such, if it is this sure and no trusted one is nearly as near.
+# A doubtful report is listed, as such, if it is this sure and not odd, and no trusted one is nearly as near.
 LEAST_CONFIDENCE = 0.5
 DOUBT_DISTANCE = 0.4
 
@@ -35,9 +36,9 @@ class Neighbours:
 
     def __init__(self, reports: Sequence[Report], decode: Fit) -> None:
         fitted = zip((report for report in reports if report.metric == "decode"), decode.misses, strict=True)
-        listable = [(report, miss) for report, miss in fitted if _is_listable(report)]
+        listable = [(report, miss) for report, miss in fitted if _is_listable(report, miss)]
         self._reports = [report for report, _ in listable]
-        self._prefills = {each.record["run_id"]: each.speed for each in reports if each.metric == "prefill"}
+        self._prefills = {_run(each): each.speed for each in reports if each.metric == "prefill"}
         self.drafted = Counter(
             name for name, _ in {(r.case.model.base, r.reporter) for r in reports if r.case.speculative}
         )
@@ -61,7 +62,7 @@ class Neighbours:
             {self._reports[index].reporter for index in np.flatnonzero(chosen)}
             for chosen in (is_same & self._is_trusted, is_same)
         )
-        listed = [_near(report, self._prefills.get(report.record["run_id"])) for report in shown.values()]
+        listed = [_near(report, self._prefills.get(_run(report))) for report in shown.values()]
         return Near(listed, len(trusted), len(every - trusted))
 
 
@@ -72,10 +73,16 @@ SAME_NAMES = [0, 1, 2, 5]
 NAME_WEIGHTS = np.array([0.4, 0.5, 1.5, 0.15, 0.1, 0.3])
 
 
-def _is_listable(report: Report) -> bool:
+def _is_listable(report: Report, miss: float) -> bool:
     """Words of a draft, a fault or a fix beside the number leave it open whether the run is a plain one."""
     is_plain = not (report.case.speculative or report.facts()["remark"])
-    return is_plain and report.record["confidence"] >= LEAST_CONFIDENCE
+    is_likely = report.record["confidence"] >= LEAST_CONFIDENCE and abs(miss) <= math.log(ODD_FACTOR)
+    return is_plain and (report.record["trusted"] or is_likely)
+
+
+def _run(report: Report) -> tuple[str, int]:
+    """One run may have a prefill at each of several depths."""
+    return report.record["run_id"], int(report.case.depth // SHALLOW)
 
 
 def _sizes(case: Case) -> tuple[float, ...]:

@@ -115,9 +115,8 @@ class _Effects:
         self.precision = self.precision + self.inherited / variance
         self.sizes = sizes
 
-    def refit(self, residuals: Array, weights: Array) -> None:
-        """Moves what it can of the residuals into the effects."""
-        totals = np.bincount(self.index, weights)
+    def refit(self, residuals: Array, weights: Array, totals: Array) -> None:
+        """Moves what it can of the residuals into the effects. `totals` are the weights, summed by effect."""
         sizes = (np.bincount(self.index, weights * residuals) + totals * self.sizes + self.pull) / (
             totals + self.precision
         )
@@ -155,12 +154,13 @@ def fit(metric: str, reports: Sequence[Report], start: Coefficients | None = Non
         belief = 1 / (1 + (residuals + own) ** 2 / (DEGREES_OF_FREEDOM * _between_reporters(metric)))
         weights = trust * belief / prior.noise**2
         inverse = np.linalg.inv((slopes * weights) @ slopes.T + np.diag(hold))
+        totals = [np.bincount(of_kind.index, weights).astype(float) for of_kind in effects.values()]
         for _ in range(SWEEPS):
             step = inverse @ (slopes @ (weights * residuals) - hold * (parameters - centres))
             parameters += step
             residuals -= step @ slopes
-            for of_kind in effects.values():
-                of_kind.refit(residuals, weights)
+            for of_kind, own_totals in zip(effects.values(), totals, strict=True):
+                of_kind.refit(residuals, weights, own_totals)
 
     fitted = {}
     for kind in prior.effects.keys() - reports[0].facts().keys():

@@ -31,10 +31,13 @@ class Report(NamedTuple):
     def facts(self) -> dict[str, str | None]:
         """By kind of effect, what may shift this report and is no part of an estimate."""
         remarks = [] if self.case.speculative else self.record["remarks"]
+        has_host = self.case.host_cpu or self.case.host_ram_gb
         return {
             "reporter": self.reporter,
             # Doubtful rows err to one side: one that misses a card, say, looks like a very fast offloaded run.
             "doubt": None if self.record["trusted"] else self.case.regime,
+            # Who offloads mostly names the host. Where none is named, a card may have gone unread.
+            "no_host": "offloaded" if self.case.regime == "offloaded" and not has_host else None,
             "remark": next((remark for remark in SHIFTING_REMARKS if remark in remarks), None),
             # It may be a few words long, and their prefill is all overhead.
             "unknown_prompt": self.case.regime if self.metric == "prefill" and not self.record["depth"] else None,

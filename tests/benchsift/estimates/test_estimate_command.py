@@ -44,7 +44,7 @@ def test_the_warehouses_reports_move_the_estimate_and_are_listed(store, make_row
 def test_wild_and_doubtful_rows_hardly_move_it_and_are_not_listed(store, make_row, db):
     shipped = benchsift.estimate("qwen3 32b", "3090", db)
     wild = make_row(1, placement="gpu")
-    store([wild, make_row(shipped.decode, confidence=0.4), make_row(50, confidence=0.4)])
+    store([wild, make_row(shipped.decode, confidence=0.4), make_row(58, confidence=0.7)])
     with reading(db) as connection:
         estimator = Estimator(shipped_gazetteers(), fitting_records(connection))
         ids = [row_id for (row_id,) in connection.execute("SELECT id FROM measurements").fetchall()]
@@ -52,6 +52,14 @@ def test_wild_and_doubtful_rows_hardly_move_it_and_are_not_listed(store, make_ro
     fitted = estimator.estimate(benchsift.Setup(model="qwen3 32b", hardware="3090"))
     assert fitted.decode == pytest.approx(shipped.decode, rel=0.1)
     assert (fitted.nearest, fitted.reporters) == ([], 0)
+
+
+def test_a_nearest_report_has_the_prefill_of_its_own_depth(store, make_row, db):
+    run = {"run_id": "one", "post_id": "t1_a"}
+    prefills = [make_row(n, metric="prefill", depth=d, start_char=n, **run) for n, d in ((900, 512), (400, 16384))]
+    store([make_row(30, confidence=0.7, **run), *prefills])
+    [near] = benchsift.estimate("qwen3 32b", "3090", db).nearest
+    assert (near.decode, near.prefill, near.trusted) == (30, 900, False)
 
 
 def test_each_line_of_stdin_gets_one_of_output(cli):

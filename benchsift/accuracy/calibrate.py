@@ -30,7 +30,7 @@ HEADER = """\
 # The first four are in log odds. A row whose chance is under the last keeps a confidence under 0.8.
 """
 SHIPPED_FILE = Path(str(files("benchsift.gazetteers").joinpath("calibration.toml")))
-PRECISION = 0.93
+PRECISION = 0.935
 # How hard each number is held to the value that changes nothing.
 PULL = 2.0
 
@@ -81,15 +81,16 @@ def fitted(outcomes: Sequence[Outcome], weights: Weights, precision: float) -> C
 
     bounds = [(0.1, None) if name == "slope" else (None, None) for name in terms[0]]
     numbers = optimize.minimize(loss, start, bounds=bounds).x.round(2)
-    bar = _least_trusted(special.expit(sizes @ numbers), counts, precision)
+    bar = _least_trusted(special.expit(sizes @ numbers), right, counts, precision)
     return Calibration(**dict(zip(terms[0], numbers.tolist(), strict=True)), least_trusted_chance=bar)
 
 
-def _least_trusted(chances: np.ndarray, counts: np.ndarray, precision: float) -> float:
-    """By the fitted chances, as the labels of the few rows at the top would move it by luck."""
+def _least_trusted(chances: np.ndarray, right: np.ndarray, counts: np.ndarray, precision: float) -> float:
+    """The lowest bar over which enough rows are right. Where there is none, a row must promise that precision."""
     order = np.argsort(-chances)
-    expected = np.cumsum((chances * counts)[order]) / np.cumsum(counts[order])
-    return round(float(chances[order][expected >= precision].min(initial=precision)), 3)
+    reached = np.cumsum((right * counts)[order]) / np.cumsum(counts[order])
+    lowest = float(chances[order][reached >= precision].min(initial=precision))
+    return round(max(lowest, TRUSTED_CONFIDENCE), 3)
 
 
 if __name__ == "__main__":

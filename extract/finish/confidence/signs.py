@@ -29,6 +29,7 @@ LEAST_PROBABILITY, MOST_PROBABILITY = 0.02, 0.995
 USUAL_PACE = 0.4, 1.8
 FAST_STREAM = 300
 USUAL_LENGTH = 1000
+ACTIVE_SIZE = regex.compile(r"-A[\d.]+B")
 DIGITS = regex.compile(r"\d+")
 
 Signs = dict[str, float]
@@ -126,10 +127,11 @@ def _of_choice(field: Field, choice: Choice | None) -> Iterator[str]:
 
 
 def _vague_names(result: Result, names: Names) -> Iterator[str]:
-    """Those that are only a family or a size, or that no gazetteer has."""
-    model = result.value("model")
-    if model and not (model.total_params_b and model.parts.family and names.models.is_known(model)):
-        yield "model"
+    """Those that are only a family, a size or an architecture that many models share, or that no gazetteer has."""
+    if (model := result.value("model")) and (found := result.choices["model"].candidate):
+        is_listed = model.total_params_b and model.parts.family and names.models.is_known(model)
+        if not is_listed or all("architecture" in mention.traits for _, mention in found.sources):
+            yield "model"
     entries = (names.devices.entry(device.name) for device in result.value("hardware") or ())
     if any(entry is None or entry.vague for entry in entries):
         yield "hardware"
@@ -172,7 +174,7 @@ def _sureness(result: Result, decision: str) -> float:
 
 def _adds_digits(name: str, found: Candidate) -> bool:
     words = " ".join(reading.passage.lower[each.start : each.end] for reading, each in found.sources)
-    return not set(DIGITS.findall(name)) <= set(DIGITS.findall(words))
+    return not set(DIGITS.findall(ACTIVE_SIZE.sub("", name))) <= set(DIGITS.findall(words))
 
 
 def _log_odds(probability: float) -> float:

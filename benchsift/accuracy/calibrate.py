@@ -8,7 +8,7 @@ from typing import Annotated
 import numpy as np
 import tomli_w
 import typer
-from scipy import optimize, special
+from scipy import optimize
 
 from benchsift.accuracy.labels import read_labelled
 from benchsift.accuracy.outcomes import FOLDS, Outcome, fold_of, score
@@ -30,7 +30,8 @@ HEADER = """\
 # The first four are in log odds. A row whose chance is under the last keeps a confidence under 0.8.
 """
 SHIPPED_FILE = Path(str(files("benchsift.gazetteers").joinpath("calibration.toml")))
-PRECISION = 0.935
+# A choice, not a fit: the few rows at the top would move it by luck.
+BAR = 0.86
 # How hard each number is held to the value that changes nothing.
 PULL = 2.0
 
@@ -40,9 +41,7 @@ def calibrate(
     output: Annotated[
         Path, typer.Option("--output", "-o", help="Where the numbers go.", show_default="the shipped file")
     ] = SHIPPED_FILE,
-    precision: Annotated[
-        float, typer.Option(min=TRUSTED_CONFIDENCE, max=1, help="The share of trusted rows that must be right.")
-    ] = PRECISION,
+    bar: Annotated[float, typer.Option(min=TRUSTED_CONFIDENCE, max=1, help="The least chance that is trusted.")] = BAR,
 ) -> None:
     """Fit the last step of the confidence, and print the figures of a cross-validation by thread."""
     try:
@@ -51,13 +50,13 @@ def calibrate(
         weights = pipeline.weights
         scored = [score(pipeline, each, pipeline.read(each.posts), lambda _: weights) for each in sets]
         outcomes = [outcome for each in scored for outcome in each.outcomes]
-        calibration = fitted(outcomes, weights, precision)
+        calibration = fitted(outcomes, weights, bar)
         write_texts({output: f"{HEADER}\n{tomli_w.dumps(calibration.model_dump())}"}, OwnKind.WEIGHTS)
     except (BenchsiftError, OSError) as error:
         say(f"Error: {error}")
         raise typer.Exit(1) from None
     for fold in range(FOLDS):
-        others = fitted([each for each in outcomes if fold_of(each.root) != fold], weights, precision)
+        others = fitted([each for each in outcomes if fold_of(each.root) != fold], weights, bar)
         for outcome in (each for each in outcomes if fold_of(each.root) == fold):
             outcome.reassess(weights, others)
     by_set = zip(sets, scored, strict=True)
@@ -65,10 +64,10 @@ def calibrate(
     say(f"Wrote {output}.")
 
 
-def fitted(outcomes: Sequence[Outcome], weights: Weights, precision: float) -> Calibration:
+def fitted(outcomes: Sequence[Outcome], weights: Weights, bar: float) -> Calibration:
     outcomes = [each for each in outcomes if not each.signs.forbidden]
     if not outcomes:
-        return Calibration()
+        return Calibration(least_trusted_chance=bar)
     terms = [last_step_terms(each.signs, part_chances(each.signs, weights)) for each in outcomes]
     sizes = np.array([list(each.values()) for each in terms], float)
     right = np.array([each.pair.is_right(CORE) for each in outcomes], float)
@@ -81,16 +80,7 @@ def fitted(outcomes: Sequence[Outcome], weights: Weights, precision: float) -> C
 
     bounds = [(0.1, None) if name == "slope" else (None, None) for name in terms[0]]
     numbers = optimize.minimize(loss, start, bounds=bounds).x.round(2)
-    bar = _least_trusted(special.expit(sizes @ numbers), right, counts, precision)
     return Calibration(**dict(zip(terms[0], numbers.tolist(), strict=True)), least_trusted_chance=bar)
-
-
-def _least_trusted(chances: np.ndarray, right: np.ndarray, counts: np.ndarray, precision: float) -> float:
-    """The lowest bar over which enough rows are right. Where there is none, a row must promise that precision."""
-    order = np.argsort(-chances)
-    reached = np.cumsum((right * counts)[order]) / np.cumsum(counts[order])
-    lowest = float(chances[order][reached >= precision].min(initial=precision))
-    return round(max(lowest, TRUSTED_CONFIDENCE), 3)
 
 
 if __name__ == "__main__":

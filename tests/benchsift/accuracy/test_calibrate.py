@@ -3,6 +3,8 @@
 import tomllib
 
 from benchsift.accuracy.calibrate import calibrate
+from benchsift.extract.finish.confidence.chances import confidence_of
+from benchsift.extract.finish.confidence.signs import RowSigns
 from benchsift.gazetteers.calibration import Calibration
 
 
@@ -21,4 +23,4 @@ def test_rows_that_prove_wrong_are_no_longer_trusted(labelled, tmp_path, capsys)
     (right, covered), (wrong, _) = run("RTX 3090"), run("RTX 4090")
     assert float(covered) == 1
     assert wrong.offset < 0 < right.offset
-    assert wrong.least_trusted_chance > 0.9
+    assert confidence_of(RowSigns({}, [], [], []), {"value": 0.97}, wrong) < 0.5

@@ -31,7 +31,7 @@ NEXT_CELL = r"[ *]*[|\t·/][ *]*"
 TWO_HEADINGS = f"(?:^|[^a-z]){PHASES}{NEXT_CELL}{PHASES}{END}"
 ANYWHERE = one_of((*WORDS.first_token, *WORDS.first_output, *WORDS.each_second), SPACE)
 KEYS = "|".join(key.replace("_", r"\\?_") for key in output_formats().telling_keys)
-SIGN = rf"(?:{one_of(WORDS.signs, SPACE)}|{KEYS})[^.?!]*\d"
+SIGN = rf"(?:{one_of((*WORDS.signs, *output_formats().log_signs), SPACE)}|{KEYS})[^.?!]*\d"
 
 # DuckDB runs this over stored posts, and with RE2 as well, so both let the same posts through.
 GATE_PATTERN = f"(?i){UNIT}|{AFTER_A_NUMBER}|{BEFORE_A_NUMBER}|{BOTH_PHASES}|{TWO_HEADINGS}|{ANYWHERE}|{SIGN}"

@@ -1,9 +1,10 @@
 """The entries of `logs.toml` and `records.toml`: what engines print, and what each value in it means."""
 
+import re
 from functools import cache
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
 from benchsift.gazetteers.loader import read_data
 
@@ -49,6 +50,13 @@ WrittenSlot = Annotated[Slot, BeforeValidator(Slot.parse)]
 Sign = Annotated[tuple[str, ...], BeforeValidator(lambda text: text.split(" + "))]
 
 
+def _in_lower_case(pattern: str) -> str:
+    """Posts are read in lower case, so a capital that is no part of an escape could never match."""
+    if re.search(r"(?<!\\)[A-Z]", pattern):
+        raise ValueError("write the line in lower case")
+    return pattern
+
+
 class Format(Checked):
     name: str
     checked: str
@@ -56,7 +64,8 @@ class Format(Checked):
 
 
 class LogFormat(Format):
-    lines: tuple[str, ...]
+    lines: tuple[Annotated[str, AfterValidator(_in_lower_case)], ...]
+    signs: tuple[str, ...] = ()
     reach: int = 400
     windows: bool = False
 
@@ -84,6 +93,10 @@ class OutputFormats(Checked):
     record: tuple[RecordFormat, ...]
     common_keys: dict[str, WrittenSlot]
     words: KeyWords
+
+    @property
+    def log_signs(self) -> list[str]:
+        return [sign for each in self.log for sign in each.signs]
 
     @property
     def telling_keys(self) -> list[str]:

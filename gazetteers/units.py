@@ -1,8 +1,11 @@
 """The spellings of units, as `units.toml` lists them."""
 
-from pydantic import BaseModel, ConfigDict
+from typing import Annotated
 
-Spellings = tuple[str, ...]
+from pydantic import BaseModel, ConfigDict, StringConstraints
+
+# Posts are read in lower case.
+Spellings = tuple[Annotated[str, StringConstraints(to_lower=True)], ...]
 
 
 class UnitWords(BaseModel):

@@ -16,16 +16,19 @@ def engines_of(runs: Sequence[Run], mentions: MentionIndex, names: EngineNames) 
     parents = {entry.fork_of for name in named if (entry := names.entry(name))}
     spans = set()
     for run in runs:
-        entry = names.entry(run.engine) if run.engine else None
+        if run.engine is None:
+            continue
+        entry = names.entry(run.engine)
+        name = entry.name if entry else run.engine
         # Where a fork or its parent is named, the writer's words tell better which of the two it was.
-        if entry is None or entry.name in logged or entry.name in parents or entry.fork_of in named:
+        if name in logged or name in parents or (entry and entry.fork_of in named):
             continue
         first = run.results[0]
         span = run.header or first.label or (first.start, first.end)
         if span not in spans:
             spans.add(span)
-            traits = TRAITS | {"front_end"} if entry.front_end else TRAITS
-            yield Mention("engine", *span, entry.name, run.format, traits=traits)
+            traits = TRAITS | {"front_end"} if entry and entry.front_end else TRAITS
+            yield Mention("engine", *span, name, run.format, known=entry is not None, traits=traits)
 
 
 def foreign_engines(runs: Sequence[Run], mentions: MentionIndex) -> Iterator[Mention]:

@@ -3,6 +3,7 @@ import pytest
 
 from benchsift.corpus.post import Post
 from benchsift.extract.gate import GATE_PATTERN, may_hold_speed
+from benchsift.gazetteers.units import UnitWords
 from benchsift.normalize.quantities.spellings import WORDS
 
 SPEEDS = [
@@ -16,6 +17,10 @@ OTHERS = ["", "Which card should I buy?", "https://example.org", "936 GB/s", "a 
 def test_python_and_duckdb_let_the_same_posts_through(text):
     in_sql = duckdb.execute("SELECT regexp_matches(?, ?)", [text, GATE_PATTERN]).fetchone()[0]
     assert may_hold_speed(text) == in_sql == (text in SPEEDS)
+
+
+def test_a_spelling_may_be_listed_in_capitals():
+    assert UnitWords.model_validate(WORDS.model_dump() | {"rate": ["ZPS"]}).rate == ("zps",)
 
 
 def test_every_listed_spelling_passes_the_gate_and_is_read(extract):

@@ -131,7 +131,7 @@ class Asking:
         try:
             from benchsift.proofread.asking.server import Server
         except ModuleNotFoundError as error:
-            raise BenchsiftError("--server needs an extra: pip install 'benchsift[proofread]'") from error
+            raise BenchsiftError("--server needs an extra: pip install '.[proofread]' in a clone") from error
         with closing(
             Server(self.server, self.name, self.context, self._options(), self.parallel, self.timeout)
         ) as live:

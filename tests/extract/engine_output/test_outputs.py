@@ -1,6 +1,10 @@
 """Every example of `examples.toml`, as it is printed and as it arrives in posts."""
 
 import json
+import re
+import shutil
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -10,6 +14,8 @@ from benchsift.gazetteers.loader import shipped_gazetteers
 from benchsift.gazetteers.outputs import LogFormat, Slot, output_formats
 
 EXAMPLES = tomllib.loads(Path(__file__).with_name("examples.toml").read_text("utf-8"))
+ROOT = Path(__file__).parents[3]
+PAGE = (ROOT / "docs" / "engines.md").read_text("utf-8")
 FORMATS = (*output_formats().log, *output_formats().record)
 FRAMES = {
     "bare": lambda text: text,
@@ -45,15 +51,34 @@ def test_each_format_has_an_example(rows):
     assert {each.name for each in FORMATS} - used == {"llama-server JSON log"}
 
 
-def test_each_format_names_a_listed_engine_or_none():
-    assert {each.engine for each in FORMATS} <= {None, *(entry.name for entry in shipped_gazetteers().engines)}
+def test_a_formats_engine_is_listed_or_expected_by_an_example():
+    expected = {example.get("all", {}).get("engine") for example in EXAMPLES.values()}
+    listed = {entry.name for entry in shipped_gazetteers().engines}
+    assert {each.engine for each in FORMATS} <= {None, *listed, *expected}
 
 
-def test_the_docs_list_each_format_with_its_version():
-    lines = (Path(__file__).parents[3] / "docs" / "engines.md").read_text("utf-8").splitlines()
-    for each in FORMATS:
-        version = "not checked" if each.checked.startswith("not checked") else each.checked.split(";")[0]
-        assert any(f"`{each.name}`" in line and version in line for line in lines), each.name
+def test_the_docs_list_real_formats_with_their_versions():
+    documented = re.findall(r"(?m)^\| `([^`]+)` \| .* \| (.*) \|$", PAGE)
+    versions = {each.name: re.sub(r"(?<=not checked).*|;.*", "", each.checked) for each in FORMATS}
+    assert documented
+    assert [name for name, checked in documented if versions[name] not in checked] == []
+
+
+def test_the_docs_new_format_needs_no_other_file(tmp_path):
+    shutil.copytree(ROOT / "gazetteers", tmp_path / "gazetteers")
+    new_format, example = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)
+    with (tmp_path / "gazetteers" / "logs.toml").open("a", encoding="utf-8") as logs:
+        logs.write(new_format)
+    # The rules are built on import, so they need a process of their own.
+    script = """
+import pathlib, sys, benchsift.gazetteers.loader as loader
+loader.files = lambda package: pathlib.Path(sys.argv[1])
+import benchsift
+print([(row.metric, row.value, row.engine, row.unknown_fields) for row in benchsift.extract_text(sys.argv[2])])
+"""
+    command = [sys.executable, "-c", script, tmp_path / "gazetteers", tomllib.loads(example)["Foobar"]["text"]]
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert printed.strip() == str([("prefill", 900.0, "Foobar", ["engine"]), ("decode", 45.0, "Foobar", ["engine"])])
 
 
 def test_a_misspelt_format_is_refused():
@@ -63,6 +88,8 @@ def test_a_misspelt_format_is_refused():
         Slot.parse("decode sumed")
     with pytest.raises(ValueError, match="raech"):
         LogFormat.model_validate({"name": "x", "checked": "x", "lines": [], "raech": 1})
+    with pytest.raises(ValueError, match="lower case"):
+        LogFormat.model_validate({"name": "x", "checked": "x", "lines": ["Speed: <decode>"]})
 
 
 @pytest.mark.parametrize("name", ["llama-bench JSON", "Ollama reply", "llama-server reply", "vllm bench result"])

@@ -59,3 +59,18 @@ def test_an_example_is_a_call_that_its_command_takes(line):
     words = shlex.split(line, comments=True)[1:]
     name = " ".join(words[:2]) if " ".join(words[:2]) in COMMANDS else words[0]
     assert COMMANDS[name].make_context(name, words[len(name.split()) :]).args == []
+
+
+def leads_somewhere(page, link):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    if not (target.exists() and anchor):
+        return target.exists()
+    headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
+    return anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", sorted([*DOCS.parent.glob("*.md"), *DOCS.glob("*.md")]), ids=lambda page: page.name)
+def test_a_pages_links_lead_to_files_and_headings(page):
+    links = re.findall(r"\]\((?!http)([^)]+)\)", page.read_text("utf-8"))
+    assert [link for link in links if not leads_somewhere(page, link)] == []

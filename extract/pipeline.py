@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 
 from benchsift.corpus.post import Post
 from benchsift.corpus.threads import Threads
@@ -10,7 +10,7 @@ from benchsift.extract.finish.options import options_of
 from benchsift.extract.finish.rows import mention_records, rows_of
 from benchsift.extract.gate import may_hold_speed
 from benchsift.extract.linking.fields.catalog import Fields
-from benchsift.extract.linking.linker import PostLinker
+from benchsift.extract.linking.linker import PostLinker, link_in_step
 from benchsift.extract.linking.survey import Survey, Thread
 from benchsift.extract.linking.telling import Telling
 from benchsift.extract.linking.weights import Weights, shipped_weights
@@ -47,20 +47,17 @@ class Pipeline:
     def extract(self, posts: Sequence[Post], *, with_options: bool = False) -> Extraction:
         """Rows in the order of the posts. A post's rows depend only on it and its ancestors."""
         extraction = Extraction()
-        recorded: set[str] = set()
-        for thread in self.read(posts):
-            results = self.link(thread, self.weights, keeps_rankings=with_options).results
-            rows = rows_of(results, self.fields, self.weights)
-            extraction.rows += rows
-            if with_options:
-                extraction.options |= {
-                    row.id: options_of(result, self.fields, self.weights)
-                    for row, result in zip(rows, results, strict=True)
-                }
-            for reading in (each.reading for each in (thread.post, *thread.above)):
-                if reading.post.id not in recorded:
-                    recorded.add(reading.post.id)
-                    extraction.mentions += mention_records(reading)
+        for threads in self._read_portions(posts):
+            for linked in self._link_all(threads, self.weights, keeps_rankings=with_options):
+                rows = rows_of(linked.results, self.fields, self.weights)
+                extraction.rows += rows
+                if with_options:
+                    extraction.options |= {
+                        row.id: options_of(result, self.fields, self.weights)
+                        for row, result in zip(rows, linked.results, strict=True)
+                    }
+            for survey in dict.fromkeys(each for thread in threads for each in (thread.post, *thread.above)):
+                extraction.mentions += mention_records(survey.reading)
         order = {post.id: index for index, post in enumerate(posts)}
         extraction.rows.sort(key=lambda row: order[row.post_id])
         return extraction
@@ -73,21 +70,35 @@ class Pipeline:
 
     def read(self, posts: Sequence[Post]) -> Iterator[Thread]:
         """The posts that pass the gate, thread by thread."""
+        return chain.from_iterable(self._read_portions(posts))
+
+    def link(self, thread: Thread, weights: Weights, *, keeps_rankings: bool = False) -> LinkedPost:
+        return self._link_all([thread], weights, keeps_rankings=keeps_rankings)[0]
+
+    def _read_portions(self, posts: Sequence[Post]) -> Iterator[list[Thread]]:
         for lineages in _portions(Threads(posts)):
             distinct = {post.id: post for lineage in lineages for post in lineage}
             surveys = {each.post.id: Survey(each) for each in self._reader.read_all(list(distinct.values()))}
-            for post, *ancestors in lineages:
-                yield Thread(surveys[post.id], [surveys[each.id] for each in ancestors])
+            yield [Thread(surveys[post.id], [surveys[each.id] for each in above]) for post, *above in lineages]
 
-    def link(self, thread: Thread, weights: Weights, *, keeps_rankings: bool = False) -> LinkedPost:
-        reading = thread.post.reading
-        tellings = judge_figures(reading, [each.reading for each in thread.above], weights)
-        kept = list(filter(is_kept, tellings))
-        if not any(telling.figure.is_speed for telling in kept):
-            return LinkedPost(reading, tellings, [])
-        PostLinker(thread, self.fields, weights, keeps_rankings=keeps_rankings).link(kept)
-        groups = group_retellings(kept, self.fields, weights)
-        return LinkedPost(reading, tellings, [Result.of(reading, group) for group in groups])
+    def _link_all(self, threads: Sequence[Thread], weights: Weights, *, keeps_rankings: bool) -> list[LinkedPost]:
+        judged = [judge_figures(each.post.reading, [post.reading for post in each.above], weights) for each in threads]
+        kept = list(map(_to_link, judged))
+        link_in_step(
+            PostLinker(thread, self.fields, weights, keeps_rankings=keeps_rankings).steps(tellings)
+            for thread, tellings in zip(threads, kept, strict=True)
+        )
+        linked = []
+        for thread, tellings, its_kept in zip(threads, judged, kept, strict=True):
+            reading, groups = thread.post.reading, group_retellings(its_kept, self.fields, weights) if its_kept else ()
+            linked.append(LinkedPost(reading, tellings, [Result.of(reading, group) for group in groups]))
+        return linked
+
+
+def _to_link(tellings: list[Telling]) -> list[Telling]:
+    """Memory, power and the like give rows only beside a speed."""
+    kept = list(filter(is_kept, tellings))
+    return kept if any(telling.figure.is_speed for telling in kept) else []
 
 
 def _portions(threads: Threads) -> Iterator[list[list[Post]]]:

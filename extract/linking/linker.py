@@ -1,7 +1,7 @@
 """Decides every field of every number in a post."""
 
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, zip_longest
 
 from benchsift.extract.linking.chooser import Chooser, Numbers
 from benchsift.extract.linking.features.above import inherited
@@ -15,6 +15,12 @@ from benchsift.extract.linking.telling import Telling
 from benchsift.extract.linking.weights import Weights
 
 
+def link_in_step(posts: Iterable[Iterator[None]]) -> None:
+    """One field for all the posts, and then the next, so that its code stays in the processor's cache."""
+    for _ in zip_longest(*posts):
+        pass
+
+
 class PostLinker:
     """`keeps_rankings` is for those who explain or learn from a choice, and so need all its alternatives."""
 
@@ -22,11 +28,12 @@ class PostLinker:
         self._thread, self._fields, self._weights, self._keeps_rankings = thread, fields, weights, keeps_rankings
         self._reading = thread.post.reading
 
-    def link(self, tellings: Sequence[Telling]) -> None:
+    def steps(self, tellings: Sequence[Telling]) -> Iterator[None]:
+        """Links the numbers, and pauses after each field."""
         for _, in_card in groupby(tellings, key=lambda telling: telling.place.line.card):
-            self._link_card(list(in_card))
+            yield from self._link_card(list(in_card))
 
-    def _link_card(self, tellings: list[Telling]) -> None:
+    def _link_card(self, tellings: list[Telling]) -> Iterator[None]:
         speeds = [telling for telling in tellings if telling.figure.is_speed]
         for telling in tellings:
             self._take_given(telling)
@@ -36,9 +43,12 @@ class PostLinker:
             telling.metric = telling.figure.metric or telling.value("metric") or "decode"
         numbers = Numbers(self._thread.post, tellings)
         for field in self._fields.before_flags:
+            yield
             self._decide(field, tellings, numbers)
+        yield
         self._decide_flags(tellings, numbers)
         for field in self._fields.after_flags:
+            yield
             self._decide(field, tellings, numbers)
 
     def _take_given(self, telling: Telling) -> None:

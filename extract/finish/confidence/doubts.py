@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from benchsift.extract import TRUSTED_CONFIDENCE
 from benchsift.extract.finish.confidence.chances import table_of
-from benchsift.extract.finish.confidence.signs import NAMES, NUMBER, NUMBER_DECISIONS, RowSigns
+from benchsift.extract.finish.confidence.signs import NAMES, NUMBER, NUMBER_DECISIONS, RowSigns, sureness
 from benchsift.extract.finish.labels import label_of
 from benchsift.extract.linking.ranking import Choice
 from benchsift.extract.linking.telling import BARE_NUMBER, BASIS, RETELLING
@@ -27,7 +27,7 @@ def doubts_of(result: Result) -> Iterator[Doubt]:
         yield Doubt("basis", "reads as a guess, a wish or a calculation")
     for name in (*NUMBER_DECISIONS, *NAMES):
         choice = result.choices.get(name)
-        if choice and choice.probability < TRUSTED_CONFIDENCE and (name != BASIS or choice.value):
+        if choice and sureness(result, name) < TRUSTED_CONFIDENCE and (name != BASIS or choice.value):
             yield _about_decision(result, name)
 
 
@@ -44,7 +44,7 @@ def weakest_link(result: Result, signs: RowSigns, chances: dict[str, float], wei
     if weight[sign] <= TELLING_WEIGHT:
         return Doubt(part, sign.removeprefix(f"{part}: "))
     decisions = [name for name in NUMBER_DECISIONS if name in result.choices] if part == NUMBER else [part]
-    return _about_decision(result, min(decisions, key=lambda name: result.choices[name].probability))
+    return _about_decision(result, min(decisions, key=lambda name: sureness(result, name)))
 
 
 def _about_decision(result: Result, name: str) -> Doubt:
@@ -54,8 +54,8 @@ def _about_decision(result: Result, name: str) -> Doubt:
 def _about_field(result: Result, field: str, choice: Choice) -> Doubt:
     runner_up = choice.runner_up and choice.runner_up.value
     if field == "metric":
-        readings = dict.fromkeys([result.metric, runner_up or "decode"])
-        return Doubt(field, "two readings are close", " or ".join(readings))
+        other = runner_up or "decode"
+        return Doubt(field, "two readings are close", "" if other == result.metric else f"{result.metric} or {other}")
     if choice.value is None:
         return Doubt(field, "left empty, though one is named", label_of(runner_up) if runner_up else "")
     if runner_up is not None:

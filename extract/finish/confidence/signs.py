@@ -79,7 +79,7 @@ class SignReader:
 
     def _of_number(self, result: Result) -> Signs:
         figure = result.figure
-        chance = math.prod(_sureness(result, name) for name in NUMBER_DECISIONS if name in result.choices)
+        chance = math.prod(sureness(result, name) for name in NUMBER_DECISIONS if name in result.choices)
         is_one_stream = result.metric == "decode" and result.value("scope") != "aggregate"
         holds = {
             "any number": True,
@@ -166,9 +166,11 @@ def _setup(load: Load) -> Hashable:
     return load.model.name, tuple(load.rig), load.quant
 
 
-def _sureness(result: Result, decision: str) -> float:
-    """Of a guess, the chance that it is a result after all."""
+def sureness(result: Result, decision: str) -> float:
+    """Of a guess, the chance that it is a result after all. A speed with no metric is decode, so the two add up."""
     choice = result.choices[decision]
+    if decision == "metric" and choice.runner_up and {choice.value, choice.runner_up.value} == {None, "decode"}:
+        return choice.probability + choice.runner_up_probability
     return 1 - choice.probability if decision == BASIS and not choice.value else choice.probability
 
 

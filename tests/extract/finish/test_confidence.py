@@ -49,3 +49,8 @@ def test_chances_under_the_bar_keep_their_order_and_are_not_trusted():
 def test_no_weights_make_a_forbidden_row_trusted():
     forbidden = PLAIN._replace(forbidden=[Doubt("value", "too fast")])
     assert confidence_of(forbidden, {"value": 0.999}, Calibration(offset=9)) < TRUSTED_CONFIDENCE
+
+
+def test_a_word_for_decode_is_no_rival_of_the_default(rows):
+    text = "Generation is what I care about.\n\nQwen3-32B Q4_K_M on my RTX 3090 does 35 t/s, for output of any length."
+    assert [doubt for row in rows(text) for doubt in row.doubts if doubt.startswith("metric")] == []

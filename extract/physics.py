@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from benchsift.extract.row import Doubt
+from benchsift.extract.row import SPEED_METRICS, Doubt, Measurement
 from benchsift.normalize.models.parts import ModelName
 from benchsift.normalize.names import Names
 from benchsift.normalize.physics import bandwidth_gb_s, memory_gb, weights_gb
@@ -73,6 +73,24 @@ def doubts_about(load: Load, names: Names) -> Iterator[Doubt]:
         weights = weights_gb(model.total_params_b, bits)
         if weights > memory * MEMORY_MARGIN and not shows_offloading(load, names):
             yield Doubt("hardware", TOO_SMALL, f"{weights:.0f} GB of weights or more, {memory:g} GB of memory")
+
+
+def doubts_about_row(row: Measurement, names: Names) -> Iterator[Doubt]:
+    """For a row that a person or a model has changed."""
+    model = names.models.read(row.model) if row.model else None
+    if model and row.hardware and row.metric in SPEED_METRICS:
+        load = Load(
+            model.value,
+            row.hardware,
+            row.quant,
+            row.metric,
+            row.value,
+            streams_of(row.scope, row.concurrency),
+            is_speculative=bool((row.flags or {}).get("speculative")),
+            is_offloaded=row.placement not in (None, "gpu"),
+            host_ram_gb=row.host_ram_gb,
+        )
+        yield from doubts_about(load, names)
 
 
 def shows_offloading(load: Load, names: Names) -> bool:

@@ -9,8 +9,8 @@ from duckdb import DuckDBPyConnection
 
 from benchsift.corpus.post import Post
 from benchsift.corpus.threads import Threads
-from benchsift.extract.physics import Load, doubts_about, streams_of
-from benchsift.extract.row import SPEED_METRICS, Evidence, Measurement, MentionRecord
+from benchsift.extract.physics import doubts_about_row
+from benchsift.extract.row import Evidence, Measurement, MentionRecord
 from benchsift.normalize.names import Names
 from benchsift.warehouse.bulk import LISTED, json_list
 from benchsift.warehouse.decisions.anchors import Anchor
@@ -87,7 +87,7 @@ class Case:
         """A correction of some fields vouches for the whole row only if it settles all its doubts, and raises none."""
         decision = self.decide("correct", changes)
         if self.status == "unreviewed" and not LOAD_FIELDS.isdisjoint(changes):
-            decision.seen.doubts += _against_physics(decision.seen, names)
+            decision.seen.doubts += map(str, doubts_about_row(decision.seen, names))
         return _in_part(decision)
 
     def take_in(self, retellings: Sequence[Measurement]) -> Decision:
@@ -114,24 +114,6 @@ class Case:
 
 def _in_part(decision: Decision) -> Decision:
     return decision.model_copy(update={"action": "amend"}) if decision.seen.doubts else decision
-
-
-def _against_physics(row: Measurement, names: Names) -> list[str]:
-    model = names.models.read(row.model) if row.model else None
-    if not (model and row.hardware and row.metric in SPEED_METRICS):
-        return []
-    load = Load(
-        model.value,
-        row.hardware,
-        row.quant,
-        row.metric,
-        row.value,
-        streams_of(row.scope, row.concurrency),
-        is_speculative=bool((row.flags or {}).get("speculative")),
-        is_offloaded=row.placement not in (None, "gpu"),
-        host_ram_gb=row.host_ram_gb,
-    )
-    return [str(doubt) for doubt in doubts_about(load, names)]
 
 
 def load_cases(connection: DuckDBPyConnection, row_ids: Sequence[str]) -> list[Case]:

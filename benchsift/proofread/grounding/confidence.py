@@ -1,11 +1,11 @@
 """How far a model's row is to be believed: by its exam, by whether the rules agree, and by physics."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from benchsift.accuracy.matching import found_in
 from benchsift.extract import TRUSTED_CONFIDENCE
 from benchsift.extract.finish.labels import label_of
-from benchsift.extract.physics import Load, doubts_about, streams_of
+from benchsift.extract.physics import doubts_about_row
 from benchsift.extract.row import Doubt, Measurement
 from benchsift.normalize.names import Names
 
@@ -39,7 +39,7 @@ def is_trusted(row: Measurement) -> bool:
 def judge(row: Measurement, told: Measurement | None, unfound: Sequence[str], precision: float, names: Names) -> None:
     """Sets the row's confidence and doubts. For the `unfound` fields, the model's words were dropped."""
     odds = precision / (1 - precision) * REAL_POSTS_ARE_HARDER
-    ceiling, doubts = HIGHEST, list(_physics(row, names))
+    ceiling, doubts = HIGHEST, list(doubts_about_row(row, names))
     if doubts:
         ceiling = FORBIDDEN_AT_MOST
     if not told:
@@ -83,19 +83,3 @@ def _gist(row: Measurement, field: str) -> object:
 
 def _shown(row: Measurement, field: str) -> str:
     return label_of(found_in(row, field))
-
-
-def _physics(row: Measurement, names: Names) -> Iterator[Doubt]:
-    if row.hardware and (model := row.model and names.models.read(row.model)):
-        load = Load(
-            model.value,
-            row.hardware,
-            row.quant,
-            row.metric,
-            row.value,
-            streams_of(row.scope, row.concurrency),
-            is_speculative=bool((row.flags or {}).get("speculative")),
-            is_offloaded=row.placement not in (None, "gpu"),
-            host_ram_gb=row.host_ram_gb,
-        )
-        yield from doubts_about(load, names)

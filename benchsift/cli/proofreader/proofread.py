@@ -11,7 +11,7 @@ from benchsift.cli import options
 from benchsift.cli.output import Format, counted, print_rows, say
 from benchsift.cli.proofreader import proofreading
 from benchsift.cli.reviewing.deciding import tell_unread
-from benchsift.cli.reviewing.review import DoubtField, narrowed
+from benchsift.cli.reviewing.review import DeviceFilter, FieldFilter, Guesses, SourceFilter, narrowed
 from benchsift.extract import TRUSTED_CONFIDENCE
 from benchsift.warehouse.errors import BenchsiftError
 
@@ -34,16 +34,10 @@ def proofread(
         float, typer.Option(min=0, max=1, metavar="P", help="Posts with a row whose confidence is under this.")
     ] = TRUSTED_CONFIDENCE,
     model: Annotated[str | None, typer.Option(metavar="NAME", help="Only rows of this model, or this family.")] = None,
-    hardware: Annotated[str | None, typer.Option(metavar="NAME", help="Only rigs that have this device.")] = None,
-    field: Annotated[
-        DoubtField | None, typer.Option(case_sensitive=False, help="Only rows with a doubt about this field.")
-    ] = None,
-    source: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="Only sources whose name or path has this.")
-    ] = None,
-    estimated: Annotated[
-        bool, typer.Option("--estimated", help="The numbers that were read as guesses, in place of the results.")
-    ] = False,
+    hardware: DeviceFilter = None,
+    field: FieldFilter = None,
+    source: SourceFilter = None,
+    estimated: Guesses = False,
     limit: Annotated[int | None, typer.Option(min=0, metavar="N", help="At most this many posts.")] = None,
     context: proofreading.Context = None,
     fields: proofreading.Fields = None,

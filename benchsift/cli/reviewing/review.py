@@ -30,6 +30,16 @@ class DoubtField(StrEnum):
     QUANT = "quant"
 
 
+DeviceFilter = Annotated[str | None, typer.Option(metavar="NAME", help="Only rigs that have this device.")]
+FieldFilter = Annotated[
+    DoubtField | None, typer.Option(case_sensitive=False, help="Only rows with a doubt about this field.")
+]
+SourceFilter = Annotated[str | None, typer.Option(metavar="TEXT", help="Only sources whose name or path has this.")]
+Guesses = Annotated[
+    bool, typer.Option("--estimated", help="The numbers that were read as guesses, in place of the results.")
+]
+
+
 def review(
     ids: Annotated[
         list[str] | None,
@@ -44,16 +54,10 @@ def review(
         float, typer.Option(min=0, max=1, metavar="P", help="Rows with a confidence under this; 1 for all.")
     ] = TRUSTED_CONFIDENCE,
     model: Annotated[str | None, typer.Option(metavar="NAME", help="Only this model, or this family.")] = None,
-    hardware: Annotated[str | None, typer.Option(metavar="NAME", help="Only rigs that have this device.")] = None,
-    field: Annotated[
-        DoubtField | None, typer.Option(case_sensitive=False, help="Only rows with a doubt about this field.")
-    ] = None,
-    source: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="Only sources whose name or path has this.")
-    ] = None,
-    estimated: Annotated[
-        bool, typer.Option("--estimated", help="The numbers that were read as guesses, in place of the results.")
-    ] = False,
+    hardware: DeviceFilter = None,
+    field: FieldFilter = None,
+    source: SourceFilter = None,
+    estimated: Guesses = False,
     page: Annotated[int, typer.Option(min=1, max=LARGEST_PAGE, metavar="N", help="The page to show.")] = 1,
     limit: Annotated[
         int | None,

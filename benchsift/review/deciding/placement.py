@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from benchsift.extract.row import Measurement
 from benchsift.normalize.names import Names
-from benchsift.normalize.physics import memory_gb, weights_gb
+from benchsift.normalize.physics import FITS, LEAST_BANDWIDTH, LEAST_BITS, MOST_BITS, OUTGROWS, memory_gb, weights_gb
 from benchsift.normalize.values import Device, Normalized
 from benchsift.review.deciding.typed import Columns
 from benchsift.warehouse.decisions.decision import REVIEW_RULE
@@ -12,11 +12,6 @@ from benchsift.warehouse.decisions.effects.outcome import quotes_of
 
 GROUNDS = ("model", "hardware", "quant")
 IMPLIED_RULE = "implied by"
-# With no quant named, the sizes must settle it for every width in common use.
-WIDTHS = 2.5, 8.5
-FITS, OUTGROWS = 0.9, 1.15
-# On phones and small boards, the CPU works as often as the GPU.
-LEAST_BANDWIDTH = 100
 
 
 def _is_told(row: Measurement, names: Names) -> bool:
@@ -43,7 +38,9 @@ def _implied(model: str | None, rig: Sequence[Device] | None, quant: str | None,
         return "cpu"
     read, memory = names.models.read(model) if model else None, memory_gb(rig, names)
     size, bits = read.value.total_params_b if read else None, names.quants.bits_per_weight(quant) if quant else None
-    least, most = (weights_gb(size, bits or width) / memory if size and memory else 0 for width in WIDTHS)
+    least, most = (
+        weights_gb(size, bits or width) / memory if size and memory else 0 for width in (LEAST_BITS, MOST_BITS)
+    )
     if main.kind != "gpu":
         return "gpu" if (main.bandwidth_gb_s or 0) >= LEAST_BANDWIDTH and least < OUTGROWS else None
     return "gpu" if 0 < most <= FITS else "hybrid" if least >= OUTGROWS else None

@@ -17,14 +17,9 @@ from benchsift.extract.mentions.flags.offloading import find_offloading
 from benchsift.extract.mentions.flags.placing import OFFLOADING, flag_placements
 from benchsift.extract.reading import Reading
 from benchsift.extract.text.spans import Taken
-from benchsift.normalize.physics import bandwidth_gb_s
+from benchsift.normalize.physics import FITS, LEAST_BANDWIDTH, LEAST_BITS, MOST_BITS, OUTGROWS, bandwidth_gb_s
 
 COMMAND_REACH = 400
-# With no quant named, the sizes must settle it for every width in common use.
-LEAST_BITS, MOST_BITS = 2.5, 8.5
-# The weights' share of the memory. Between the two, the cache and the engine decide.
-FITS, OUTGROWS = 0.9, 1.15
-LEAST_BANDWIDTH = 100
 LIKELY = 0.7
 
 OFFLOADING_FLAGS = tuple(FLAG_PREFIX + flag for flag in sorted(OFFLOADING))
@@ -74,7 +69,6 @@ class Placement(Field):
         if computer is Computer.CPU or " cpu" in hardware.reading.passage.lower[hardware.start : hardware.end + 4]:
             return "cpu", "implied by a CPU that did the computing", False
         if computer is Computer.UNIFIED:
-            # On phones and small boards, the CPU works as often as the GPU.
             is_computer = (bandwidth_gb_s(hardware.value, self.names) or 0) >= LEAST_BANDWIDTH
             return ("gpu", "implied by unified memory", False) if is_computer and (least or 0) < OUTGROWS else None
         if most and most <= FITS:

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 from benchsift.extract.row import Measurement
 from benchsift.normalize.names import Names
-from benchsift.normalize.physics import FITS, LEAST_BANDWIDTH, LEAST_BITS, MOST_BITS, OUTGROWS, memory_gb, weights_gb
+from benchsift.normalize.placing import IMPLIED, fit_of, inferred
 from benchsift.normalize.values import Device, Normalized
 from benchsift.review.deciding.typed import Columns
 from benchsift.warehouse.decisions.decision import REVIEW_RULE
 from benchsift.warehouse.decisions.effects.outcome import quotes_of
 
 GROUNDS = ("model", "hardware", "quant")
-IMPLIED_RULE = "implied by"
 
 
 def _is_told(row: Measurement, names: Names) -> bool:
@@ -19,7 +18,7 @@ def _is_told(row: Measurement, names: Names) -> bool:
     rules = [item.rule for item in quotes_of(row, "placement")]
     if row.placement is None or REVIEW_RULE in rules:
         return row.placement != _implied(row.model, row.hardware, row.quant, names)
-    return not any(rule.startswith(IMPLIED_RULE) for rule in rules)
+    return not any(rule.startswith(IMPLIED) for rule in rules)
 
 
 def with_placement(row: Measurement, columns: Columns, names: Names) -> Columns:
@@ -34,13 +33,6 @@ def with_placement(row: Measurement, columns: Columns, names: Names) -> Columns:
 def _implied(model: str | None, rig: Sequence[Device] | None, quant: str | None, names: Names) -> str | None:
     if not (rig and (main := names.devices.entry(rig[0].name))):
         return None
-    if main.kind == "cpu":
-        return "cpu"
-    read, memory = names.models.read(model) if model else None, memory_gb(rig, names)
-    size, bits = read.value.total_params_b if read else None, names.quants.bits_per_weight(quant) if quant else None
-    least, most = (
-        weights_gb(size, bits or width) / memory if size and memory else 0 for width in (LEAST_BITS, MOST_BITS)
-    )
-    if main.kind != "gpu":
-        return "gpu" if (main.bandwidth_gb_s or 0) >= LEAST_BANDWIDTH and least < OUTGROWS else None
-    return "gpu" if 0 < most <= FITS else "hybrid" if least >= OUTGROWS else None
+    read = names.models.read(model) if model else None
+    found = inferred(main.kind, rig, fit_of(read.value if read else None, rig, quant, names), names)
+    return found.placement if found else None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import filterfalse
 
 import regex
 
@@ -39,7 +40,7 @@ class RareWords:
     def among(self, words: Iterable[str]) -> set[str]:
         if len(self._ordinary) > MOST_REMEMBERED:
             self._ordinary.clear()
-        unseen = set(words) - self._ordinary
+        unseen = set(filterfalse(self._ordinary.__contains__, words))
         rare = set(filter(self._test, unseen))
         self._ordinary |= unseen - rare
         return rare

@@ -1,5 +1,6 @@
 """Says by what a line's cells are parted, and cuts lines into cells."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
@@ -28,7 +29,7 @@ SEPARATORS = {
 DELIMITERS = {"semicolons": ";", "commas": ",", "dashes": " ", "slashes": " / ", "dots": " "}
 LONGEST_HEADING = 40
 TWO_SPACED_NUMBERS = regex.compile(r"  ~?\d\S*+(?: \S++)?  ++~?\d")
-DIGIT = regex.compile(r"\d")
+DIGIT = re.compile(r"\d")
 HAS_A_VALUE = regex.compile(r"\p{L}: ~?\d")
 KEYED = regex.compile(r": ~?\d[\d.,]*$")
 WORD = regex.compile(r"\S++")

@@ -1,24 +1,28 @@
 """Says what kind of line each line is, and which paragraph, section and card it is in."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
 import regex
 
 from benchsift.extract.text.plain import PlainText
+from benchsift.normalize.sieve import Sieve
 
 LineKind = Literal["title", "heading", "label", "item", "pair", "command", "log", "table", "prose"]
 
-QUOTE_MARKS = regex.compile(r"(?: {0,3}>(?![\d=]) ?)++")
+QUOTE_MARKS = re.compile(r"(?: {0,3}>(?![\d=]) ?)++")
 HEADING = regex.compile(r"(#{1,6})(?: |(?=\p{Lu}))|<summary>|={2,} ?\w")
-BULLET = regex.compile(r"(?:[-*+•◦▪]|\d{1,2}[.)]) ")
-PAIR = regex.compile(r"[^:.\n]{1,32}(?::\s| = )\s*\S")
+BULLET = re.compile(r"(?:[-*+•◦▪]|\d{1,2}[.)]) ")
+PAIR = re.compile(r"[^:.\n]{1,32}(?::\s| = )\s*\S")
 PROGRAM = r"llama-(?:server|cli|bench|sweep|batched|swap)\S* +-|vllm (?:serve|bench)|ollama run|docker run|python3? -m"
 OPTIONS = r"^--?[a-z][\w-]*(?:[ =]|$)|\s--?[a-z][\w-]*+[ =].{0,80}\s--?[a-z]"
-COMMAND = regex.compile(rf"{PROGRAM}|{OPTIONS}|^[$%❯] | \\$")
+COMMAND = re.compile(rf"{PROGRAM}|{OPTIONS}|^[$%❯] | \\$")
 LOG_PREFIX = r"^(?:[a-z]+_[a-z_]+ ?:|(?:main|build|slot|srv)\b ?[: ]|INFO\b|Device \d|\[\d\d[:\d -]+\])"
-LOG = regex.compile(rf"{LOG_PREFIX}|(?:eval|total|load) (?:time +=|(?:rate|count|duration):)")
-RULER = regex.compile(r"[-=_*~─━═ ]{3,}")
+LOG = re.compile(rf"{LOG_PREFIX}|(?:eval|total|load) (?:time +=|(?:rate|count|duration):)")
+# Most lines are neither, which one pass over the line shows.
+OUTPUT_SIEVE = Sieve([LOG.pattern, COMMAND.pattern], anywhere=True)
+RULER = re.compile(r"[-=_*~─━═ ]{3,}")
 LABEL_LENGTH = 70
 CARD_KEY = regex.compile(r"[^:.]{2,40}:")
 CARD_SPEED = regex.compile(r"\d ?(?:tokens?|tok|t)/s")
@@ -101,11 +105,12 @@ def _open_section(current: Section, heading: int, level: int) -> Section:
 
 def _kind_of(content: str) -> LineKind:
     head = content[:400]
-    if LOG.search(head):
-        return "log"
     bullet = BULLET.match(head)
-    if COMMAND.search(head[bullet.end() :] if bullet else head):
-        return "command"
+    if OUTPUT_SIEVE.passing(head, 0, len(head)):
+        if LOG.search(head):
+            return "log"
+        if COMMAND.search(head[bullet.end() :] if bullet else head):
+            return "command"
     if content.endswith(":") and len(content) <= 2 * LABEL_LENGTH:
         return "label"
     if PAIR.match(head) and len(content) <= 2 * LABEL_LENGTH:

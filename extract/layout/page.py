@@ -87,8 +87,9 @@ class Layout:
     def _find_clauses(self) -> tuple[list[int], list[int]]:
         passage = self._passage
         starts, contrasts = set(self._sentence_starts), []
-        for word, start, end in zip(passage.words, passage.starts, passage.ends, strict=True):
-            if word in BREAKS and not (word == "," and passage.text[end : end + 1].isdigit()):
+        for index in passage.indexes_of(BREAKS):
+            word, start = passage.words[index], passage.starts[index]
+            if not (word == "," and passage.text[start + 1 : start + 2].isdigit()):
                 starts.add(start)
                 if word in CONTRAST_WORDS:
                     contrasts.append(start)

@@ -1,10 +1,9 @@
 """Finds a text's tables: with pipes, drawn, with tabs, as CSV, aligned by spaces, squeezed, or as lists."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
-
-import regex
 
 from benchsift.extract.layout import cuts
 from benchsift.extract.layout.cuts import Span
@@ -13,7 +12,7 @@ from benchsift.extract.layout.lines import Line
 from benchsift.extract.layout.lists import list_tables
 from benchsift.extract.layout.tables import Cell, Row, Table
 
-RULE_ROW = regex.compile(r"(?:\[[^\]]{1,30}\] (?=\|))?[-:|+= \t─-╿]++")
+RULE_ROW = re.compile(r"(?:\[[^\]]{1,30}\] (?=\|))?[-:|+= \t─-╿]++")
 LEAST_CELLS_ALONE = 5
 
 

@@ -1,5 +1,6 @@
 """What a line of Markdown, of a command or of a program's output begins with. Each offset is of the space before it."""
 
+import re
 from collections.abc import Iterator
 
 import regex
@@ -8,7 +9,7 @@ HEADING = regex.compile(r" (?=#{2,5} \S)")
 RULER = regex.compile(r" (?:-{3,}+(?: -{2,}+)*+|={4,}+|[─━═]{3,}+(?: [─━═]++)*+)(?= |$)")
 MARK = "[-*•✅❌✓✔🔹]"
 NOT_AN_ITEM = r"(?!Medium\b|Small\b|Large\b|[\d.]+ (?:t/s|tok|bpw))"
-BULLET = regex.compile(rf"(?<=\S) (?=(?P<mark>{MARK}) {NOT_AN_ITEM}\S)")
+BULLET = re.compile(rf" (?=(?P<mark>{MARK}) {NOT_AN_ITEM}\S)(?<=\S )")
 LIST_OPENING = regex.compile(rf"(?:^ ?|: |(?<=(?:^| )#{{1,5}} [^.:]{{1,60}}) )(?P<mark>{MARK}) ")
 NUMBERED = regex.compile(r"(?:^| )(?P<number>\d{1,2})[.)] (?=\p{L})")
 

@@ -1,9 +1,9 @@
 """A post's plain text as a spaCy `Doc`, with every known phrase found in one pass."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
-from itertools import accumulate, repeat
+from itertools import accumulate, compress, count, repeat
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -55,6 +55,10 @@ class Passage:
     def hits(self, label: str) -> Sequence[Hit]:
         """All hits, overlapping ones too: by their start, the longest first."""
         return self._hits(label, self._matches[label]) if label in self._matches else ()
+
+    def indexes_of(self, wanted: Set[str]) -> Iterator[int]:
+        """Where these words stand among `words`."""
+        return compress(count(), map(wanted.__contains__, self.words)) if wanted else iter(())
 
     def has_hits(self, label: str) -> bool:
         return label in self._matches

@@ -27,7 +27,7 @@ TERMINAL_COLOUR = r"\x1b\[[\d;]{0,20}[mK]"
 OPENING = r"(?=[~\x1b\\*_`&\]h/<\u200b\u200c\ufeff])"
 MARKDOWN = rf"{STRUCK_OUT}|{ESCAPE}|{EMPHASIS}|{UNDERSCORES}|{ENTITY}|{LINK_TARGET}"
 MARKUP = regex.compile(rf"{OPENING}(?:{MARKDOWN}|{ADDRESS}|{GLUED}|{HTML}|{TERMINAL_COLOUR})")
-LOOKALIKES = str.maketrans("\u00a0\u202f\u2009\u2011\u2010\u2212’‘“”│┃║：，（）", "   ---''\"\"|||:,()")
+LOOKALIKES = dict(zip("\u00a0\u202f\u2009\u2011\u2010\u2212’‘“”│┃║：，（）", "   ---''\"\"|||:,()", strict=True))
 
 
 class PlainText:
@@ -57,7 +57,9 @@ class PlainText:
             self._plain_starts.append(length)
             self._source_starts.append(position)
         text = "".join(pieces) + source[position:]
-        text = text if text.isascii() else text.translate(LOOKALIKES)
+        # Beyond ASCII, `translate` takes ten times as long as all these searches.
+        for lookalike, plain in () if text.isascii() else LOOKALIKES.items():
+            text = text.replace(lookalike, plain)
         self.text = with_cells_in_rows(with_lines_restored(text, self.bold_marks))
 
     def source_span(self, start: int, end: int) -> tuple[int, int]:

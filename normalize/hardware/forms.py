@@ -1,12 +1,15 @@
 """The shapes of devices' names, which read the names that no gazetteer has."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache, cached_property
 
 import regex
 
 from benchsift.gazetteers.cues.hardware import FormEntry, hardware_forms
 from benchsift.gazetteers.hardware import DeviceEntry
+from benchsift.normalize.hardware.cues import REACH, starting_at
+from benchsift.normalize.sieve import Sieve
 from benchsift.normalize.words import words_of
 
 ANY_NUMBER = "#"
@@ -20,13 +23,13 @@ class Form:
     """One `[[form]]` of `cues/hardware_forms.toml`."""
 
     def __init__(self, form: FormEntry) -> None:
-        self.starts, self._source = form.starts, form.pattern
+        self.starts = form.starts
+        self.source = "".join(form.pattern.split()).replace("~", GAP).replace("CARD", CARD)
         self._fields = form.model_dump(exclude={"starts", "pattern"})
 
     @cached_property
     def pattern(self) -> regex.Pattern[str]:
-        source = "".join(self._source.split()).replace("~", GAP).replace("CARD", CARD)
-        return regex.compile(f"(?:{source}){NAME_END}")
+        return regex.compile(f"(?:{self.source}){NAME_END}")
 
     def entry(self, match: regex.Match[str]) -> DeviceEntry:
         spelling = hardware_forms().spelling
@@ -36,10 +39,24 @@ class Form:
         return DeviceEntry.model_validate(self._fields | {"name": name, "covers": covers})
 
 
-@cache
-def forms_by_first_word() -> dict[str, list[Form]]:
-    forms = defaultdict(list)
-    for form in map(Form, hardware_forms().form):
-        for word in dict.fromkeys(words_of(start)[0] for start in form.starts):
-            forms[word].append(form)
-    return dict(forms)
+class Forms:
+    def __init__(self) -> None:
+        self.all = list(map(Form, hardware_forms().form))
+        self._by_first_word: dict[str, set[int]] = defaultdict(set)
+        for index, form in enumerate(self.all):
+            for start in form.starts:
+                self._by_first_word[words_of(start)[0]].add(index)
+
+    @cached_property
+    def _sieve(self) -> Sieve:
+        return Sieve([form.source for form in self.all])
+
+    def matches(self, lower: str, start: int, first_word: str) -> Iterator[tuple[Form, regex.Match[str]]]:
+        """In the order of the file."""
+        if fitting := self._by_first_word.get(ANY_NUMBER if first_word.isdigit() else first_word):
+            for index in sorted(fitting.intersection(self._sieve.passing(lower, start, start + REACH))):
+                if match := starting_at(self.all[index].pattern, lower, start):
+                    yield self.all[index], match
+
+
+shipped_forms = cache(Forms)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import regex
 
 from benchsift.gazetteers.hardware import DeviceEntry
-from benchsift.normalize.hardware.cues import CUES, starting_at
-from benchsift.normalize.hardware.forms import ANY_NUMBER, GAP, NAME_END, forms_by_first_word
+from benchsift.normalize.hardware.cues import CUES
+from benchsift.normalize.hardware.forms import ANY_NUMBER, GAP, NAME_END, shipped_forms
 from benchsift.normalize.words import words_of
 
 NEXT_WORD = regex.compile(rf"(?P<gap>{GAP})(?P<word>\p{{L}}+|\d+|\+)")
@@ -36,7 +36,7 @@ class NameIndex:
     def __init__(self, devices: Sequence[DeviceEntry]) -> None:
         self._series = {words_of(series) for series in CUES.names.series}
         self._ending_in_s = tuple(CUES.names.ending_in_s)
-        self._forms = forms_by_first_word()
+        self._forms = shipped_forms()
         meanings: dict[tuple[str, ...], list[DeviceEntry]] = defaultdict(list)
         for entry in devices:
             for words in self._shortened(words_of(entry.name)):
@@ -67,7 +67,7 @@ class NameIndex:
 
     def openers(self) -> set[str]:
         """The words with which a name can begin. A single letter comes with the number after it."""
-        openers = {start for forms in self._forms.values() for form in forms for start in form.starts} - {ANY_NUMBER}
+        openers = {start for form in self._forms.all for start in form.starts} - {ANY_NUMBER}
         for words in self._spellings:
             openers.add(" ".join(words[:2]) if len(words[0]) == 1 else words[0])
             if words[0].isalpha():
@@ -82,9 +82,8 @@ class NameIndex:
         if not first or first["gap"]:
             return None
         best = max(self._listed(lower, start), key=lambda name: name.end, default=None)
-        for form in self._forms.get(ANY_NUMBER if first["word"].isdigit() else first["word"], ()):
-            match = starting_at(form.pattern, lower, start)
-            if match and (best is None or match.end() > best.end):
+        for form, match in self._forms.matches(lower, start, first["word"]):
+            if best is None or match.end() > best.end:
                 formed = form.entry(match)
                 listed = self._entries.get(spelling_key(formed.name))
                 best = Name(start, match.end(), listed or formed, listed is not None)

@@ -20,8 +20,10 @@ UNIT = r"t/|t\b|tok|tk|tps|tg\b|pp\b|[gmt]i?b\b|gigs|k\b|x\b|×|%|ms\b|sec|min(?
 QUANTITY = regex.compile(rf"(?i)(?: ?(?:[-–~]|to) ?[\d.]{{1,6}})?\+? ?(?:{UNIT})|,\d")
 # Sizes as people type them: ".6B", "0,6B", "8*7B".
 LOOSE_SIZE = r"(?<=[ ])\.\db|(?<=[ -])[01],\db|\d[*×]\d\d?b"
+# What follows a name is mostly a plain word, for which the forms of numbers need not be tried.
+HAS_A_FIGURE = r"\p{L}{0,4}+\.?\d|rocmfp"
 TOKEN = regex.compile(
-    rf"""(?ix)(?P<joint>[ ][-–—][ ]|[ ]\(|:[ ]|-[ ]|'s[ ]|[ ]{{2}}|[ ]?/[ ]?(?=a\d)|[-–_:. ]?)(?:
+    rf"""(?ix)(?P<joint>[ ][-–—][ ]|[ ]\(|:[ ]|-[ ]|'s[ ]|[ ]{{2}}|[ ]?/[ ]?(?=a\d)|[-–_:. ]?)(?:(?={HAS_A_FIGURE})(?:
         (?P<quant>{QUANT})
       | (?P<experts>(?P<each>\d+)b[-_x ]\d+e){WORD_END}                          # 17B-16E
       | (?P<both>(?P<total>\d{{2,3}}|\d(?=b))                                    # 30a3, 30BA3B, 235B 22A
@@ -31,7 +33,7 @@ TOKEN = regex.compile(
       | (?P<aside>\d{{2,4}}k|1m|\d\d-20\d\d){WORD_END}                             # 128K, 08-2024
       | (?P<tag>{DATE_TAG}){WORD_END}
       | (?P<version>{VERSION}){WORD_END}
-      | (?P<number>(?:\dx)?\d{{1,3}}(?:\.\d{{1,2}})?)(?!\.?\d)
+      | (?P<number>(?:\dx)?\d{{1,3}}(?:\.\d{{1,2}})?)(?!\.?\d))
       | (?P<word>\p{{L}}{{1,30}}+(?:\d{{1,2}}(?:\.\d)?(?:\p{{L}}\d)?{WORD_END})?)
     )"""
 )

@@ -34,6 +34,7 @@ def _plainly(text: str) -> tuple[str, int] | None:
     return digits.replace(",", "."), SCALES[match["scale"]]
 
 
+@lru_cache(maxsize=4096)
 def read_number(text: str) -> float | None:
     if (plain := _plainly(text)) is None:
         return read_number_words(text.strip().lower())
@@ -41,6 +42,7 @@ def read_number(text: str) -> float | None:
     return round(float(digits) * scale, 6)
 
 
+@lru_cache(maxsize=4096)
 def read_token_count(text: str, *, window: bool = False) -> int | None:
     """Windows are set in powers of two, so a `window` of "32k" is 32,768 tokens. A prompt of "32k" is 32,000."""
     number = read_number(text)

@@ -20,7 +20,7 @@ TOKEN = regex.compile(rf"{KEY}(?:{STRING}|{BARE}|{NUMBERS}|(?P<opens>[{{\[]))?|{
 QUOTE_OR_LINE_END = regex.compile(r'["\n]')
 TEXT_OPENS = regex.compile(r'(?P<list>\[\s*+)?"')
 NEXT_TEXT = regex.compile(r',\s*+"|\s*+(?P<ends>\])')
-ANY_KEY = regex.compile(r"""\w["'] ?:""")
+ANY_KEY = regex.compile(r"""["'](?<=\w.) ?:""")
 # More text than this between two tokens ends a document that was cut short.
 LONGEST_GAP = 2000
 DEEPEST = 12

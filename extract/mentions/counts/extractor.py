@@ -1,21 +1,20 @@
 """Marks counts of tokens and of requests at once. Where the words allow both window and depth, the linker decides."""
 
+import re
 from collections.abc import Callable, Iterator
-from functools import cache
-
-import regex
 
 from benchsift.extract.mention import Mention
-from benchsift.extract.mentions.counts.rules import CountRule, CountRules
+from benchsift.extract.mentions.counts.rules import CountRules
 from benchsift.extract.mentions.counts.series import Count, share_words
 from benchsift.extract.text.passage import Passage, Phrase
 from benchsift.normalize.quantities.numbers import GROUPED, read_token_count
 
 # A count is whole, so three digits after a dot are thousands: "32.768 tokens". "8 512 tokens" may be two numbers.
 IN_THOUSANDS = r"(?P<thousands>[1-9]\d{0,2}(?:\.\d{3}| (?!128|256|512)\d{3}))(?= (?:tokens?|context|ctx|kontext)\b)"
-SCALED = rf"(?:{GROUPED}|\d{{1,7}}(?:[.,]\d\d?(?= ?[km]))?)(?: ?k\b|k(?=\p{{L}}{{3}})|m\b)?"
+SCALED = rf"(?:{GROUPED}|\d{{1,7}}(?:[.,]\d\d?(?= ?[km]))?)(?: ?k\b|k(?=[^\W\d_]{{3}})|m\b)?"
 COUNT = rf"(?P<count>{SCALED})"
-COUNT_PATTERN = regex.compile(rf"(?:{IN_THOUSANDS}|{SCALED})(?![\d]|[.,]\d)")
+COUNT_PATTERN = re.compile(rf"(?:{IN_THOUSANDS}|{SCALED})(?![\d]|[.,]\d)")
+FIRST_DIGIT = re.compile(r"\d(?<!\d\d)(?<!\d\.\d)")
 LOOK_BACK = 56
 LOOK_AHEAD = 120
 
@@ -25,7 +24,6 @@ class CountExtractor:
 
     def __init__(self) -> None:
         self._rules = CountRules()
-        self._worth_trying = cache(self._rules_worth_trying)
 
     def phrases(self) -> Iterator[Phrase]:
         yield from (Phrase("count word", word, count) for word, count in self._rules.data.words.items())
@@ -36,7 +34,7 @@ class CountExtractor:
     def find(self, passage: Passage, is_free: Callable[[int, int], bool]) -> Iterator[Mention]:
         """Passes over a number whose span is not free, as most are parts of names or speeds."""
         lower = passage.lower
-        counts = [self._read(lower, count) for count in _numbers(passage) if is_free(count.start, count.end)]
+        counts = [self._read(lower, count) for count in _free_numbers(lower, is_free)]
         share_words(counts, lower)
         yield from (count.mention for count in counts if count.mention)
         for hit in passage.hits("count word"):
@@ -47,21 +45,12 @@ class CountExtractor:
             kind, value = hit.value
             yield Mention(kind, hit.start, hit.end, value, "count in words", traits=frozenset({"in words"}))
 
-    def _rules_worth_trying(self, scaled: bool, any_before: bool, any_after: bool) -> list[CountRule]:
-        """Most numbers fit no rule, and two patterns rule all of them out."""
-        return [
-            rule
-            for rule in self._rules.all
-            if (scaled if rule.entry.scaled else any_before if rule.before else any_after)
-        ]
-
     def _read(self, lower: str, count: Count) -> Count:
-        start, end, rules = count.start, count.end, self._rules
+        start, end = count.start, count.end
         floor, ceiling = max(start - LOOK_BACK, 0), end + LOOK_AHEAD
-        any_before, any_after = rules.any_before.match(lower, floor, start), rules.any_after.match(lower, end, ceiling)
-        for rule in self._worth_trying(lower[end - 1] in "km", bool(any_before), bool(any_after)):
+        for rule in self._rules.worth_trying(lower, floor, start, end, ceiling):
             before = after = None
-            if not rule.allows(count.value):
+            if (rule.entry.scaled and lower[end - 1] not in "km") or not rule.allows(count.value):
                 continue
             if rule.after and not (after := rule.after.match(lower, end, ceiling)):
                 continue
@@ -76,11 +65,12 @@ class CountExtractor:
         return count
 
 
-def _numbers(passage: Passage) -> Iterator[Count]:
+def _free_numbers(lower: str, is_free: Callable[[int, int], bool]) -> Iterator[Count]:
     reached = 0
-    for word, start in zip(passage.words, passage.starts, strict=True):
-        if word[0].isdigit() and start >= reached and (match := COUNT_PATTERN.match(passage.lower, start)):
+    for digit in FIRST_DIGIT.finditer(lower):
+        if (start := digit.start()) >= reached and (match := COUNT_PATTERN.match(lower, start)):
             reached = match.end()
-            value = read_token_count(match[0].replace(".", " ") if match["thousands"] else match[0])
-            if value is not None:
-                yield Count(start, reached, value)
+            if is_free(start, reached):
+                value = read_token_count(match[0].replace(".", " ") if match["thousands"] else match[0])
+                if value is not None:
+                    yield Count(start, reached, value)

@@ -7,6 +7,7 @@ import regex
 from pydantic import BaseModel, ConfigDict
 
 from benchsift.gazetteers.loader import read_data
+from benchsift.normalize.sieve import BACKWARDS, Sieve
 
 Kind = Literal["context", "depth", "tokens", "concurrency", "nothing"]
 
@@ -48,14 +49,16 @@ class CountRules:
     def __init__(self) -> None:
         self.data = data = CountsFile.model_validate(read_data("cues/counts"))
         self.all = [
-            CountRule(entry, self._compiled(entry.before, "(?r)"), self._compiled(entry.after)) for entry in data.rule
+            CountRule(entry, self._compiled(entry.before, BACKWARDS), self._compiled(entry.after))
+            for entry in data.rule
         ]
-        plain = [entry for entry in data.rule if not entry.scaled]
-        # A rule that looks both ways is ruled out by what it wants before the number.
-        self.any_before = regex.compile("(?r)" + "|".join(filter(None, (e.before for e in plain))).format(**data.parts))
-        self.any_after = regex.compile(
-            "|".join(e.after for e in plain if e.after and not e.before).format(**data.parts)
-        )
+        self._before = Sieve([BACKWARDS + (entry.before or "").format(**data.parts) for entry in data.rule])
+        self._after = Sieve([(entry.after or "").format(**data.parts) for entry in data.rule])
+
+    def worth_trying(self, lower: str, floor: int, start: int, end: int, ceiling: int) -> list[CountRule]:
+        """In their order, the few rules that may fit the words around the number at `lower[start:end]`."""
+        passing = set(self._after.passing(lower, end, ceiling)).intersection(self._before.passing(lower, floor, start))
+        return [self.all[index] for index in sorted(passing)]
 
     def _compiled(self, pattern: str | None, flags: str = "") -> regex.Pattern[str] | None:
         return regex.compile(flags + pattern.format(**self.data.parts)) if pattern else None

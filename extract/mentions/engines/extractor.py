@@ -150,12 +150,9 @@ class EngineExtractor:
                 yield from self._unlisted(passage, stem.start(), hit.end, "engine by its ending")
 
     def _misspelt(self, passage: Passage) -> Iterator[Mention]:
-        entries = {word: self._mended(word) for word in self._slipped.among(passage.words)}
-        if not entries:
-            return
-        for word, start, end in zip(passage.words, passage.starts, passage.ends, strict=True):
-            if entry := entries.get(word):
-                mention = _mention(entry, start, end, "name")
+        for index in passage.indexes_of(self._slipped.among(passage.words)):
+            if entry := self._mended(passage.words[index]):
+                mention = _mention(entry, passage.starts[index], passage.ends[index], "name")
                 mention.fuzzy, mention.rule = True, "engine name, mended"
                 yield mention
 

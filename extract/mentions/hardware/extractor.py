@@ -52,7 +52,7 @@ class HardwareExtractor:
     def find(self, passage: Passage) -> Iterable[Mention]:
         passage = with_names_apart(passage)
         typos = {hit.start for hit in passage.hits(TYPO)}
-        devices = self._tallied(passage.lower, self._devices(passage)) if typos or passage.hits(OPENER) else []
+        devices = self._tallied(passage.lower, self._devices(passage)) if typos or passage.has_hits(OPENER) else []
         named = [self._mention(passage.lower, found, fuzzy=found.name.start in typos) for found in devices]
         return sorted([*named, *self._unnamed.find(passage, named)], key=lambda mention: mention.start)
 

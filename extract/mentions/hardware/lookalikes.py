@@ -32,7 +32,7 @@ class Lookalikes:
 
     def has_rival(self, passage: Passage) -> bool:
         """Whether the text speaks of models that are named like Apple's chips."""
-        return bool(passage.hits(RIVAL))
+        return passage.has_hits(RIVAL)
 
     def is_device(self, passage: Passage, found: Counted, *, seen: bool, has_rival: bool) -> bool:
         """`seen` when the text has named this device already."""

@@ -121,10 +121,8 @@ class CoinedNames:
 
 
 def words_among(passage: Passage, wanted: set[str] | frozenset[str]) -> Iterator[Hit]:
-    if wanted:
-        for index, word in enumerate(passage.words):
-            if word in wanted:
-                yield Hit(passage.starts[index], passage.ends[index], index, index + 1, None)
+    for index in passage.indexes_of(wanted):
+        yield Hit(passage.starts[index], passage.ends[index], index, index + 1, None)
 
 
 def _coined(text: str, found: Found) -> Found | None:

@@ -46,6 +46,8 @@ class Content:
     def encoding(self) -> str:
         if self.named_encoding:
             return self.named_encoding
+        if self.head.isascii() and b"\0" not in self.head:
+            return "utf-8"
         import chardet
 
         found = chardet.detect(self.head, max_bytes=_HEAD_BYTES, include_encodings=_ENCODINGS)["encoding"]

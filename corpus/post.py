@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 
-@dataclass(frozen=True, slots=True)
+# Nothing changes a post, but a frozen one takes five times as long to make.
+@dataclass(slots=True, unsafe_hash=True)
 class Post:
     """A post, comment or page. Its title is the first line of `text`, and line ends are `\\n`.
 

@@ -1,7 +1,7 @@
 """A run: load the files, find what is pending, extract it, and sum up."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from benchsift.extract.engine_output.records.files import is_engine_output
 from benchsift.extract.row import Measurement
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.run.collector import rare_collections
-from benchsift.run.loading import Loader, input_size
+from benchsift.run.loading import Found, Loader, input_size
 from benchsift.run.progress import Progress, Summary
 from benchsift.run.rules import Rules
 from benchsift.run.workers import Workers
@@ -48,13 +48,17 @@ class Run:
     def ingest(self, paths: Iterable[str | Path], db: Path, names: TaughtFile | None = None) -> Summary:
         """With no paths, reads only what an existing warehouse has pending. The warehouse keeps the `names`."""
         paths = list(paths)
-        with writing(db, create=bool(paths), verify=True) as connection:
+        found = list(find_foreign_sources(paths, named_labels=False))
+        with (
+            self._workers(found if not db.exists() else ()) as workers,
+            writing(db, create=bool(paths), verify=True) as connection,
+        ):
             refresh_known(connection, self.gazetteers)
             if names:
                 teach(connection, names)
             stale = stale_decisions(connection)
             with watching(connection, self.gazetteers) as changes:
-                summary = self._fill(connection, paths, given_ids=False)
+                summary = self._fill(connection, found, workers, given_ids=False)
                 _refresh_findings(connection, self.gazetteers)
                 refresh_quotes(connection)
             summary.changes, summary.newly_stale_decisions = changes, len(stale_decisions(connection) - stale)
@@ -69,15 +73,24 @@ class Run:
 
     @contextmanager
     def in_scratch(self, paths: Iterable[str | Path]) -> Iterator[tuple[DuckDBPyConnection, Summary]]:
-        with scratch() as connection:
-            yield connection, self._fill(connection, paths, given_ids=True)
+        found = list(find_foreign_sources(paths, named_labels=True))
+        with self._workers(found) as workers, scratch() as connection:
+            yield connection, self._fill(connection, found, workers, given_ids=True)
 
-    def _fill(self, connection: DuckDBPyConnection, paths: Iterable[str | Path], *, given_ids: bool) -> Summary:
+    @contextmanager
+    def _workers(self, unread: Sequence[Found]) -> Iterator[Workers]:
+        """For files that are sure to be read, they start while the warehouse is being made."""
+        with Workers(Rules.of(self.gazetteers), self.workers, self.scheduler) as workers:
+            workers.expect(input_size(unread) * SHARE_TO_READ)
+            yield workers
+
+    def _fill(
+        self, connection: DuckDBPyConnection, found: Sequence[Found], workers: Workers, *, given_ids: bool
+    ) -> Summary:
+        """Stops the workers when it is done."""
         limit_memory(connection)
-        summary = Summary()
-        rules = Rules.of(self.gazetteers)
-        found = list(find_foreign_sources(paths, named_labels=given_ids))
-        with rare_collections(), Workers(rules, self.workers, self.scheduler) as workers:
+        summary, rules = Summary(), workers.rules
+        with rare_collections(), closing(workers):
             if not has_read_with(connection, rules.fingerprint):
                 workers.expect(input_size(found) * SHARE_TO_READ)
             options = replace(self.read_options, is_one_post=is_engine_output)

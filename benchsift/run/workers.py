@@ -25,7 +25,7 @@ class Workers(ExitStack):
 
     def __init__(self, rules: Rules, most: int | None = None, scheduler: str | None = None) -> None:
         super().__init__()
-        self._rules = rules
+        self.rules = rules
         self._job = partial(read_batch, rules)
         self._most = most or core_count()
         self._scheduler = scheduler
@@ -35,7 +35,7 @@ class Workers(ExitStack):
     def __enter__(self) -> Self:
         if self._scheduler:
             self._executor, self._count = self.enter_context(cluster(self._scheduler, code_digest()))
-            self._job = partial(read_batch_if_alike, code_digest(), self._rules)
+            self._job = partial(read_batch_if_alike, code_digest(), self.rules)
         return self
 
     def expect(self, size: float) -> None:
@@ -57,10 +57,10 @@ class Workers(ExitStack):
                 return
             except BrokenExecutor:
                 self.close()
-            with LoneWorker(self._rules) as worker:
+            with LoneWorker(self.rules) as worker:
                 while unanswered:
                     yield worker.read(unanswered.popleft())
-            self._executor = self.enter_context(pool(self._count, self._rules))
+            self._executor = self.enter_context(pool(self._count, self.rules))
 
     def _read_on(self, executor: Executor, batches: Iterator[Batch], unanswered: deque[Batch]) -> Iterator[BatchResult]:
         futures: deque[Future[BatchResult]] = deque()
@@ -76,4 +76,4 @@ class Workers(ExitStack):
 
     def _start_pool(self, count: int) -> None:
         if count > 1 and not self._executor:
-            self._executor, self._count = self.enter_context(pool(count, self._rules)), count
+            self._executor, self._count = self.enter_context(pool(count, self.rules)), count

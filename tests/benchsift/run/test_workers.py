@@ -54,11 +54,11 @@ def test_a_clusters_workers_get_the_users_names(scheduler, db, sql, write_posts)
     assert sql("SELECT name FROM measurement_hardware") == [("Zorblax Z1",)]
 
 
-def test_a_worker_with_other_rules_is_refused(scheduler, scrape, db, sql, monkeypatch):
+def test_a_worker_with_other_rules_is_refused(scheduler, scrape, db, monkeypatch):
     monkeypatch.setattr(workers, "code_digest", lambda: "a later release")
     with pytest.raises(BenchsiftError, match=r"worker at tcp://127\.0\.0\.1:\d+ has other rules"):
         ingest(scrape, db, scheduler=scheduler)
-    assert sql("FROM extracted") == []
+    assert not db.exists()
 
 
 def test_a_worker_that_joins_later_is_checked_too():

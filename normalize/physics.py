@@ -5,13 +5,6 @@ from collections.abc import Sequence
 from benchsift.normalize.names import Names
 from benchsift.normalize.values import Device
 
-# With no quant named, the sizes must settle it for every width in common use.
-LEAST_BITS, MOST_BITS = 2.5, 8.5
-# The weights' share of the memory. Between the two, the cache and the engine decide.
-FITS, OUTGROWS = 0.9, 1.15
-# On phones and small boards, the CPU works as often as the GPU.
-LEAST_BANDWIDTH = 100
-
 
 def weights_gb(params_b: float, bits_per_weight: float) -> float:
     return params_b * bits_per_weight / 8

@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 from benchsift.answers.exported import COLUMNS
 from benchsift.formats import write_csv
 from benchsift.site import words
-from benchsift.site.content.cards import Card
+from benchsift.site.content.cards import NO_MODEL, Card
 from benchsift.site.content.reports import Report
 from benchsift.site.layout import addresses
 from benchsift.warehouse.answers.export import exported_rows, write_parquet
@@ -40,7 +40,7 @@ def card_json(card: Card, report: Report) -> str:
         "author": report.author,
         "created": report.created and report.created.isoformat(),
         "link": report.link,
-        "model": card.lead["model"],
+        "model": None if card.lead["model"] == NO_MODEL else card.lead["model"],
         "hardware": card.lead["devices"],
         "placement": card.lead["placement"],
         "confirmed": card.confirmed,

@@ -59,10 +59,13 @@ def subject_sections(view: View) -> list[Section]:
 def report_sections(view: View, report: Report) -> list[Section]:
     long_cards = [card for card in report.cards if len(card.others) > LISTED_ON_A_CARD]
     rows = [macros("cards.html").figure_row(view, figure) for card in long_cards for figure in card.figures]
+    quotes = [pieces for card in report.cards if len(card.unplaced) > LISTED_ON_A_CARD for pieces in card.unplaced]
+    unplaced = [macros("cards.html").unplaced(pieces) for pieces in quotes]
     return [
         *_series(view, report.grids, report.sweeps),
         *_cards(view, report.cards, "Setups"),
         Section("figures", "Figures in full", "figures", rows, "All figures of the cards that list only some."),
+        Section("unplaced", "Speeds of no sure setup", "quotes", unplaced, "They count in no median."),
     ]
 
 
@@ -107,7 +110,8 @@ def _plain_first(subject: Subject) -> list[Record]:
         seen[setup_of(group)] += not words.is_disputed(group)
         trails = seen[setup_of(group)] > LEADING_GROUPS_OF_A_SETUP or words.is_disputed(group)
         has_more_cards = subject.kind is Kind.DEVICE and group["cards"] != 1
-        return trails, has_more_cards, not _is_plain(group), -len(reporters[setup_of(group)])
+        is_vague = not group["quant"] and not group["placement"]
+        return trails, has_more_cards, not _is_plain(group), is_vague, -len(reporters[setup_of(group)])
 
     return sorted(subject.groups, key=rank)
 
@@ -139,9 +143,11 @@ def _swarm(view: View, by: str, figures: Sequence[Record], label_of: Callable[[R
         rows[label_of(figure)].append(figure)
     axis = plots.SpeedAxis.over([figure["speed"] for figure in figures])
     order = sorted(rows, key=lambda label: (-len(rows[label]), -max(figure["speed"] for figure in rows[label])))
-    strips = [macros("plots.html").strip(view, label, rows[label], axis) for label in order]
+    most = plots.dots_in_a_row([len(each) for each in rows.values()])
+    strips = [macros("plots.html").strip(view, label, rows[label], most, axis) for label in order]
     note = "Generation in tok/s, for one request in a short context. Each dot leads to its report."
-    return Section(f"by-{by}", f"Speed by {by}", "strips", strips, note, macros("plots.html").scale(axis, figures))
+    scale = macros("plots.html").scale(axis, figures)
+    return Section(f"by-{by}", f"Speed by {by}", "strips", strips, note, scale, weight=3)
 
 
 def _series(view: View, grids: Iterable[Grid], sweeps: Iterable[Sweep]) -> list[Section]:

@@ -21,7 +21,7 @@ PLACEMENTS = {
 DEEP = min(figure_text.DEPTH_BANDS)
 # Of the quartiles. Two reporters are this far apart when one gets twice as much as the other.
 DISPUTED_RATIO = 1.4
-LONGEST_FLAGS = 300
+LONGEST_FLAG, LONGEST_FLAGS = 40, 300
 LONGEST_NAME = 80
 
 
@@ -113,8 +113,8 @@ def is_disputed(group: Record) -> bool:
 
 
 def group_tags(group: Record) -> list[Tag]:
-    """Where all its figures are at one depth, that stands in for the band."""
-    depth = group["depth"]
+    """Where all its figures are at one depth, that stands in for the band. A shallow one hardly sets a generation."""
+    depth = group["depth"] if group["depth_from"] or group["metric"] != "decode" else None
     settings = [each for each in (group["variant"] or "").split(" ") if not each.startswith("depth=")]
     conditions = figure_text.conditions(group | {"depth_from": 0} if depth else group)
     conditions += [
@@ -181,7 +181,10 @@ def hover(figure: Record) -> str:
 
 
 def _tuning(figure: Record) -> Mapping[str, object]:
-    return {name: value for name, value in (figure["flags"] or {}).items() if name != "speculative"}
+    """The flags that may set a speed. Sampling, logging and the like are only in the card's JSON record."""
+    names = {setting.partition("=")[0] for setting in figure["settings"]}
+    flags = ((name, value) for name, value in (figure["flags"] or {}).items() if name in names)
+    return {name: short(value, LONGEST_FLAG) if isinstance(value, str) else value for name, value in flags}
 
 
 def report_title(report: Report) -> str:

@@ -10,6 +10,8 @@ from benchsift.warehouse.bulk import LISTED, json_list
 from benchsift.warehouse.query import select
 
 FILTERED_COLUMNS = "model, hardware, devices, cards, placement, quant"
+TRUSTED = f"(status <> 'unreviewed' OR confidence >= {TRUSTED_CONFIDENCE})"
+LIKELY = f"({TRUSTED} OR confidence >= 0.5)"
 
 
 def unconfirmed_speeds(connection: DuckDBPyConnection, selection: Selection) -> list[Record]:
@@ -19,19 +21,48 @@ def unconfirmed_speeds(connection: DuckDBPyConnection, selection: Selection) -> 
     return select(connection, sql, condition.parameters).records()
 
 
+def speeds_of_no_model(connection: DuckDBPyConnection, selection: Selection) -> list[Record]:
+    """The likely speeds that name only their hardware. None counts as trusted."""
+    likely = f"unit IN ('tok/s', 's') AND model IS NULL AND value > 0 AND flaw IS NULL AND {LIKELY}"
+    return _figures(connection, selection, likely, trusted="false")
+
+
 def resources(connection: DuckDBPyConnection, selection: Selection) -> list[Record]:
     """Memory, power and the like, held to the same thresholds as a speed."""
+    likely = f"unit NOT IN ('tok/s', 's') AND model IS NOT NULL AND {LIKELY}"
+    return _figures(connection, selection, likely, trusted=TRUSTED)
+
+
+def _figures(connection: DuckDBPyConnection, selection: Selection, kind: str, *, trusted: str) -> list[Record]:
+    """Rows that `likely_figures` does not have, with those of its columns that a card needs."""
     condition = selection.condition()
     return select(
         connection,
         f"""
         WITH wanted AS (
-            SELECT *, status <> 'unreviewed' OR confidence >= {TRUSTED_CONFIDENCE} AS trusted
+            SELECT
+                *, {trusted} AS trusted, (value + coalesce(value_max, value)) / 2 AS speed, bound IS NULL AS typical,
+                settings_of(backend, engine_version, kv_k, kv_v, context, workload, flags) AS settings
             FROM with_setups('measurements')
-            WHERE unit NOT IN ('tok/s', 's') AND basis <> 'estimated' AND (trusted OR confidence >= 0.5)
-                AND model IS NOT NULL AND hardware IS NOT NULL AND {condition.sql}
+            WHERE {kind} AND basis <> 'estimated' AND hardware IS NOT NULL AND {condition.sql}
         )
         FROM with_sources('wanted')
+        """,
+        condition.parameters,
+    ).records()
+
+
+def unplaced_speeds(connection: DuckDBPyConnection, selection: Selection) -> list[Record]:
+    """The speeds that a source does report, but whose setup is unknown, unlikely or against physics."""
+    condition = selection.condition()
+    return select(
+        connection,
+        f"""
+        SELECT id, report_id, post_id, start_char, end_char, model, hardware
+        FROM with_setups('measurements')
+        WHERE unit IN ('tok/s', 's') AND basis <> 'estimated' AND {condition.sql}
+            AND NOT ({LIKELY} AND hardware IS NOT NULL AND flaw IS NULL)
+        ORDER BY report_id, start_char, id
         """,
         condition.parameters,
     ).records()
@@ -56,21 +87,13 @@ def left_out_by_setup(connection: DuckDBPyConnection, selection: Selection) -> l
 
 
 def evidence_of(connection: DuckDBPyConnection, ids: Iterable[str]) -> list[Record]:
-    """The spans behind these rows' fields. Words that a correction has overruled are no evidence any more."""
+    """The spans behind these rows' fields, as findings and corrections have left them."""
     return select(
         connection,
         f"""
-        WITH overruled AS (
-            SELECT id AS measurement_id, unnest(list_filter(
-                json_keys(to_json(before)),
-                lambda name: (to_json(before) -> name) IS DISTINCT FROM (to_json(after) -> name)
-            )) AS field
-            FROM measurements AS after JOIN extracted AS before USING (id)
-            WHERE after.status = 'corrected'
-        )
         SELECT measurement_id, field, post_id, start_char, end_char
-        FROM evidence ANTI JOIN overruled USING (measurement_id, field)
-        WHERE measurement_id IN {LISTED}
+        FROM evidence
+        WHERE measurement_id IN {LISTED} AND start_char < end_char
         ORDER BY ALL
         """,
         [json_list(ids)],

@@ -18,8 +18,8 @@ FILES_WITH_TEXT = "SELECT id FROM ingested_files WHERE contains(lower(concat_ws(
 OVERRULED = "id IN (SELECT id FROM findings WHERE in_force AND overrules)"
 # Numbers that stand no further apart than this, in characters, are taken to be of one table.
 TABLE_GAP = 150
-# The work of reading a post, in decisions.
-READING = 0.5
+# The work of opening a post, and of holding one row against it, in decisions.
+OPENING, CHECKING = 0.5, 1
 # Of the rows `queued`. A table takes one decision if all its setups are right, and else one for each row.
 IN_ORDER = f"""
     spaced AS (
@@ -39,7 +39,9 @@ IN_ORDER = f"""
     FROM costed
     ORDER BY
         NOT overruled,
-        round(sum(effect) OVER (PARTITION BY part) / ({READING} + sum(decisions) OVER (PARTITION BY part)), 6) DESC,
+        round(
+            sum(effect) OVER (PARTITION BY part) / ({OPENING} + sum({CHECKING} + decisions) OVER (PARTITION BY part)), 6
+        ) DESC,
         min(confidence) OVER (PARTITION BY part), report_id, start_char, id
 """
 ODDS = {"peers": "like runs", "estimate": "the estimate", "hardware": "the hardware's limits"}

@@ -62,7 +62,9 @@ compared AS (
             -- Two people who agree outweigh an estimate.
             WHEN expected IS NOT NULL AND peers = 0 THEN 'estimate'
         END AS disagrees_with,
-        if(disagrees_with IS NULL, confidence, 0.75 * confidence) AS chance_right,
+        -- Other people's runs are a far better witness than the estimate, whose range misses one run in five.
+        confidence * CASE WHEN disagrees_with IS NULL THEN 1 WHEN disagrees_with = 'peers' THEN 0.55 ELSE 0.8 END
+            AS chance_right,
         -- The chance that a wrong row, once corrected, is part of an answer. These are shares in labelled posts.
         CASE
             WHEN basis = 'estimated' THEN 0.05

@@ -71,6 +71,10 @@ function setUpFilters(form) {
     const reasons = tallies.leftOut.map(([words, tally]) => [total(tally), words]).filter(([count]) => count);
     const listed = reasons.map(([count, words]) => `${written(count)} ${words}`).join(", ");
     document.getElementById("left-out").textContent = listed && `Speeds left out: ${listed}.`;
+    for (const link of all("#left-out-count")) {
+      link.hidden = !listed;
+      link.textContent = `${counted(reasons.reduce((sum, [count]) => sum + count, 0), "speed")} left out.`;
+    }
   });
   form.querySelector("button").addEventListener("click", () => {
     form.reset();

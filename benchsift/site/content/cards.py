@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
-from benchsift.site.content.excerpts import Piece, Span, excerpt
+from benchsift.site.content.excerpts import Piece, Span, clauses, excerpt
 from benchsift.site.content.keys import grouped, key_of
 from benchsift.warehouse.answers.selection import Record
 
@@ -14,17 +14,22 @@ CARD = ("report_id", "model", "hardware", "placement")
 SPEEDS = ("decode", "prefill", "end_to_end", "ttft")
 SAME_RUN = ("quant", "engine", "backend", "kv_k", "kv_v", "concurrency", "speculative", "caveat", "confirmed")
 PLAIN = {"metric": "decode", "confirmed": True, "concurrency": 1, "depth_from": 0, "caveat": None}
+NO_MODEL = "an unnamed model"
 
 
 @dataclass(eq=False)
 class Card:
-    """`figures` are in the order of the text. `headlines` has one for each metric of the main run."""
+    """`figures` are in the order of the text. `headlines` has one for each metric of the main run.
+
+    `unplaced` quotes the report's speeds that are on no card, and that seem to belong near this one.
+    """
 
     key: str
     figures: list[Record]
     headlines: list[Record]
     quote: list[Piece] = field(default_factory=list)
     quote_from_above: list[Piece] = field(default_factory=list)
+    unplaced: list[list[Piece]] = field(default_factory=list)
 
     @property
     def lead(self) -> Record:
@@ -68,6 +73,21 @@ def cards_of(figures: Iterable[Record]) -> list[Card]:
         for alike in grouped(figures, CARD)
         if (headlines := _headlines([figure for figure in alike if figure["metric"] in SPEEDS]))
     ]
+
+
+def add_unplaced(cards: Sequence[Card], speeds: Iterable[Record], text: str) -> None:
+    """Each goes to one of its report's cards, in the source's words alone: none of its fields can be relied on."""
+    spans = defaultdict(list)
+    for speed in speeds:
+        spans[min(cards, key=partial(_distance, speed))].append(_span(speed, "value"))
+    for card, own in spans.items():
+        card.unplaced = list(clauses(text, own))
+
+
+def _distance(speed: Record, card: Card) -> tuple[int, ...]:
+    lead = card.lead
+    other_rig, other_model = (speed[name] not in (None, lead[name]) for name in ("hardware", "model"))
+    return other_rig, other_model, abs(speed["start_char"] - lead["start_char"])
 
 
 def _headlines(speeds: Sequence[Record]) -> list[Record]:

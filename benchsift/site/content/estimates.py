@@ -9,6 +9,7 @@ from benchsift.estimates.estimator import Estimator
 from benchsift.estimates.listing import USUAL_RAM_GB
 from benchsift.estimates.setups import Estimate, Setup
 from benchsift.gazetteers.hardware import DeviceEntry
+from benchsift.site.content.cards import NO_MODEL
 from benchsift.site.content.subjects import Kind, Subject
 from benchsift.warehouse.answers.selection import Record
 
@@ -53,7 +54,7 @@ def _pairs(subject: Subject, usual_models: Sequence[str], usual_devices: Sequenc
     reported = Counter(
         Pair(card.lead["model"], card.lead["hardware"])
         for card in subject.cards
-        if card.lead["cards"] == 1 and card.lead["placement"] != "cloud"
+        if card.lead["cards"] == 1 and card.lead["placement"] != "cloud" and card.lead["model"] != NO_MODEL
     )
     models: Iterable[str] = usual_models if subject.kind is Kind.DEVICE else _most_reported(subject)[0]
     devices = {Kind.DEVICE: [subject.name], Kind.MODEL: usual_devices, None: usual_devices[:DEVICES_FOR_EACH]}
@@ -62,7 +63,7 @@ def _pairs(subject: Subject, usual_models: Sequence[str], usual_devices: Sequenc
 
 
 def _most_reported(subject: Subject) -> tuple[list[str], list[str]]:
-    leads = [card.lead for card in subject.cards]
+    leads = [card.lead for card in subject.cards if card.lead["model"] != NO_MODEL]
     models = Counter(lead["model"] for lead in leads)
     devices = Counter(device["name"] for lead in leads for device in lead["devices"])
     return [name for name, _ in models.most_common(MOST_SETUPS)], [name for name, _ in devices.most_common(MOST_SETUPS)]

@@ -36,7 +36,19 @@ def excerpt(text: str, quoted: Iterable[Span], marked: Iterable[Span] = ()) -> l
         position = end
     if pieces and position < len(text.rstrip()):
         pieces.append(Piece(f" {GAP}"))
-    return [Piece(words.replace("\r", ""), field) for words, field in pieces if words]
+    # Markdown's bold would stand around the very words that are marked.
+    return [Piece(words.replace("\r", "").replace("**", ""), field) for words, field in pieces if words]
+
+
+def clauses(text: str, numbers: Sequence[Span]) -> Iterator[list[Piece]]:
+    """A quote for each of these numbers, in order. Those that stand close together share one."""
+    start = 0
+    while start < len(numbers):
+        end, reach = start + 1, _around(text, numbers[start])[1]
+        while end < len(numbers) and numbers[end].end <= reach:
+            end += 1
+        yield excerpt(text, numbers[start : start + 1], numbers[start:end])
+        start = end
 
 
 def _stretches(text: str, spans: Sequence[Span]) -> list[tuple[int, int]]:

@@ -6,6 +6,7 @@ from duckdb import DuckDBPyConnection
 
 from benchsift.answers.question import NameReader
 from benchsift.estimates.estimator import Estimator
+from benchsift.site.content.cards import NO_MODEL
 from benchsift.site.content.estimates import add_estimates
 from benchsift.site.content.reports import reports_of
 from benchsift.site.content.subjects import Content, Kind, Subject, subjects_in
@@ -22,6 +23,7 @@ def load_content(connection: DuckDBPyConnection, names: NameReader, selection: S
     trusted = answer.behind(groups)
     figures = [*trusted.values(), *published.unconfirmed_speeds(connection, selection)]
     figures += published.resources(connection, selection)
+    figures += published.speeds_of_no_model(connection, selection)
     for figure in figures:
         figure["confirmed"] = figure["trusted"]
     for group in groups:
@@ -37,8 +39,10 @@ def load_content(connection: DuckDBPyConnection, names: NameReader, selection: S
 
     for row in (*figures, *groups, *left_out):
         row["family"] = family_of(row["model"])
+    for figure in figures:
+        figure["model"] = figure["model"] or NO_MODEL
 
-    reports = reports_of(connection, figures)
+    reports = reports_of(connection, figures, published.unplaced_speeds(connection, selection))
     cards = [card for report in reports for card in report.cards]
     grids = [grid for report in reports for grid in report.grids]
     sweeps = [sweep for report in reports for sweep in report.sweeps]

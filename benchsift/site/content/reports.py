@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from duckdb import DuckDBPyConnection
 
-from benchsift.site.content.cards import Card, cards_of
+from benchsift.site.content.cards import Card, add_unplaced, cards_of
 from benchsift.site.content.keys import grouped, key_of
 from benchsift.site.content.series import Grid, Sweep, grids_of, sweeps_of
 from benchsift.warehouse.answers.published import evidence_of, posts_by_id
@@ -41,7 +41,7 @@ class Report:
         return sum(len(card.figures) for card in self.cards)
 
 
-def reports_of(connection: DuckDBPyConnection, figures: list[Record]) -> list[Report]:
+def reports_of(connection: DuckDBPyConnection, figures: list[Record], unplaced: list[Record]) -> list[Report]:
     """The newest first, and the undated last."""
     figures = sorted(figures, key=lambda figure: (figure["report_id"], figure["start_char"], figure["id"]))
     carded = [(rows, cards) for rows in grouped(figures, ["report_id"]) if (cards := cards_of(rows))]
@@ -50,12 +50,14 @@ def reports_of(connection: DuckDBPyConnection, figures: list[Record]) -> list[Re
     evidence = defaultdict(list)
     for span in spans:
         evidence[span["measurement_id"]].append(span)
+    unplaced_in = {rows[0]["report_id"]: rows for rows in grouped(unplaced, ["report_id"])}
 
     reports = []
     for rows, cards in carded:
         for card in cards:
             card.quote_from(posts, evidence)
         first, post = rows[0], posts[rows[0]["post_id"]]
+        add_unplaced(cards, unplaced_in.get(first["report_id"], ()), post["text"])
         reports.append(
             Report(
                 id=first["report_id"],

@@ -18,7 +18,9 @@ from benchsift.warehouse.answers.selection import Record
 NARROWEST = 260
 MARGIN = 5
 DOT_PITCH = 16
-MOST_DOTS = 48
+MOST_DOTS, LEAST_DOTS = 48, 12
+# A plot's first rows should all be on the first page, so they share this many dots.
+FIRST_ROWS, FIRST_DOTS = 12, 144
 STRAY_SHARE = 0.02
 TICK_DIGITS = ((1, 2, 5), (1, 3), (1,))
 MOST_TICKS, TICK_PITCH = 7, 30
@@ -78,11 +80,18 @@ class SpeedAxis:
         return [Tick(x, signs.get(by_x[x], "") + figure_text.number(by_x[x])) for x in shown]
 
 
+def dots_in_a_row(counts: Sequence[int]) -> int:
+    """The most that a row may show, given how many figures each row has."""
+    first = sorted(counts)[-FIRST_ROWS:]
+    limits = range(MOST_DOTS, LEAST_DOTS, -1)
+    return next((most for most in limits if sum(min(each, most) for each in first) <= FIRST_DOTS), LEAST_DOTS)
+
+
 def swarm(figures: Sequence[Record], axis: SpeedAxis) -> list[Dot]:
     """Each dot keeps its speed, and takes the first lane in which it touches no other."""
     ends: list[float] = []
     dots = []
-    for figure in sorted(figures[:MOST_DOTS], key=lambda figure: figure["speed"]):
+    for figure in sorted(figures, key=lambda figure: figure["speed"]):
         x = axis.x(figure["speed"])
         lane = next(lane for lane in count() if lane == len(ends) or _pixels(x - ends[lane]) >= DOT_PITCH)
         ends[lane : lane + 1] = [x]

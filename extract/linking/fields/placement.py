@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.features.sizes import bits_of, fit_features, pace, share_of_memory
+from benchsift.extract.linking.features.sizes import fit_features, pace
 from benchsift.extract.linking.fields.field import Field, Situation
 from benchsift.extract.linking.fields.flags import FLAG_PREFIX
 from benchsift.extract.linking.fields.hardware import Computer, computer_of, cpu_backends, has_traces_of_a_gpu
@@ -17,12 +17,13 @@ from benchsift.extract.mentions.flags.offloading import find_offloading
 from benchsift.extract.mentions.flags.placing import OFFLOADING, flag_placements
 from benchsift.extract.reading import Reading
 from benchsift.extract.text.spans import Taken
-from benchsift.normalize.physics import FITS, LEAST_BANDWIDTH, LEAST_BITS, MOST_BITS, OUTGROWS, bandwidth_gb_s
+from benchsift.normalize.placing import Fit, Inference, fit_of, inferred
 
 COMMAND_REACH = 400
 LIKELY = 0.7
 
 OFFLOADING_FLAGS = tuple(FLAG_PREFIX + flag for flag in sorted(OFFLOADING))
+KINDS = {Computer.CPU: "cpu", Computer.UNIFIED: "unified"}
 
 Sign = tuple[str, Mention, str]
 
@@ -63,38 +64,26 @@ class Placement(Field):
         found = Candidate(value, value, hardware.reading, hardware.start, hardware.end, hardware.place, sources)
         return [Alternative(value, [rule, *features], found, Relation.IMPLIED)]
 
-    def _inference(self, telling: Telling, hardware: Candidate) -> tuple[str, str, bool] | None:
-        """The placement, the rule that gives it, and whether that rule rests on the model's size."""
-        computer, (least, most) = computer_of(hardware), self._shares(telling)
-        if computer is Computer.CPU or " cpu" in hardware.reading.passage.lower[hardware.start : hardware.end + 4]:
-            return "cpu", "implied by a CPU that did the computing", False
-        if computer is Computer.UNIFIED:
-            is_computer = (bandwidth_gb_s(hardware.value, self.names) or 0) >= LEAST_BANDWIDTH
-            return ("gpu", "implied by unified memory", False) if is_computer and (least or 0) < OUTGROWS else None
-        if most and most <= FITS:
-            return "gpu", "implied by weights that fit the memory", True
-        return ("hybrid", "implied by weights that outgrow the memory", True) if self._spills(telling, least) else None
+    def _inference(self, telling: Telling, hardware: Candidate) -> Inference | None:
+        says_cpu = " cpu" in hardware.reading.passage.lower[hardware.start : hardware.end + 4]
+        kind, fit = "cpu" if says_cpu else KINDS.get(computer_of(hardware), "gpu"), self._fit(telling)
+        found = inferred(kind, hardware.value, fit, self.names)
+        return None if found and found.placement == "hybrid" and not self._spills(telling, fit) else found
 
-    def _spills(self, telling: Telling, least: float | None) -> bool:
+    def _spills(self, telling: Telling, fit: Fit) -> bool:
         """A speed that is too high for offloading shows rather that the rig was not read whole."""
-        if (least or 0) < OUTGROWS:
+        if not fit.outgrows:
             return False
         usual = pace(telling, self.names)
         return not (usual and usual.denies_offloading)
 
-    def _shares(self, telling: Telling) -> tuple[float | None, float | None]:
-        """The least and the most of the rig's memory that the weights may take."""
-        model, rig = telling.value("model"), telling.value("hardware")
-        share = share_of_memory(model, rig, 1, self.names) if model and rig else None
-        if not share:
-            return None, None
-        bits = bits_of(telling.value("quant"), self.names)
-        return share * (bits or LEAST_BITS), share * (bits or MOST_BITS)
+    def _fit(self, telling: Telling) -> Fit:
+        return fit_of(telling.value("model"), telling.value("hardware"), telling.value("quant"), self.names)
 
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
-        hardware, (least, most) = telling.chosen("hardware"), self._shares(telling)
-        sizes = "fit" if most and most <= FITS else "outgrow" if least and least >= OUTGROWS else None
-        spills = computer_of(hardware) is Computer.GPU and self._spills(telling, least)
+        hardware, fit = telling.chosen("hardware"), self._fit(telling)
+        sizes = "fit" if fit.fits else "outgrow" if fit.outgrows else None
+        spills = computer_of(hardware) is Computer.GPU and self._spills(telling, fit)
         is_offloaded = _is_offloaded(telling)
         for alternative in alternatives:
             found = alternative.candidate

@@ -122,6 +122,12 @@ def test_a_decision_afterwards_wins_and_outlasts_the_model(proofread, cli, sql, 
     assert sql("SELECT text FROM evidence WHERE measurement_id = '12ab12ab12ab' AND field = 'hardware'") == [("P40",)]
 
 
+def test_a_card_marks_the_words_of_a_model_after_a_correction_of_another_field(proofread, cli):
+    proofread()
+    cli("correct", "12ab", "context=8k")
+    assert '<mark title="hardware">P40</mark>' in cli("report", "-o", "-").stdout
+
+
 def test_a_row_that_a_model_added_can_be_rejected(proofread, cli, sql, cards):
     proofread()
     cli("reject", *sql("SELECT id FROM measurements WHERE value = 41")[0])

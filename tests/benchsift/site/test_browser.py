@@ -139,6 +139,7 @@ def test_the_count_of_rows_left_out_follows_the_filters(visit, path):
     assert shown(page, "#left-out") == ["Speeds left out: 2 under the confidence threshold, 1 estimated."]
     page.select_option("[name=placement]", "hybrid")
     assert shown(page, "#left-out") == ["Speeds left out: 1 under the confidence threshold."]
+    assert shown(page, "#left-out-count") == ["1 speed left out."]
     page.select_option("[name=quant]", "Q8_0")
     assert page.text_content("#left-out") == ""
 

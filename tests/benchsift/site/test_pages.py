@@ -14,6 +14,7 @@ from benchsift.normalize.values import Device
 from benchsift.site import words
 from benchsift.site.content.reports import web_link
 from benchsift.site.content.subjects import slug_of
+from benchsift.site.layout.plots import dots_in_a_row
 
 MODEL, DEVICE = "models/qwen3-32b.html", "devices/rtx-3090.html"
 
@@ -33,7 +34,7 @@ def test_a_card_has_its_speeds_setup_and_source(store, make_row, cli, build, sit
     reply = Post("t1_b", text, "t3_a", "ann", "https://example.com/b", created=datetime(2026, 3, 4))
     named = [evidence("model", title, "qwen3 32b"), evidence("hardware", reply, "3090")]
     setup = {"post": reply, "kv_k": "q8_0", "kv_v": "q4_0", "engine": "Ollama", "context": 32768, "placement": "gpu"}
-    setup["flags"] = {"flash_attention": True}
+    setup["flags"] = {"flash_attention": True, "top_k": 20}
     main = make_row(35, headline=True, evidence=[*named, evidence("engine", reply, "ollama")], **setup)
     rows = [
         make_row(20, **setup | {"quant": "Q5_0"}),
@@ -130,6 +131,31 @@ def test_a_listed_name_has_a_page_before_any_report_is_trusted(store, make_row, 
     assert [node.id for node in page(MODEL).css("section")] == ["estimates", "unconfirmed"]
     assert texts(page(DEVICE), "#matching, #doubtful") == ["0 trusted reports.", "2 unconfirmed readings."]
     assert feedparser.parse((site / "feed.xml").read_bytes()).entries == []
+
+
+def test_speeds_of_no_sure_setup_are_quoted_on_a_card_and_count_nowhere(store, make_row, build, site):
+    lines = ["Mine does 35 t/s", "A **friend** gets 17 t/s, or 19 t/s", "Once I saw 9000 t/s", "I hope for 50 t/s"]
+    post, long = Post("t3_a", "\n".join(lines)), Post("t3_b", "\n".join(f"{n} t/s" for n in range(60, 68)))
+    rows = [make_row(35, post=post), make_row(17, post=post, confidence=0.3), make_row(19, post=post, hardware=None)]
+    rows += [make_row(9000, post=post), make_row(50, post=post, basis="estimated")]
+    rows += [make_row(n, post=long, model="Qwen3-8B", confidence=0.9 if n == 60 else 0.2) for n in range(60, 68)]
+    store([*rows, make_row(70, model=None)], [post, long])
+    page = build()
+    quotes = page(MODEL).css(".unplaced blockquote")
+    assert [each.text() for each in quotes] == ["… A friend gets 17 t/s, or 19 t/s …", "… Once I saw 9000 t/s …"]
+    assert texts(page(MODEL), ".unplaced mark") == ["17", "19", "9000"]
+    assert texts(page(MODEL), "#generation td:nth-child(2) b, .headlines b, .others b") == ["35", "35"]
+    assert len(page("models/qwen3-8b.html").css(".unplaced blockquote")) == 6
+    assert sum(len(page(file).css("#unplaced mark")) for file in site.glob("reports/*.html")) == 7
+
+    assert texts(page(DEVICE), "#unconfirmed :is(h3, .headlines b)") == ["an unnamed model on RTX 3090", "70"]
+    assert sorted(file.stem for file in site.glob("models/*")) == ["qwen3-32b", "qwen3-8b"]
+    assert None in [json.loads(file.read_text())["model"] for file in site.glob("data/cards/*.json")]
+
+
+@pytest.mark.parametrize(("counts", "most"), [([90, 3], 48), ([90, 90, 90, 90], 36), ([90] * 30, 12)])
+def test_a_crowded_plot_shows_fewer_dots_in_each_row(counts, most):
+    assert dots_in_a_row(counts) == most
 
 
 def test_a_series_joins_only_runs_of_one_table_that_differ_in_depth_alone(store, make_row, build):

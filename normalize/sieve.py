@@ -6,9 +6,11 @@ whatever the pattern does and a little more, and only what passes is tried in ea
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 
 import re2
+import regex
 
 BACKWARDS = "(?r)"
 OPENING = r"\((?:\?(?:<?[=!]|[:>]|P?<\w+>|\(\w+\))|\*[A-Z]+|(?!\?))"
@@ -45,6 +47,48 @@ class Sieve:
         """The indexes, in no order, of the patterns that may match in `text[start:stop]`."""
         seen = text[start:stop].encode("ascii", "replace")
         return self._set.Match(seen[::-1] if self._is_backwards else seen) or ()
+
+
+class RarePattern:
+    """A long pattern that seldom matches where it is tried. It is compiled when a text first passes its sieve."""
+
+    def __init__(self, pattern: str) -> None:
+        self.pattern = pattern
+
+    def match(self, text: str, start: int, stop: int, /) -> regex.Match[str] | None:
+        return self.exact.match(text, start, stop) if self._at_a_place.passing(text, start, stop) else None
+
+    def finditer(self, text: str, /) -> Iterator[regex.Match[str]]:
+        return self.exact.finditer(text) if self._anywhere.passing(text, 0, len(text)) else iter(())
+
+    @cached_property
+    def exact(self) -> regex.Pattern[str]:
+        return regex.compile(self.pattern)
+
+    @cached_property
+    def _at_a_place(self) -> Sieve:
+        return Sieve([self.pattern])
+
+    @cached_property
+    def _anywhere(self) -> Sieve:
+        return Sieve([self.pattern], anywhere=True)
+
+
+class RarePatterns:
+    """Named patterns that are all tried at the same place, behind one sieve."""
+
+    def __init__(self, patterns: Mapping[str, str]) -> None:
+        self._names = list(patterns)
+        self._patterns = {name: RarePattern(pattern) for name, pattern in patterns.items()}
+        self._sieve = Sieve(list(patterns.values()))
+
+    def __getitem__(self, name: str) -> regex.Pattern[str]:
+        return self._patterns[name].exact
+
+    def matching(self, text: str, start: int, stop: int) -> list[str]:
+        """Their names, in the order in which they were given."""
+        passing = (self._names[index] for index in sorted(self._sieve.passing(text, start, stop)))
+        return [name for name in passing if self[name].match(text, start, stop)]
 
 
 def loosened(pattern: str) -> str:

@@ -117,8 +117,8 @@ class BasisFeatures:
             yield from ["verb: under a condition"] if verb.is_conditional else ()
         else:
             yield "verb: none"
-        found = [name for name, frame in patterns.BEFORE.items() if frame.match(passage.lower, start, figure.start)]
-        found += (name for name, frame in patterns.AFTER.items() if frame.match(passage.lower, figure.stop, end))
+        found = patterns.BEFORE.matching(passage.lower, start, figure.start)
+        found += patterns.AFTER.matching(passage.lower, figure.stop, end)
         found += ["goes on with a question"] if self._goes_on_with_a_question(telling) else []
         features = dict.fromkeys(patterns.FEATURES.get(name, name) for name in found)
         # In "more than my current 20 t/s would be great", the wish is for more.

@@ -5,6 +5,7 @@ import regex
 from benchsift.extract.figures.prose.patterns import ARROW, COUNTED, HEDGE, MEASURE, OTHER_RATE
 from benchsift.normalize.quantities.numbers import NUMBER
 from benchsift.normalize.quantities.patterns import NUMBER_TAIL
+from benchsift.normalize.sieve import RarePatterns
 
 # Measured or guessed
 
@@ -37,45 +38,42 @@ WILL_NOT = r"(?:(?<!\bi )won't|wouldn't|doesn't|can't|couldn't|never)"
 BEYOND = r"(?:past|above|over|beyond|(?:more|higher|faster|better) than)"
 OPERATOR = r"(?:[*÷×/]| x | over |divided by) ?"
 OPERAND = r"[\d.]+ ?[\p{L}/ ]{0,24}"
-BEFORE = {
-    name: regex.compile(f"(?r){pattern}{HEDGES}")
-    for name, pattern in {
-        "the outcome of a sum": rf"\d[\p{{L}}/ )]{{0,24}}{OPERATOR}\(?{OPERAND}\)? ?(?:[=≈]|is|gives) ?",
-        "says what speed is good enough": rf"\b{GOOD_ENOUGH}\"?(?: \p{{L}}+)? {OF_SPEED}\"?(?: ?\(|,| of| is| was)? ?",
-        "a least bound": rf"\b{AT_LEAST}(?: of| is)? ",
-        "is put up with": rf"\b(?:{PUTTING_UP})(?: \p{{L}}+\.?){{0,3}} ",
-        "is conceded": r"(?:^|, |\b(?:and|but|so) )even (?:with |if it's )?",
-        "is still to reach": rf"\b(?:{STRIVING}(?: [\p{{L}}']+){{0,5}}|{WANTING}|{WANTED}) ",
-        "is asked about": rf"^(?:is |are |{ASKING}(?: [\w'.-]+){{0,8}} )",
-        "is foretold": rf"\b{FORETELLING}(?: [\p{{L}}']+){{0,4}} ",
-        "is an example": r"\b(?:e\.g\.?,?|let's say|lets say|say,) ",
-        "was not foreseen": r"\b(?:didn't|did not|never|wasn't) (?:expect|think|imagine)\w*(?: [\p{L}']+){0,4} ",
-        "cannot be passed": rf"\b{WILL_NOT} \p{{L}}+(?: it| me)? {BEYOND} ",
-        "would only": r"\b(?:it|they|i) (?:would|will) (?:only|just|barely|then) (?!be )\p{L}+(?: at| to| me)? ",
-        "of audio": r"\b(?:audio|speech|codec|video|waveform)\b(?: [\p{L}']+){0,5} ",
-        "of any such thing": rf"\b{ANY_SUCH_THING} (?:that|which) \p{{L}}+ (?:at )?",
-        "the other's number": r"\b(?:your|op's|you (?:said|say|mentioned|got|are getting|'re getting)) ",
-        "another's number": rf"\b(?:{ANOTHERS}|the (?:{SOURCE}'s|claimed|advertised|quoted|published)) (?:\p{{L}}+ )?",
-        "the writer's number": r"\b(?:my|our) (?:(?:current|usual|measly|own|previous|old) )?",
-        "is called measured": rf"\b(?:measured|actual|observed|in practice)(?: {OF_SPEED})?(?::| is| was)? ",
-        "the most that the writer got": rf"\b{WRITER_CANNOT}(?: [\p{{L}}']+){{1,5}} ",
-        "a ceiling": rf"\b{CEILING}(?: (?:is|of|at|to))?:? ",
-        "a habit": rf"\b(?:i|we|it)(?: will| would|'ll|'d) {HABITUALLY}(?: \p{{L}}+){{1,2}} ",
-        "is deemed": r"\b(?:i (?:consider|find|call|deem)|(?:people|humans?|i|we) (?:can )?reads? at)(?: \p{L}+)? ",
-        "is unreal": rf"\b{UNREAL}\b[^.,;:\n]{{0,60}}",
-        "is asked for": r"\b(?:(?:has|did|does|can) anyone|can i|how (?:do|can) (?:i|you|we))(?: \p{L}+){1,4} ",
-        "drawn from what was said": r"\b(?:so|thus|hence|therefore|meaning|i\.e\.),? (?:that's |that is |it's )?",
-    }.items()
+BEFORE_THE_HEDGES = {
+    "the outcome of a sum": rf"\d[\p{{L}}/ )]{{0,24}}{OPERATOR}\(?{OPERAND}\)? ?(?:[=≈]|is|gives) ?",
+    "says what speed is good enough": rf"\b{GOOD_ENOUGH}\"?(?: \p{{L}}+)? {OF_SPEED}\"?(?: ?\(|,| of| is| was)? ?",
+    "a least bound": rf"\b{AT_LEAST}(?: of| is)? ",
+    "is put up with": rf"\b(?:{PUTTING_UP})(?: \p{{L}}+\.?){{0,3}} ",
+    "is conceded": r"(?:^|, |\b(?:and|but|so) )even (?:with |if it's )?",
+    "is still to reach": rf"\b(?:{STRIVING}(?: [\p{{L}}']+){{0,5}}|{WANTING}|{WANTED}) ",
+    "is asked about": rf"^(?:is |are |{ASKING}(?: [\w'.-]+){{0,8}} )",
+    "is foretold": rf"\b{FORETELLING}(?: [\p{{L}}']+){{0,4}} ",
+    "is an example": r"\b(?:e\.g\.?,?|let's say|lets say|say,) ",
+    "was not foreseen": r"\b(?:didn't|did not|never|wasn't) (?:expect|think|imagine)\w*(?: [\p{L}']+){0,4} ",
+    "cannot be passed": rf"\b{WILL_NOT} \p{{L}}+(?: it| me)? {BEYOND} ",
+    "would only": r"\b(?:it|they|i) (?:would|will) (?:only|just|barely|then) (?!be )\p{L}+(?: at| to| me)? ",
+    "of audio": r"\b(?:audio|speech|codec|video|waveform)\b(?: [\p{L}']+){0,5} ",
+    "of any such thing": rf"\b{ANY_SUCH_THING} (?:that|which) \p{{L}}+ (?:at )?",
+    "the other's number": r"\b(?:your|op's|you (?:said|say|mentioned|got|are getting|'re getting)) ",
+    "another's number": rf"\b(?:{ANOTHERS}|the (?:{SOURCE}'s|claimed|advertised|quoted|published)) (?:\p{{L}}+ )?",
+    "the writer's number": r"\b(?:my|our) (?:(?:current|usual|measly|own|previous|old) )?",
+    "is called measured": rf"\b(?:measured|actual|observed|in practice)(?: {OF_SPEED})?(?::| is| was)? ",
+    "the most that the writer got": rf"\b{WRITER_CANNOT}(?: [\p{{L}}']+){{1,5}} ",
+    "a ceiling": rf"\b{CEILING}(?: (?:is|of|at|to))?:? ",
+    "a habit": rf"\b(?:i|we|it)(?: will| would|'ll|'d) {HABITUALLY}(?: \p{{L}}+){{1,2}} ",
+    "is deemed": r"\b(?:i (?:consider|find|call|deem)|(?:people|humans?|i|we) (?:can )?reads? at)(?: \p{L}+)? ",
+    "is unreal": rf"\b{UNREAL}\b[^.,;:\n]{{0,60}}",
+    "is asked for": r"\b(?:(?:has|did|does|can) anyone|can i|how (?:do|can) (?:i|you|we))(?: \p{L}+){1,4} ",
+    "drawn from what was said": r"\b(?:so|thus|hence|therefore|meaning|i\.e\.),? (?:that's |that is |it's )?",
 }
+BEFORE = RarePatterns({name: f"(?r){pattern}{HEDGES}" for name, pattern in BEFORE_THE_HEDGES.items()})
 THAT_SPEED = r"(?: (?:speeds?|generation|decode|prefill|tg|pp|output|ttft|latency))?"
 A_MARK = r"(?:the|my) (?:minimum|floor|cutoff|threshold|goal|target)"
 PRAISE = rf"(?:fine|ok|okay|enough|plenty|usable|acceptable|painful|unusable|too|not|the difference|{A_MARK})"
 GETTING = r"(?:get|got|getting|see|saw|seeing|had)"
 WOULD_DO = r"(?:(?:should|would|will|'d) (?:be|do|suffice|work)|works for me|or (?:more|better|higher) would)"
 JUDGING = r"(?:is|are|ain't|isn't|sounds|seems|feels)"
-AFTER = {
-    name: regex.compile(pattern)
-    for name, pattern in {
+AFTER = RarePatterns(
+    {
         "is judged": rf"{THAT_SPEED}(?: \p{{L}}+){{0,5}} {JUDGING}\b(?! what| with| on)",
         "is judged good enough or not": rf"{THAT_SPEED} (?:is|are) (?:\p{{L}}+ ){{0,2}}{PRAISE}\b",
         "would do": rf"{THAT_SPEED},? (?:{WOULD_DO}|(?:i am|i'm|i'd be) (?:happy|fine|ok|good))\b",
@@ -86,8 +84,8 @@ AFTER = {
         "is asked back": r" ?\?",
         "is a mark to reach": rf"{THAT_SPEED} (?:budget|target|goal|threshold|baseline|floor|minimum|sla|slo|limit)\b",
         "has a condition": r",? (?:if|assuming|depending|provided|as long as)\b",
-    }.items()
-}
+    }
+)
 AFTERTHOUGHT = regex.compile(rf"(?:(?:i mean|with|at|for|something|like|say|ideally|preferably|maybe),? )+{HEDGES}")
 WISHED, OWN = "worded as a wish or a norm", "worded as the writer's own"
 # Each of these wordings is too rare for a weight of its own, so those that mean the same share one.

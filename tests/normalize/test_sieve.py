@@ -3,7 +3,7 @@ import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchsift.normalize.sieve import Sieve
+from benchsift.normalize.sieve import RarePattern, RarePatterns, Sieve
 
 PATTERNS = [
     r"(?<![\w.])(?:ab|c)+ ?\d{2,3}\b",
@@ -47,3 +47,11 @@ def test_anywhere_looks_through_the_whole_span():
 def test_what_it_cannot_loosen_is_refused(pattern):
     with pytest.raises(ValueError, match="a sieve cannot read"):
         Sieve([pattern])
+
+
+def test_rare_patterns_match_as_they_are_written():
+    text = "about 35 t/s, not 9 t/s"
+    assert [match[0] for match in RarePattern(r"(?<!not )\b\d+ t/s").finditer(text)] == ["35 t/s"]
+    assert RarePattern(r"(?r)(?<!\w)bout ").match(text, 0, 6) is None
+    before = RarePatterns({"a word": r"(?r)\w ", "part": r"(?r)\bbout ", "hedge": r"(?r)\babout "})
+    assert before.matching(text, 0, 6) == ["a word", "hedge"]

@@ -9,6 +9,7 @@ from benchsift.extract.figures.prose import patterns
 from benchsift.extract.text.spans import Taken
 from benchsift.normalize.quantities.numbers import completed_low_end, read_number
 from benchsift.normalize.quantities.patterns import AMOUNT
+from benchsift.normalize.sieve import RarePattern
 
 # A match with the groups `low` and, for a range, `mark` and `high`.
 Amount = regex.Match[str]
@@ -18,7 +19,7 @@ WIDEST_RANGE, WIDEST_CHOICE = 10, 2
 LEAST_TEST_SIZE = 128
 
 
-def before(pattern: regex.Pattern[str], text: str, start: int) -> regex.Match[str] | None:
+def before(pattern: regex.Pattern[str] | RarePattern, text: str, start: int) -> regex.Match[str] | None:
     return pattern.match(text, max(start - REACH, 0), start)
 
 

@@ -16,6 +16,7 @@ from benchsift.normalize.quantities.patterns import (
     WORD_END,
 )
 from benchsift.normalize.quantities.spellings import FIRST_TOKEN, PHASE, QUALIFIER, SECOND, TOKEN, TOKEN_TIME, one_of
+from benchsift.normalize.sieve import RarePattern
 
 ROUGHLY = r"about|around|roughly|approx\.?|approximately|like|nearly|almost|maybe|ca\.|close to"
 HEDGE_WORD = rf"(?:{ROUGHLY}|only|just|over|under|above|below|up to)"
@@ -28,10 +29,8 @@ ARROW = r"(?:[-=–—]{1,2}>|[→⇒➔➜➡⟶⇨»])"
 SINGLE_AMOUNT = regex.compile(r"(?P<low>.+)")
 THIRD_OF_A_SERIES = regex.compile(r"[~-]\d")
 # Words ("ten tokens a second") and digits glued to a word ("median42.9 tok/s") are amounts only before a unit.
-UNUSUAL_END = rf"(?<=\b{one_of(LAST_WORDS)} |\p{{L}}\d+\.\d+ ?)"
-UNIT_AHEAD = regex.compile(
-    rf"(?=[tsm])(?<=[ \d]){UNUSUAL_END}(?:{RATE_UNIT}|{TIME}(?:{A_TOKEN}| (?:\w+ ){{0,2}}first))"
-)
+UNUSUAL_END = rf"(?:\b{one_of(LAST_WORDS)} |\p{{L}}\d+\.\d+ ?)"
+UNIT_AHEAD = RarePattern(rf"{UNUSUAL_END}\K(?=[tsm])(?:{RATE_UNIT}|{TIME}(?:{A_TOKEN}| (?:\w+ ){{0,2}}first))")
 NOT_A_COUNT = r"(?<!\b(?:no|this|that|the|which|each|any|every|few|several) )"
 IN_WORDS = rf"{NOT_A_COUNT}\b(?P<low>{NUMBER_IN_WORDS})(?:(?P<mark> to | or )(?P<high>{NUMBER_IN_WORDS}))?"
 GLUED = r"(?<=\p{L}{2})(?P<low>\d{1,5}\.\d{1,3})"
@@ -78,11 +77,11 @@ TOLD_AS = rf"(?:{CHANGES}(?: up| down)? (?:from|to)|{STAYS}(?: now| still| usual
 VERB = rf"(?:{TOLD_AS}|of|at|to|@|from)"
 IS = rf"(?:\"?[ ]*(?:[:=]|{ARROW}|[-–—](?= ))\s{{0,40}}| {VERB} |[是为為は] ?)"
 REMARK = r"(?:[ _](?!at \w+=)[\p{L} ]{2,16}| ?\([\p{L} ,.]{2,24}\))"
-RATE_BEFORE = regex.compile(
+RATE_BEFORE = RarePattern(
     rf"(?r){UNIT_START}(?P<unit>{RATE_UNIT})[)\]]?(?:{REMARK}?(?P<link>{IS})|(?P<link> {{1,40}})){HEDGE}{{0,2}}"
 )
 TOKEN_TIME_KEY = rf"(?:{TOKEN_TIME}(?: ?\({TIME}\)|_{TIME})?(?:{IS}| )|{TIME}{A_TOKEN}\)? ?[:=] {{0,8}})"
-TIME_A_TOKEN_BEFORE = regex.compile(
+TIME_A_TOKEN_BEFORE = RarePattern(
     rf"(?r)(?<!\p{{L}})(?P<unit>{TOKEN_TIME_KEY}|(?:an?|one|1) token (?:every|each|per) ){HEDGE}?"
 )
 TEST_SIZE = r"(?:[ -]?\d{2,6}(?:\([\w ,.]{1,16}\))?|\(\d{2,6}(?:, ?[\w.]{1,12})?\))"
@@ -100,7 +99,7 @@ PART_AFTER = regex.compile(rf" (?:of |in |for |on )?{TIME_PART}\b")
 
 UNTIL = r"(?:to|until|till|til|before|for|bis zum|hasta el|jusqu'au|до)"
 WAIT = r"(?:(?:of )?(?:time|wait|waiting|delay|pause|latency) )"
-FIRST_TOKEN_LABEL = regex.compile(rf"{FIRST_TOKEN}|(?P<output>{spellings.FIRST_OUTPUT})")
+FIRST_TOKEN_LABEL = RarePattern(rf"{FIRST_TOKEN}|(?P<output>{spellings.FIRST_OUTPUT})")
 UNTIL_THE = rf"{WAIT}?(?:just |even )?{UNTIL} (?:(?:the|get|see|i|it|its|you|a|model|even|very) ){{0,4}}|time[ -]to-"
 KIND_OF_WAIT = r"(?:avg|average|mean|median|p\d\d|warm|cold|cached|uncached|typical)"
 UNTIL_LABEL = regex.compile(rf" ?\(?(?:(?P<until>{UNTIL_THE})|of |{KIND_OF_WAIT} )?")
@@ -166,7 +165,7 @@ SCATTER = r"(?:std|stddev|stdev|std dev|standard deviations?|σ|noise|jitter|var
 SPREAD = rf"(?:give or take|plus or minus|{SCATTER}(?::| of| (?:is|was|are|were|stayed)(?: \p{{L}}+ly)?)?)"
 MARGIN = rf"(?:by|extra|additional|another|within|{SPREAD}|{CHANGE_NOUN} (?:of|is|was)(?: only| just)?)"
 SIGN = r"(?:(?:^|[\n (|~≈])\+|\(-|± ?|\+/?- ?)"
-DIFFERENCE_BEFORE = regex.compile(rf"(?r)(?:\b(?:{CHANGE_VERB}|{MARGIN})(?: an?| less than)? {HEDGE}{{0,2}}|{SIGN}~?)")
+DIFFERENCE_BEFORE = RarePattern(rf"(?r)(?:\b(?:{CHANGE_VERB}|{MARGIN})(?: an?| less than)? {HEDGE}{{0,2}}|{SIGN}~?)")
 
 # Numbers that are something else
 

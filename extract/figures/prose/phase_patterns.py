@@ -6,6 +6,7 @@ from benchsift.extract.figures.prose.patterns import ARROW, BENCH_TEST_BEFORE, H
 from benchsift.normalize.quantities.numbers import NUMBER
 from benchsift.normalize.quantities.patterns import NUMBER_TAIL, RATE_UNIT, UNSPACED
 from benchsift.normalize.quantities.spellings import PHASE, QUALIFIER, WORDS, one_of
+from benchsift.normalize.sieve import RarePattern
 
 PREFILL = rf"(?P<prefill>{one_of(WORDS.prefill)}|(?P<loose>{one_of(WORDS.prefill_loosely)}))"
 DECODE = rf"(?P<decode>{one_of(WORDS.decode)}|(?P<loose>{one_of(WORDS.decode_loosely)}|token(?= speed| rate)))"
@@ -49,7 +50,7 @@ AT_A_DEPTH = r"(?: (?:at|@) [\d.]+k?(?: (?:context|ctx|depth|tokens))?)"
 OF_A_TEST = r"(?<!\b(?:at|with|for|using|of|tp[ =]?\d,?) (?=pp[ =]|tg[ =])|@ ?)"
 NOT_TO_A_COUNT = r"(?! (?:at|@) |(?<!speed|rate|throughput) (?:of|to) )"
 LINK = rf"{AT_A_DEPTH}?{NOT_TO_A_COUNT}{IS}(?:between )?"
-LABEL_BEFORE = regex.compile(rf"(?r){OF_A_TEST}{NAME_START}{NAME}{SPEED}?(?:{LINK}| |(?=~)){HEDGE}{{0,2}}")
+LABEL_BEFORE = RarePattern(rf"(?r){OF_A_TEST}{NAME_START}{NAME}{SPEED}?(?:{LINK}| |(?=~)){HEDGE}{{0,2}}")
 HAS_NO_VALUE = r"(?! ?[:=~]| \d)"
 # In "30 pp 10 tg" the labels follow their numbers, and in "2048 pp 30 tg 10" they lead.
 ENDS_IN_A_LABEL = rf"(?= {NUMBER} ?(?:{RATE_UNIT} )?{PHASE}\b{HAS_NO_VALUE})"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from benchsift.gazetteers.loader import Gazetteers, shipped_gazetteers
 from benchsift.warehouse.connection import reading
 from benchsift.warehouse.errors import BenchsiftError, NoWarehouseError
-from benchsift.warehouse.taught import TaughtFile, after_teaching, taught_files
+from benchsift.warehouse.names.taught import TaughtFile, after_teaching, taught_files
 
 if TYPE_CHECKING:
     from benchsift.normalize.names import Names

@@ -15,8 +15,8 @@ from benchsift.warehouse.connection import reading, transaction, writing
 from benchsift.warehouse.decisions.decision import now
 from benchsift.warehouse.intake.incoming import Arrival, Incoming
 from benchsift.warehouse.intake.store import store_incoming
-from benchsift.warehouse.known import refresh_known
-from benchsift.warehouse.pending import find_pending
+from benchsift.warehouse.names.known import refresh_known
+from benchsift.warehouse.planning.pending import find_pending
 from benchsift.warehouse.query import select
 from benchsift.warehouse.rows import PackedRows, replace_rows
 

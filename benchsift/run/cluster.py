@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from benchsift.run.job import BatchResult, WorkerError, read_batch
 from benchsift.run.rules import Rules, code_digest
-from benchsift.warehouse.pending import Batch
+from benchsift.warehouse.planning.pending import Batch
 
 PATIENCE_SECONDS = 10
 

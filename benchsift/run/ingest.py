@@ -23,12 +23,12 @@ from benchsift.warehouse.answers.quotes import refresh_quotes
 from benchsift.warehouse.connection import limit_memory, scratch, transaction, writing
 from benchsift.warehouse.findings.replies import unchecked_posts
 from benchsift.warehouse.intake.orphans import orphan_count
-from benchsift.warehouse.known import refresh_known
-from benchsift.warehouse.pending import find_pending, has_read_with, pending_batches
+from benchsift.warehouse.names.known import refresh_known
+from benchsift.warehouse.names.taught import TaughtFile, teach
+from benchsift.warehouse.planning.pending import find_pending, has_read_with, pending_batches
 from benchsift.warehouse.posts import use_given_ids
 from benchsift.warehouse.review.queue import stale_decisions
 from benchsift.warehouse.rows import read_rows_as_given, totals
-from benchsift.warehouse.taught import TaughtFile, teach
 
 # About a sixth of a scrape's bytes are text that has to be read.
 SHARE_TO_READ = 1 / 6

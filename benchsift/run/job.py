@@ -16,7 +16,7 @@ from benchsift.extract.row import Extraction
 from benchsift.run.collector import rare_collections
 from benchsift.run.rules import Rules
 from benchsift.warehouse.errors import BenchsiftError
-from benchsift.warehouse.pending import Batch
+from benchsift.warehouse.planning.pending import Batch
 from benchsift.warehouse.rows import PackedRows
 
 if TYPE_CHECKING:

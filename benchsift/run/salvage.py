@@ -7,7 +7,7 @@ from benchsift.corpus.threads import Threads
 from benchsift.run.job import BatchResult, WorkerError, read_batch, set_aside
 from benchsift.run.pool import pool
 from benchsift.run.rules import Rules
-from benchsift.warehouse.pending import Batch
+from benchsift.warehouse.planning.pending import Batch
 
 KILLS = "reading it kills a worker, perhaps for lack of memory"
 CANNOT_START = "A worker died as it started, perhaps for lack of memory. Finished batches are kept."

@@ -13,7 +13,7 @@ from benchsift.run.job import BatchResult, read_batch
 from benchsift.run.pool import core_count, pool
 from benchsift.run.rules import Rules, code_digest
 from benchsift.run.salvage import LoneWorker
-from benchsift.warehouse.pending import Batch
+from benchsift.warehouse.planning.pending import Batch
 
 # With less text than this to read, a worker takes longer to start than it saves.
 BYTES_WORTH_A_WORKER = 300_000

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from benchsift.corpus.post import Post
 from benchsift.corpus.threads import Threads
-from benchsift.warehouse.reply_graph import roots, with_ancestors, with_context, with_descendants
+from benchsift.warehouse.planning.reply_graph import roots, with_ancestors, with_context, with_descendants
 
 
 @st.composite

@@ -7,7 +7,7 @@ import pytest
 from benchsift import ingest
 from benchsift.user_gazetteers import load_gazetteers
 from benchsift.warehouse.connection import writing
-from benchsift.warehouse.taught import TaughtFile, teach
+from benchsift.warehouse.names.taught import TaughtFile, teach
 
 POST = {"id": 1, "text": "I get 35 t/s with Qwen3-32B Q4_K_M on my mossy brick"}
 NAMES = '[[device]]\nname = "RTX 3090"\naliases = ["mossy brick"]\n'

@@ -14,7 +14,7 @@ FAULTY_RUN = """
 import multiprocessing, os, resource, signal, sys, time
 from benchsift.cli import main
 from benchsift.run import workers, writer
-from benchsift.warehouse import pending
+from benchsift.warehouse.planning import pending
 
 pending.BATCH_BYTES = workers.BYTES_WORTH_A_WORKER = 50
 writer.COMMIT_SECONDS = 0

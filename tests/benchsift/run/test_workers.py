@@ -12,7 +12,7 @@ from benchsift.gazetteers.loader import shipped_gazetteers
 from benchsift.run import cluster, job, workers
 from benchsift.run.ingest import Run
 from benchsift.run.rules import Rules
-from benchsift.warehouse import pending
+from benchsift.warehouse.planning import pending
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from duckdb import DuckDBPyConnection
 
 from benchsift.corpus.post import Post
 from benchsift.warehouse.connection import transaction
+from benchsift.warehouse.planning.reply_graph import roots, with_ancestors, with_context, with_descendants
 from benchsift.warehouse.posts import POST_COLUMNS, POSTS, as_post
-from benchsift.warehouse.reply_graph import roots, with_ancestors, with_context, with_descendants
 from benchsift.warehouse.rows import empty_posts
 
 BATCH_BYTES = 100_000

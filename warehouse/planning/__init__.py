@@ -1,0 +1,1 @@
+"""Decides which posts an ingest has to read, and with which ancestors."""

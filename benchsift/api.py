@@ -124,7 +124,7 @@ def speeds(
     *,
     at_least: float | None = None,
     by_bits: bool = False,
-    doubtful: bool = False,
+    doubtful: bool | None = None,
     gazetteer: PathLike | None = None,
     **filters: Any,
 ) -> Rows[dict[str, Any]]:
@@ -139,7 +139,7 @@ def compare(
     db: PathLike | None = None,
     pairs: bool = False,
     by_bits: bool = False,
-    doubtful: bool = False,
+    doubtful: bool | None = None,
     any_engine: bool = False,
     gazetteer: PathLike | None = None,
     **filters: Any,

@@ -7,9 +7,10 @@ from itertools import combinations
 from duckdb import DuckDBPyConnection
 
 from benchsift.answers.counts import memory_size
+from benchsift.answers.figure_text import ratio_key
 from benchsift.answers.filters import Filters, QuestionError
 from benchsift.answers.question import NameReader
-from benchsift.answers.settings import SettingReader
+from benchsift.answers.settings import Setting, SettingReader
 from benchsift.answers.sides import kind_of, read_sides, rows_of
 from benchsift.warehouse.answers.figures import Figures
 from benchsift.warehouse.answers.fitting import fitting_records
@@ -25,7 +26,7 @@ PAIR_COLUMNS = (
     "scope", "concurrency", "speculative", "prompt_cache", "depth_from", "offloaded", "variant", "also_differs",
     "bound", "baseline_bound", "candidate_bound", "baseline_cited", "candidate_cited", "doubtful",
 )  # fmt: skip
-# Sides with fewer pairs than this are compared by the fit as well.
+# Sides with fewer pairs than this, or on which people disagree, are compared by the fit as well.
 ENOUGH_PAIRS = 3
 USAGE = "Name two or more cards, engines, quants or backends (3090 4090), or a setting (ubatch)."
 
@@ -34,7 +35,7 @@ USAGE = "Name two or more cards, engines, quants or backends (3090 4090), or a s
 class Comparison:
     """`unpaired` has, for each side that is in no pair, how many reports it has.
 
-    Where there is no pair, `doubtful_pairs` counts those that doubtful rows would give.
+    `doubtful_pairs` counts those that all doubtful rows would add: of a setting always, else where there is no pair.
     """
 
     compared: str
@@ -44,6 +45,7 @@ class Comparison:
     left_out: dict[str, int]
     doubtful_pairs: int
     unpaired: dict[str, int] = field(default_factory=dict)
+    by_bits: bool = False
 
 
 def find_comparison(
@@ -55,16 +57,13 @@ def find_comparison(
     kind: str | None = None,
     by_bits: bool = False,
     any_engine: bool = False,
-    doubtful: bool = False,
+    doubtful: bool | None = None,
     reports: bool = False,
 ) -> Comparison:
     """`kind` is hardware, quant or engine, where the asker has said what the texts are."""
     if not kind and texts and (setting := SettingReader(names.gazetteers).read(texts)):
-        figures = Figures(connection, filters.selection(names), detailed=True, doubtful=doubtful)
-        ratios, pairs = figures.compare_settings(*setting)
-        behind = figures.behind(pairs) if reports else None
-        more = 0 if pairs else len(figures.with_doubtful().compare_settings(*setting)[1])
-        return Comparison(setting.name, ratios, pairs, behind, {}, more)
+        figures = Figures(connection, filters.selection(names), detailed=True, doubtful=bool(doubtful))
+        return _of_setting(figures, setting, doubtful, reports)
     if len(texts) < 2:
         raise QuestionError(USAGE)
     kind = kind or kind_of(names, texts)
@@ -73,16 +72,43 @@ def find_comparison(
     if also := getattr(filters, kind):
         texts, filters = [*texts, also], replace(filters, **dict.fromkeys([kind]))
     sides = read_sides(names, kind, texts)
-    figures = Figures(connection, filters.selection(names) | rows_of(kind, sides), detailed=True, doubtful=doubtful)
+    selection = filters.selection(names) | rows_of(kind, sides)
+    figures = Figures(connection, selection, detailed=True, doubtful=bool(doubtful))
     likeness = {"by_bits": by_bits and kind != "quant", "by_engine": not any_engine}
     ratios, pairs = figures.compare(kind, sides, **likeness)
+    if kind == "engine" and not by_bits and _most_pairs(ratios) < ENOUGH_PAIRS:
+        # Most engines have formats of their own, and the few who run one in another's format are not typical.
+        alike = figures.compare(kind, sides, by_bits=True)
+        if by_bits := _most_pairs(alike[0]) >= ENOUGH_PAIRS:
+            ratios, pairs = alike
     met = {ratio[role] for ratio in ratios for role in ("baseline", "candidate")}
     counts = figures.reports_by_side(kind)
     unpaired = {side.label: counts.get(side.label, 0) for side in sides if side.label not in met}
     ratios += _estimated(connection, names, kind, [side.label for side in sides], filters, ratios)
     behind, left_out = figures.behind(pairs) if reports else None, figures.left_out()
     more = 0 if pairs else len(figures.with_doubtful().compare(kind, sides, **likeness)[1])
-    return Comparison(kind, ratios, pairs, behind, left_out, more, unpaired)
+    return Comparison(kind, ratios, pairs, behind, left_out, more, unpaired, by_bits)
+
+
+def _of_setting(figures: Figures, setting: Setting, doubtful: bool | None, reports: bool) -> Comparison:
+    """Unless `doubtful` is asked for, only the ratios of the best standing are given."""
+    ratios, pairs = (figures.for_settings() if doubtful is None else figures).compare_settings(*setting)
+    if ratios and not doubtful:
+        best = max(map(_standing, ratios))
+        kept = {ratio_key(ratio) for ratio in ratios if _standing(ratio) == best}
+        ratios, pairs = ([row for row in rows if ratio_key(row) in kept] for rows in (ratios, pairs))
+    behind = figures.behind(pairs) if reports else None
+    more = len(figures.with_doubtful().compare_settings(*setting)[1]) - len(pairs)
+    return Comparison(setting.name, ratios, pairs, behind, {}, max(more, 0))
+
+
+def _standing(ratio: Record) -> int:
+    """Trusted rows or several people rank above one person's doubtful pairs, and those above a lone such pair."""
+    return 2 if ratio["people"] > 1 or not ratio["doubtful"] else int(ratio["pairs"] > 1)
+
+
+def _most_pairs(ratios: Sequence[Record]) -> int:
+    return max((ratio["pairs"] for ratio in ratios), default=0)
 
 
 def _estimated(
@@ -101,7 +127,7 @@ def _estimated(
     paired: Mapping[tuple[str, str, str], int] = {
         (ratio["baseline"], ratio["candidate"], ratio["metric"]): ratio["pairs"]
         for ratio in ratios
-        if ratio["scope"] == "stream" and not ratio["bound"]
+        if ratio["scope"] == "stream" and not ratio["bound"] and not ratio["mixed"]
     }
     wanted = [
         (*pair, metric)

@@ -90,6 +90,11 @@ def variant(setup: Record) -> list[str]:
     return [words for words in (offloaded, setup["engine"], setup["variant"]) if words]
 
 
+def ratio_key(row: Record) -> tuple[str, ...]:
+    """What a ratio has in common with the pairs that it rests on."""
+    return row["baseline"], row["candidate"], row["metric"], row["scope"]
+
+
 def kv_type(figure: Record) -> str | None:
     sides = (figure["kv_k"], figure["kv_v"])
     return "/".join(dict.fromkeys(side or "?" for side in sides)) if any(sides) else None

@@ -1,7 +1,7 @@
 """Reads the names in a question as people type them, and finds the names in the rows that they stand for."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import permutations
 from typing import Any
 
@@ -18,6 +18,9 @@ from benchsift.warehouse.answers.selection import Selection
 from benchsift.warehouse.errors import BenchsiftError
 
 MOST_KINDS_IN_A_RIG = 6
+# These are slow to build, so a program's questions share them while its gazetteers stay the same.
+model_names = lru_cache(maxsize=1)(ModelNames)
+device_names = lru_cache(maxsize=1)(DeviceNames)
 
 
 class UnknownNameError(BenchsiftError):
@@ -38,11 +41,11 @@ class NameReader:
 
     @cached_property
     def models(self) -> ModelNames:
-        return ModelNames(self.gazetteers)
+        return model_names(self.gazetteers)
 
     @cached_property
     def devices(self) -> DeviceNames:
-        return DeviceNames(self.gazetteers)
+        return device_names(self.gazetteers)
 
     def read(self, kind: str, text: str) -> Side:
         return {"model": self.model, "hardware": self.hardware, "quant": self.quant, "engine": self.engine}[kind](text)

@@ -38,11 +38,14 @@ def find_speeds(
     *,
     at_least: float | None = None,
     by_bits: bool = False,
-    doubtful: bool = False,
+    doubtful: bool | None = None,
     reports: bool = False,
 ) -> Speeds:
+    """With `doubtful` left open, doubtful rows only stand in where no trusted one answers."""
     selection = for_speeds_of(filters, at_least).selection(names)
-    figures = Figures(connection, selection, detailed=reports, doubtful=doubtful)
+    figures = Figures(connection, selection, detailed=reports, doubtful=bool(doubtful))
+    if doubtful is None:
+        figures.with_stand_ins()
     found = figures.groups(by_bits=by_bits, largest_first=at_least is not None)
     groups = [group for group in found if group["median"] >= (at_least or 0)]
     behind, left_out = figures.behind(groups) if reports else None, figures.left_out()

@@ -96,14 +96,12 @@ def _details(figure: Record) -> str:
 def comparison_lines(
     ratios: Sequence[Record], pairs: Sequence[Record], figures: Mapping[str, Record] | None = None, *, whole: bool
 ) -> Iterator[str]:
-    """Each ratio, and under it the pairs that it rests on."""
-
-    def key(row: Record) -> tuple[str, ...]:
-        return row["baseline"], row["candidate"], row["metric"], row["scope"]
-
+    """Each ratio, and under it the pairs that it rests on. An estimate stands below the pairs that it makes up for."""
+    key = figure_text.ratio_key
     pairs_of = {found: list(alike) for found, alike in groupby(pairs, key)}
     width = max((len(_medians(pair)) for pair in pairs), default=0)
-    for index, ratio in enumerate(ratios):
+    keys = list(map(key, ratios))
+    for index, ratio in enumerate(sorted(ratios, key=lambda ratio: keys.index(key(ratio)))):
         yield from [""] if index else []
         yield from wrapped(_verdict(ratio), "", "  ")
         if ratio["basis"] == "estimated":
@@ -118,6 +116,8 @@ def comparison_lines(
                 yield from _behind(pair, figures)
         if len(shown) < len(own):
             yield f"  ...and {len(own) - len(shown):,} more, between these (--all)"
+        if keys.count(key(ratio)) > 1:
+            yield "  That is little to go by. The estimate below draws on all reports."
 
 
 def _evenly(pairs: Sequence[Record]) -> Sequence[Record]:
@@ -143,8 +143,8 @@ def _verdict(ratio: Record) -> str:
             *(["with doubtful rows"] if ratio["doubtful"] else []),
         ]
     claim = f"{ratio['candidate']} has {hedge}{ratio['ratio']:.2f}x the {measure} of {ratio['baseline']}"
-    dissent = ". People disagree on which is faster" * ratio["mixed"]
-    return f"{label}: {claim} ({', '.join(support)}){dissent}"
+    dissent = "people disagree on which is faster. In the middle, " * ratio["mixed"]
+    return f"{label}: {dissent}{claim} ({', '.join(support)})"
 
 
 def _times(pair: Record) -> str:
@@ -171,7 +171,9 @@ def _shared_setup(pair: Record) -> str:
     )
     also = pair["also_differs"] and f"with a change of {pair['also_differs']}"
     doubt = pair["doubtful"] and "doubtful"
-    return ", ".join(filter(None, (*names, *figure_text.conditions(pair), pair["variant"], also, doubt)))
+    has_depth = (pair["variant"] or "").startswith("depth=")
+    conditions = figure_text.conditions(pair | {"depth_from": 0} if has_depth else pair)
+    return ", ".join(filter(None, (*names, *conditions, pair["variant"], also, doubt)))
 
 
 def wrapped(text: str | None, first: str = " " * 6, rest: str = " " * 6) -> list[str]:

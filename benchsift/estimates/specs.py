@@ -5,12 +5,11 @@ from functools import cache
 from typing import NamedTuple
 
 from benchsift.answers.figure_text import listed, rig_name
+from benchsift.answers.question import device_names, model_names
 from benchsift.estimates.assumptions import Native, assumptions
 from benchsift.gazetteers.hardware import DeviceEntry
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.gazetteers.models import ModelEntry
-from benchsift.normalize.hardware.names import DeviceNames
-from benchsift.normalize.models.names import ModelNames
 from benchsift.normalize.quants import KvTypeNames, QuantNames
 from benchsift.normalize.values import Device
 from benchsift.warehouse.errors import BenchsiftError
@@ -79,7 +78,7 @@ class Specs:
 
     def __init__(self, gazetteers: Gazetteers) -> None:
         self.gazetteers = gazetteers
-        self.models, self.devices = ModelNames(gazetteers), DeviceNames(gazetteers)
+        self.models, self.devices = model_names(gazetteers), device_names(gazetteers)
         self.quants, self.kv_types = QuantNames(gazetteers), KvTypeNames(gazetteers)
         self._listed = {entry.name: entry for entry in gazetteers.models}
         self.model = cache(self._model)

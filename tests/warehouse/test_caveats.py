@@ -77,3 +77,15 @@ def test_all_on_the_gpu_is_not_believed_against_flags_or_sizes(store, make_row, 
     store([experts, make_row(15, model="Llama-3.3-70B", **said)])
     assert sql("SELECT placement, offloaded FROM speed_figures") == [("hybrid", "experts")]
     assert sql("SELECT reason FROM left_out_speeds") == [("too_large",)]
+
+
+def test_a_model_that_fits_only_in_a_narrow_quant_is_probably_offloaded(store, make_row, sql):
+    large = {"model": "Qwen3-30B-A3B", "hardware": [Device("RTX 4080")]}
+    runs = [{"quant": None}, {"quant": "Q4"}, {"quant": "Q2_K"}, {"quant": None, "placement": "gpu"}]
+    store([make_row(40 + number, **large, **fields) for number, fields in enumerate(runs)])
+    assert sql("SELECT placement, offloaded FROM speed_figures ORDER BY value") == [
+        ("hybrid", "probably"),
+        ("hybrid", "probably"),
+        (None, None),
+        ("gpu", None),
+    ]

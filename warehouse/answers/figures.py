@@ -14,7 +14,7 @@ METRIC_ORDER = "list_position(['decode', 'prefill', 'end_to_end', 'ttft'], metri
 POOLED_COLUMNS = """
     id, report_id, model, hardware, memory_gb, quant, bits, engine, placement, metric, unit, scope, concurrency,
     speculative, prompt_cache, depth_from, speed, value, value_max, bound, statistic, typical, is_aside, basis,
-    duplicate, trusted, reporter, offloaded, caveat, variant, engines_differ
+    duplicate, trusted, reporter, offloaded, caveat, variant, engines_differ, confidence
 """
 CONDITIONS = "memory_gb NULLS FIRST, concurrency, speculative, prompt_cache, depth_from"
 # A number sorts as one, and the KV type that is not quantized comes first.
@@ -44,11 +44,22 @@ class Figures:
             """,
             self._condition.parameters,
         )
-        connection.execute(f"CREATE OR REPLACE TEMP VIEW chosen AS FROM offered WHERE trusted OR {doubtful}")
+        self._choose(f"offered WHERE trusted OR {doubtful}")
 
     def with_doubtful(self) -> Self:
         """From here on, as if it had been made with `doubtful`."""
-        self._connection.execute("CREATE OR REPLACE TEMP VIEW chosen AS FROM offered")
+        return self._choose("offered")
+
+    def with_stand_ins(self) -> Self:
+        """From here on, with nearly trusted figures for the kinds of run that no trusted one is of."""
+        return self._choose("with_stand_ins('offered')")
+
+    def for_settings(self) -> Self:
+        """From here on, with the doubtful figures that `setting_pairs` takes."""
+        return self._choose("offered WHERE pairs_in_settings(trusted, confidence)")
+
+    def _choose(self, rows: str) -> Self:
+        self._connection.execute(f"CREATE OR REPLACE TEMP TABLE chosen AS FROM {rows}")
         return self
 
     def groups(self, *, by_bits: bool = False, largest_first: bool = False) -> list[Record]:
@@ -77,6 +88,11 @@ class Figures:
 
         `likely` is no reason: it counts the reports whose figures `doubtful` would add.
         """
+        undated = self._undated and f"""
+            UNION ALL
+            SELECT 'undated', count(*) FROM with_setups('trusted_speeds')
+            WHERE model IS NOT NULL AND hardware IS NOT NULL AND {self._undated.sql} HAVING count(*) > 0
+        """  # fmt: skip
         counts = self._connection.execute(
             f"""
             SELECT reason, count(*) FROM left_out_speeds ANTI JOIN chosen USING (id)
@@ -85,11 +101,9 @@ class Figures:
             SELECT 'likely', count(DISTINCT report_id) FROM offered ANTI JOIN chosen USING (id)
             WHERE duplicate IS NULL HAVING count(*) > 0
             UNION ALL SELECT duplicate, count(*) FROM chosen WHERE duplicate IS NOT NULL GROUP BY ALL
-            UNION ALL
-            SELECT 'undated', count(*) FROM with_setups('trusted_speeds')
-            WHERE model IS NOT NULL AND hardware IS NOT NULL AND {self._undated.sql} HAVING count(*) > 0
+            {undated or ""}
             """,
-            [*self._condition.parameters, *self._undated.parameters],
+            [*self._condition.parameters, *(self._undated.parameters if self._undated else ())],
         )
         return dict(counts.fetchall())
 

@@ -40,10 +40,10 @@ class Selection:
         """As with dicts: the fields of both, and the other's where both set one."""
         return replace(self, **{name: value for name, value in vars(other).items() if value is not None})
 
-    def undated(self) -> Condition:
-        """A test of the rows that only a missing date keeps out."""
+    def undated(self) -> Condition | None:
+        """A test of the rows that only a missing date keeps out, if dates were asked for."""
         if not (self.since or self.until):
-            return Condition("false", [])
+            return None
         others = replace(self, since=None, until=None).condition()
         return others._replace(sql=f"{others.sql} AND post_id IN (SELECT id FROM posts WHERE created IS NULL)")
 

@@ -19,7 +19,7 @@ WITH grouped AS (
             (metric <> 'decode', start_char)
         ),
         min(confidence) FILTER (unit IN ('tok/s', 's')) AS confidence,
-        bool_and(status IN ('accepted', 'corrected') OR confidence >= $TRUSTED_CONFIDENCE) FILTER (unit IN ('tok/s', 's')) AS trusted,
+        bool_and(is_trusted(status, confidence)) FILTER (unit IN ('tok/s', 's')) AS trusted,
         list(id ORDER BY start_char) AS measurement_ids
     FROM measurements
     WHERE basis <> 'estimated'

@@ -59,7 +59,7 @@ COMMENT ON COLUMN measurement_machines.machine IS 'MacBook Air, Mac Studio...';
 -- A serving benchmark need not print how many requests ran at once. A sum well above each one's speed shows the load.
 CREATE OR REPLACE MACRO runs_under_load() AS TABLE
 SELECT run_id
-FROM measurements
+FROM extracted
 WHERE metric = 'decode' AND concurrency IS NULL
     AND id IN (SELECT measurement_id FROM evidence WHERE field = 'value' AND rule = 'serving benchmark')
 GROUP BY run_id
@@ -90,6 +90,9 @@ WITH specified AS (
         given.run_id IN (FROM runs_under_load()) AS is_under_load,
         given.status IN ('accepted', 'corrected') AS is_reviewed,
         total_params_b * least_bytes > 1.1 * most_vram_gb AS outgrows_cards,
+        -- With no quant named, most people run one of about 4.8 bits.
+        given.placement IS NULL AND total_params_b * coalesce(bytes + if(known.bits_per_weight IS NULL, 0.08, 0), 0.6)
+            > 1.1 * most_vram_gb AS may_outgrow_cards,
         try_cast(given.flags ->> 'cpu_moe' AS BOOLEAN) OR try_cast(given.flags ->> 'cpu_moe_layers' AS DOUBLE) > 0
             AS keeps_experts_on_host
     FROM query_table(source) AS given
@@ -101,7 +104,7 @@ filled AS (
     SELECT * EXCLUDE (is_under_load) REPLACE (
         rig_label(hardware) AS hardware,
         CASE
-            WHEN placement IS NULL AND outgrows_cards THEN 'hybrid'
+            WHEN may_outgrow_cards THEN 'hybrid'
             -- "All layers on the GPU" is said of runs whose experts are not.
             WHEN coalesce(placement, 'gpu') = 'gpu' AND NOT is_reviewed AND keeps_experts_on_host AND most_vram_gb > 0
                 AND active_params_b < total_params_b THEN 'hybrid'
@@ -122,7 +125,7 @@ filled AS (
 SELECT
     * EXCLUDE (
         total_params_b, active_params_b, bytes, least_bytes, most_bytes, most_vram_gb, least_bandwidth_gb_s,
-        most_bandwidth_gb_s, most_tflops, is_reviewed, outgrows_cards, keeps_experts_on_host
+        most_bandwidth_gb_s, most_tflops, is_reviewed, outgrows_cards, may_outgrow_cards, keeps_experts_on_host
     ),
     band_start(depth) AS depth_from,
     CASE
@@ -131,6 +134,7 @@ SELECT
             THEN 'experts'
         WHEN try_cast(flags ->> 'gpu_layers' AS DOUBLE) BETWEEN 1 AND 98 AND active_params_b < total_params_b
             THEN 'layers'
+        WHEN may_outgrow_cards AND NOT outgrows_cards THEN 'probably'
     END AS offloaded,
     CASE
         WHEN metric = 'prefill' AND depth BETWEEN 1 AND 99 THEN 'short_prompt'

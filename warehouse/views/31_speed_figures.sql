@@ -2,7 +2,7 @@
 -- A doubtful figure still shows that a trusted one beside it is one side of an A/B, or the before of a fix.
 CREATE VIEW likely_figures AS
 WITH likely AS (
-    SELECT *, id IN (SELECT id FROM trusted_speeds) AS trusted
+    SELECT * EXCLUDE (unknown_fields, doubts), is_trusted(status, confidence) AS trusted
     FROM measurements
     WHERE unit IN ('tok/s', 's') AND basis <> 'estimated' AND (trusted OR confidence >= 0.5)
 ),
@@ -129,7 +129,8 @@ COMMENT ON COLUMN likely_figures.depth_from IS
     'Where the band of depths starts: 0, 8000, 32000, 128000 or 200000; unstated counts as 0';
 COMMENT ON COLUMN likely_figures.placement IS
     'gpu, hybrid, cpu or cloud; hybrid too where the weights outgrow the cards';
-COMMENT ON COLUMN likely_figures.offloaded IS 'What of a mixture of experts is on the host: experts or layers, if told';
+COMMENT ON COLUMN likely_figures.offloaded IS
+    'What of a mixture of experts is on the host: experts or layers, if told; probably, if only sizes suggest any';
 COMMENT ON COLUMN likely_figures.settings IS 'Backend, KV type, flags and the like, as a list of name=value';
 COMMENT ON COLUMN likely_figures.variant IS 'The settings that set it apart from like runs in its report';
 COMMENT ON COLUMN likely_figures.engines_differ IS 'True if its report has a like run on another engine';

@@ -40,6 +40,17 @@ FROM (
 GROUP BY ALL;
 COMMENT ON MACRO TABLE pool_speeds IS 'Groups of like runs, from rows of speed_figures';
 
+-- A doubtful figure never moves a trusted median, nor stands beside a trusted figure of its kind.
+CREATE OR REPLACE MACRO with_stand_ins(source) AS TABLE
+WITH answering AS (FROM query_table(source) WHERE trusted AND caveat IS NULL AND duplicate IS NULL)
+FROM query_table(source) WHERE trusted
+UNION ALL
+FROM query_table(source)
+ANTI JOIN answering USING (metric, speculative, prompt_cache, depth_from)
+WHERE NOT trusted AND confidence >= 0.75 AND caveat IS NULL AND duplicate IS NULL;
+COMMENT ON MACRO TABLE with_stand_ins IS
+    'The trusted rows of some likely_figures and, for each kind of run that those lack, the nearly trusted ones';
+
 CREATE VIEW speed_groups AS SELECT * EXCLUDE (apart) FROM pool_speeds('speed_figures');
 COMMENT ON VIEW speed_groups IS 'One row for each group of like runs, as `speeds` prints it';
 COMMENT ON COLUMN speed_groups.engine IS 'The engine, where a report compares several; else null';

@@ -1,8 +1,9 @@
--- A larger ubatch needs memory that layers must give up, a backend has its own build, and a draft has its own options.
+-- A larger ubatch needs memory that layers must give up, a backend has its own build and the options that suit it, and a
+-- draft has its own options.
 CREATE OR REPLACE MACRO moves_with(setting, other) AS CASE setting
     WHEN 'ubatch' THEN other IN ('batch', 'cpu_moe_layers', 'gpu_layers')
     WHEN 'batch' THEN other = 'ubatch'
-    WHEN 'backend' THEN other IN ('build', 'device')
+    WHEN 'backend' THEN other IN ('build', 'device', 'flash_attention', 'batch', 'ubatch')
     WHEN 'speculative' THEN starts_with(other, 'draft_')
     ELSE false
 END;
@@ -65,9 +66,15 @@ WHERE candidate IS NOT NULL AND compared <> 'depth'
     AND len(list_filter(others, lambda name: NOT moves_with(compared, name))) = 0
 -- Where a report has pairs that differ in less, those are the ones.
 QUALIFY len(others) = min(len(others)) OVER (PARTITION BY base.report_id, base.setup, baseline, candidate);
-COMMENT ON MACRO TABLE pair_settings IS 'Runs of one report that differ in one setting, from rows of speed_figures';
+COMMENT ON MACRO TABLE pair_settings IS 'Runs of one report that differ in one setting, from rows of likely_figures';
 
-CREATE VIEW setting_pairs AS FROM pair_settings('speed_figures');
+-- A doubt is mostly about the model, rig or quant. Both sides of a pair share those, so its ratio holds all the same.
+CREATE OR REPLACE MACRO pairs_in_settings(trusted, confidence) AS trusted OR confidence >= 0.65;
+COMMENT ON MACRO pairs_in_settings IS 'Whether a row of likely_figures is sure enough for setting_pairs';
+
+CREATE VIEW setting_pairs AS
+WITH sure_enough AS (FROM likely_figures WHERE pairs_in_settings(trusted, confidence))
+FROM pair_settings('sure_enough');
 COMMENT ON VIEW setting_pairs IS 'Runs of one report that differ only in one setting; each pair in both orders';
 COMMENT ON COLUMN setting_pairs.compared IS 'The setting: backend, kv, speculative, build, context, workload or a flag';
 COMMENT ON COLUMN setting_pairs.baseline IS 'The name=value that counts as 1';

@@ -5,7 +5,7 @@ SELECT
         WHEN status = 'rejected' THEN 'rejected'
         WHEN basis = 'estimated' THEN 'estimated'
         WHEN flaw IS NOT NULL THEN flaw
-        WHEN id NOT IN (SELECT id FROM trusted_speeds) THEN 'doubtful'
+        WHEN NOT is_trusted(status, confidence) THEN 'doubtful'
         WHEN model IS NULL OR hardware IS NULL OR value <= 0 THEN 'incomplete'
     END AS reason,
     model, hardware, devices, cards, rig_memory_gb, host_cpu, host_ram_gb, quant, engine, backend, placement, metric,

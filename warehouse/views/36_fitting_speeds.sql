@@ -13,7 +13,7 @@ SELECT
     host_cpu, host_ram_gb, kv_k, metric, scope, concurrency, speculative, depth,
     (value + coalesce(value_max, value)) / 2 AS speed,
     if(status IN ('accepted', 'corrected'), 1, confidence) AS confidence,
-    setup.id IN (SELECT id FROM trusted_speeds) AS trusted
+    is_trusted(status, confidence) AS trusted
 FROM with_setups('speeds') AS setup
 JOIN posts_with_rows() AS post ON post.id = setup.post_id
 LEFT JOIN measurement_quotes AS quoted ON quoted.id = setup.id AND quoted.start_char = setup.start_char

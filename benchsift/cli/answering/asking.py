@@ -75,7 +75,10 @@ Review = Annotated[
     bool, typer.Option("--review", help="Open the rows behind the answer in `review`, trusted ones too.")
 ]
 Doubtful = Annotated[
-    bool, typer.Option("--doubtful", help="Also take doubtful rows that are more likely right than not, and mark them.")
+    bool | None,
+    typer.Option(
+        "--doubtful/--no-doubtful", help="Take every doubtful row that is more likely right than not, marked; or none."
+    ),
 ]
 AtLeast = Annotated[
     float | None,

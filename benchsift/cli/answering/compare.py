@@ -37,7 +37,7 @@ def compare(
     by: asking.By = asking.Pooling.QUANT,
     any_engine: Annotated[bool, typer.Option("--any-engine", help="Count runs on other engines as alike.")] = False,
     pairs: Annotated[bool, typer.Option("--pairs", help="In CSV and JSON, a row for each pair of setups.")] = False,
-    doubtful: asking.Doubtful = False,
+    doubtful: asking.Doubtful = None,
     reports: asking.Reports = False,
     output_format: options.OutputFormat = Format.TABLE,
     db: options.Db = options.DEFAULT_DB,
@@ -84,10 +84,14 @@ def compare(
         "--any-engine": found.compared != "engine" and not any_engine,
     }
     if not found.pairs and found.compared not in COMPARABLE:
-        say(f"No report has two trusted runs that differ only in {found.compared}, with such values.")
+        runs = "likely" if doubtful else "trusted"
+        say(f"No report has two {runs} runs that differ only in {found.compared}, with such values.")
     elif not found.pairs and sum(map(bool, found.unpaired.values())) > 1 and any(looser.values()):
         say(f"More setups count as alike with {' and '.join(option for option, helps in looser.items() if helps)}.")
+    if found.by_bits and not by_bits:
+        say("Few reports give these engines one quant, so quants of one width count as alike.")
     if found.doubtful_pairs:
-        say(f"--doubtful gives {counted(found.doubtful_pairs, 'pair')}, from rows that are less sure.")
+        more = "more " * bool(found.pairs)
+        say(f"--doubtful gives {counted(found.doubtful_pairs, more + 'pair')}, from rows that are less sure.")
     # Few of the reports that doubtful rows add would pair.
     asking.say_left_out(found.left_out | {"likely": 0}, model=model)

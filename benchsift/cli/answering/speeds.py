@@ -12,6 +12,12 @@ from benchsift.cli.answering import asking
 from benchsift.cli.output import Format, counted, say
 from benchsift.cli.reviewing.review import review_behind
 
+STAND_INS = (
+    "Lines marked doubtful stand in for want of a trusted report: about one in five has a wrong model, rig or quant. "
+    "--reports shows their words, and --no-doubtful leaves them out."
+)
+FEW_REPORTERS = 3
+
 
 def speeds(
     model: asking.Model = None,
@@ -32,7 +38,7 @@ def speeds(
     at_least: asking.AtLeast = None,
     whole: Annotated[bool, typer.Option("--all", help="Show every group, and not only the plain case.")] = False,
     by: asking.By = asking.Pooling.QUANT,
-    doubtful: asking.Doubtful = False,
+    doubtful: asking.Doubtful = None,
     reports: asking.Reports = False,
     review: asking.Review = False,
     output_format: options.OutputFormat = Format.TABLE,
@@ -81,6 +87,10 @@ def speeds(
             say("`benchsift estimate` gives a figure with no report.")
     elif found.too_slow:
         say(f"Slower than {at_least:g} tok/s: {counted(found.too_slow, 'more group')}.")
+    elif (model or hardware) and len({name for group in shown for name in group["reporter_names"]}) < FEW_REPORTERS:
+        say("Few people report on this. `benchsift estimate` draws on like setups too.")
+    if doubtful is None and any(group["doubtful"] for group in shown):
+        say(STAND_INS)
     if found.other_rigs:
         say(f"Other rigs with this hardware: {listed(found.other_rigs)}.")
     asking.say_left_out(found.left_out, model=model, hardware=None if memory_size(hardware) else hardware)

@@ -103,6 +103,35 @@ def test_with_only_doubtful_pairs_it_says_how_to_see_them(store, make_row, cli, 
     assert ratios("3090", "4090", "--doubtful") == [("RTX 3090", "RTX 4090", 1.3, 1)]
 
 
+def test_engines_with_formats_of_their_own_are_paired_by_width(store, make_row, cli, ratios):
+    sides = {"llama.cpp": ("Q4_K_M", 30), "vLLM": ("AWQ", 36)}
+    models = ("Qwen3-8B", "Qwen3-14B", "Qwen3-32B")
+    store(
+        [make_row(speed, model=m, engine=name, quant=quant) for m in models for name, (quant, speed) in sides.items()]
+    )
+    assert ratios("llama.cpp", "vllm") == [("llama.cpp", "vLLM", 1.2, 3)]
+    assert "quants of one width count as alike" in cli("compare", "llama.cpp", "vllm").stderr
+    assert ratios("llama.cpp", "vllm", "--model", "qwen3 8b") == []
+
+
+def test_a_lone_pair_points_to_the_estimate_right_below_it(store, make_row, cli):
+    store(
+        [
+            make_row(speed, metric=metric, **rig)
+            for metric in ("decode", "prefill")
+            for speed, rig in ((30, {}), (15, FASTER))
+        ]
+    )
+    parts = cli("compare", "3090", "4090").stdout.split("\n\n")
+    assert [part.partition(":")[0] for part in parts] == [
+        "decode",
+        "decode, estimated",
+        "prefill",
+        "prefill, estimated",
+    ]
+    assert "little to go by" in parts[0]
+
+
 def test_first_token_times_pair_only_within_a_report(store, make_row, ratios):
     store([make_row(0.3, metric="ttft"), make_row(9, metric="ttft", **FASTER)])
     assert ratios("3090", "4090") == []

@@ -110,14 +110,42 @@ def test_figures_that_differ_for_an_unread_reason_make_no_side(store, run, ratio
 def test_it_says_when_people_disagree(store, run, cli):
     speeds = {"a": (30, 20), "b": (30, 29), "c": (20, 30)}
     store([run(who, pair[on], flags={"flash_attention": bool(on)}) for who, pair in speeds.items() for on in (0, 1)])
-    assert "3 people). People disagree" in " ".join(cli("compare", "flash_attention").stdout.split())
+    assert cli("compare", "flash_attention").stdout.startswith("decode: people disagree on which is faster.")
 
 
 def test_with_only_doubtful_pairs_it_says_how_to_see_them(store, run, cli, ratios):
-    store([run("a", speed, kv_k=kv, kv_v=kv, confidence=0.7) for kv, speed in {"f16": 40, "q8_0": 38}.items()])
+    store([run("a", speed, kv_k=kv, kv_v=kv, confidence=0.6) for kv, speed in {"f16": 40, "q8_0": 38}.items()])
     result = cli("compare", "kv")
     assert (result.stdout, "--doubtful gives 1 pair" in result.stderr) == ("", True)
     assert ratios("kv", "--doubtful") == [("kv=f16", "kv=q8_0", "decode", 0.95, 1)]
+
+
+def test_a_doubt_that_both_sides_share_does_not_hide_a_sweep(store, run, cli, ratios, sql):
+    speeds = {512: 400, 2048: 1100, 8192: 2000}
+    store([run("a", speeds[size], metric="prefill", flags={"ubatch": size}, confidence=0.7) for size in speeds])
+    assert [ratio[3] for ratio in ratios("ubatch")] == [2.75, 5]
+    assert "2,000 / 400 tok/s" in (printed := cli("compare", "ubatch").stdout)
+    assert printed.count("doubtful") == 4
+    assert ratios("ubatch", "--no-doubtful") == []
+    assert sql("SELECT max(ratio) FROM setting_pairs WHERE doubtful") == [(5,)]
+
+
+def test_one_persons_doubtful_ratio_gives_way_to_better_ones(store, run, cli, ratios):
+    def pair(report, first, second, **fields):
+        return [run(report, speed, kv_k=kv, kv_v=kv, **fields) for kv, speed in (("f16", first), ("q8_0", second))]
+
+    store([*pair("a", 40, 38), *pair("b", 300, 700, metric="prefill", confidence=0.7)])
+    assert [ratio[2] for ratio in ratios("kv")] == ["decode"]
+    assert "--doubtful gives 1 more pair" in cli("compare", "kv").stderr
+    assert [ratio[2] for ratio in ratios("kv", "--doubtful")] == ["decode", "prefill"]
+
+
+def test_each_backend_may_run_with_the_flags_that_suit_it(store, run, cli):
+    vulkan = {"backend": "Vulkan", "metric": "prefill", "flags": {"flash_attention": True}}
+    store([run("a", 600, **vulkan), run("a", 900, backend="ROCm", metric="prefill")])
+    printed = " ".join(cli("compare", "vulkan", "rocm").stdout.split())
+    assert "backend=ROCm has 1.50x" in printed
+    assert "with a change of flash_attention" in printed
 
 
 def test_two_ratios_far_apart_are_not_averaged(store, run, ratios):

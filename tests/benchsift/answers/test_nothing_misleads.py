@@ -4,13 +4,11 @@ import json
 
 import pytest
 
-from benchsift.warehouse.connection import writing
-
 SETUP = "Qwen3-32B Q4_K_M on my RTX 3090 with llama.cpp"
 
 
 @pytest.fixture
-def post(cli, write_posts, db):
+def post(cli, write_posts):
     """`post(text, (author, text), ...)` ingests a post a day, each by another author unless one is named."""
 
     def ingest(*told, replies=()):
@@ -21,9 +19,6 @@ def post(cli, write_posts, db):
             for day, each in enumerate((*told, *replies), 1)
         ]
         assert cli("ingest", write_posts(*posts), "--workers", 1).exit_code == 0
-        # The answers are under test, not the fitted confidence.
-        with writing(db) as connection:
-            connection.execute("UPDATE extracted SET confidence = 1")
 
     return ingest
 

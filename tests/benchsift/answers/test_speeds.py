@@ -247,3 +247,20 @@ def test_a_doubtful_figure_still_shows_that_a_trusted_one_is_the_before_of_a_fix
     post = Post("t1_a", "The update took it from 20 t/s to 33 t/s.")
     store([make_row(20, post=post), make_row(33, post=post, confidence=0.6)], [post])
     assert ask(show="caveat") == ["superseded"]
+
+
+def test_a_nearly_trusted_figure_stands_in_only_where_no_trusted_one_answers(store, make_row, cli, ask):
+    nearly = {"confidence": 0.78, "model": "Qwen3-8B"}
+    store([make_row(30), make_row(90, **nearly), make_row(5, model="Qwen3-8B", confidence=0.7)])
+    assert (ask(), ask("--model", "qwen3 8b", "--no-doubtful")) == ([30], [])
+    result = cli("speeds", "--model", "qwen3 8b")
+    assert result.stdout.split()[-5:] == ["90", "1", "1", "█" * 14, "doubtful"]
+    assert "Lines marked doubtful stand in" in result.stderr
+    assert "Few people report on this" in result.stderr
+
+
+def test_the_outcome_of_a_fix_is_shown_though_only_its_before_is_trusted(store, make_row, cli):
+    post = Post("t1_a", "The update took it from 20 t/s to 33 t/s.")
+    store([make_row(20, post=post), make_row(33, post=post, confidence=0.78)], [post])
+    [line] = [line for line in cli("speeds").stdout.splitlines() if "█" in line]
+    assert (line.split()[2], line.split()[-1]) == ("33", "doubtful")

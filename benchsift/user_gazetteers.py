@@ -11,6 +11,8 @@ from benchsift.warehouse.errors import BenchsiftError, NoWarehouseError
 from benchsift.warehouse.names.taught import TaughtFile, after_teaching, taught_files
 
 if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
     from benchsift.normalize.names import Names
 
 MAX_FILE_BYTES = 2_000_000
@@ -35,6 +37,11 @@ def given_file(db: Path, file: Path | None) -> TaughtFile | None:
 def load_gazetteers(db: Path, file: Path | None) -> Gazetteers:
     """With the names that the warehouse was taught, if there is one."""
     return _laid_over(_taught(db), given_file(db, file), names_file(db, file))
+
+
+def gazetteers_of(connection: "DuckDBPyConnection", db: Path, file: Path | None) -> Gazetteers:
+    """The same, of a warehouse that is open already."""
+    return _laid_over(taught_files(connection), given_file(db, file), names_file(db, file))
 
 
 def file_gazetteers(db: Path, file: Path | None) -> Gazetteers:

@@ -11,6 +11,7 @@ class ModelEntry(Entry):
     family: str
     total_params_b: PositiveFloat | None = None
     active_params_b: PositiveFloat | None = None
+    experts: tuple[PositiveInt, PositiveInt] | None = None
     hosted: bool = False
     releases: tuple[str, ...] = ()
     layers: PositiveInt | None = None

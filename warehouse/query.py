@@ -34,6 +34,9 @@ def select(connection: DuckDBPyConnection, sql: str, parameters: Sequence[Any] |
 
     def rows() -> Iterator[tuple[Any, ...]]:
         while page := connection.fetchmany(2048):
+            if not json_columns:
+                yield from page
+                continue
             for row in page:
                 yield tuple(json.loads(cell) if cell and i in json_columns else cell for i, cell in enumerate(row))
 

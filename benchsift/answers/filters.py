@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 from benchsift.answers.counts import memory_size, token_count
 from benchsift.answers.figure_text import DEPTH_BANDS, listed
 from benchsift.answers.question import NameReader
-from benchsift.user_gazetteers import load_gazetteers
+from benchsift.user_gazetteers import gazetteers_of
 from benchsift.warehouse.answers.reported import reported_names
 from benchsift.warehouse.answers.selection import Selection
 from benchsift.warehouse.connection import reading
@@ -91,6 +91,5 @@ class Filters:
 @contextmanager
 def asking(db: Path, gazetteer: Path | None) -> Iterator[tuple[DuckDBPyConnection, NameReader]]:
     """Leave it before printing: a pager must not hold the warehouse locked."""
-    gazetteers = load_gazetteers(db, gazetteer)
     with reading(db) as connection:
-        yield connection, NameReader(gazetteers, reported_names(connection))
+        yield connection, NameReader(gazetteers_of(connection, db, gazetteer), reported_names(connection))

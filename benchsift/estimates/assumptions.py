@@ -20,6 +20,7 @@ class Assumptions(BaseModel):
     depth: int
     context: int
     kv_bytes_per_token: int
+    routed_share: float
     extra_bits: float
     buffers_gb: float
     system_gb: float
@@ -30,6 +31,7 @@ class Assumptions(BaseModel):
     serving_quants: frozenset[str]
     server_cpus: tuple[str, ...]
     native: dict[str, Native]
+    widest: dict[str, float]
     room: dict[str, tuple[float, float]]
 
 

@@ -15,7 +15,7 @@ from benchsift.estimates.setups import Estimate, Setup
 from benchsift.estimates.specs import NoEstimateError, Specs
 from benchsift.frames import Rows
 from benchsift.gazetteers.loader import Gazetteers
-from benchsift.user_gazetteers import load_gazetteers
+from benchsift.user_gazetteers import gazetteers_of, load_gazetteers
 from benchsift.warehouse.answers.fitting import fitting_records
 from benchsift.warehouse.answers.selection import Record
 from benchsift.warehouse.connection import reading
@@ -41,11 +41,10 @@ class Estimator:
     @classmethod
     def of(cls, db: Path, gazetteer: Path | None = None) -> Self:
         """Where there is no warehouse, the shipped coefficients answer alone."""
-        gazetteers = load_gazetteers(db, gazetteer)
         if not db.exists():
-            return cls(gazetteers)
+            return cls(load_gazetteers(db, gazetteer))
         with reading(db) as connection:
-            records = fitting_records(connection)
+            gazetteers, records = gazetteers_of(connection, db, gazetteer), fitting_records(connection)
         return cls(gazetteers, records)
 
     def estimate(self, setup: Setup) -> Estimate:

@@ -84,7 +84,7 @@ class SetupReader:
         parts = sorted(QUANT_PART.findall(text), key=str.isalpha)
         if not (read := next(filter(None, map(quants.read, [text, *parts])), None)):
             raise NoEstimateError(f"No quant is known as {text[:100]!r}.", partial(quants.suggest, text))
-        bits = model.native.bits_per_weight if model.native else self._specs.bits_per_weight(read.value)
+        bits = model.bits_in(self._specs.bits_per_weight(read.value))
         if not bits:
             notes.append(f"{read.value} comes in several widths, and is taken to be as large as {usual}.")
         return read.value, bits or self._specs.bits_per_weight(usual) or 0

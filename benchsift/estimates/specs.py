@@ -35,7 +35,10 @@ class NoEstimateError(BenchsiftError):
 
 
 class ModelSpec(NamedTuple):
-    """Parameters are in billions. `base` is the listed model whose specs these are, if there is one."""
+    """Parameters are in billions. `base` is the listed model whose specs these are, if there is one.
+
+    `routed_share` is the share of a mixture's active parameters that lies in the experts, which a host may hold.
+    """
 
     name: str
     base: str | None
@@ -46,6 +49,8 @@ class ModelSpec(NamedTuple):
     kv_bytes_per_token: float | None
     max_context: int | None
     native: Native | None
+    routed_share: float
+    widest_bits: float = 32
 
     @property
     def cache_gb_per_token(self) -> float:
@@ -55,6 +60,10 @@ class ModelSpec(NamedTuple):
     @property
     def is_sparse(self) -> bool:
         return self.active < 0.7 * self.total
+
+    def bits_in(self, quant_bits: float | None) -> float | None:
+        """Its bits per weight in a quant that gives most models so many."""
+        return self.native.bits_per_weight if self.native else quant_bits and min(quant_bits, self.widest_bits)
 
 
 class RigSpec(NamedTuple):
@@ -105,7 +114,8 @@ class Specs:
         if not (total := name.total_params_b):
             raise self.unknown_model(text)
         active = min(name.active_params_b or total, total)
-        return ModelSpec(name.name, None, None, total, active, _usual_layers(active), None, None, None)
+        layers, routed = _usual_layers(active), assumptions().routed_share
+        return ModelSpec(name.name, None, None, total, active, layers, None, None, None, routed)
 
     def unknown_model(self, text: str) -> NoEstimateError:
         advice = "A size alone will do: 32B, or 30B-A3B."
@@ -114,9 +124,12 @@ class Specs:
     def unknown_hardware(self, text: str) -> NoEstimateError:
         return NoEstimateError(f"No hardware is known as {text[:100]!r}.", lambda: self.devices.suggest(text))
 
-    def _rig(self, devices: tuple[Device, ...]) -> RigSpec:
-        """A CPU beside a card is its host, and is no part of its name or memory."""
-        entries = [(device, self._device(device)) for device in devices]
+    def _rig(self, devices: tuple[Device, ...], on_cpu: bool | None = None) -> RigSpec:
+        """A CPU beside a card is its host, and is no part of its name or memory.
+
+        `on_cpu` says whether a device that is not listed is a processor, where that is known.
+        """
+        entries = [(device, self._device(device, on_cpu)) for device in devices]
         cpu = next((entry.name for _, entry in entries if entry.kind == "cpu"), None)
         entries = [pair for pair in entries if pair[1].kind != "cpu"] or entries
         entries = [pair for pair in entries if not pair[1].integrated] or entries
@@ -145,11 +158,11 @@ class Specs:
             cpu=cpu,
         )
 
-    def _device(self, device: Device) -> DeviceEntry:
-        """Processors are many, and are read by their form. Any other device must be listed."""
+    def _device(self, device: Device, on_cpu: bool | None) -> DeviceEntry:
+        """Processors are many, and are read by their form, which is slow. Any other device must be listed."""
         if entry := self.devices.entry(device.name):
             return entry
-        if self.devices.refines("CPU", device.name):
+        if self.devices.refines("CPU", device.name) if on_cpu is None else on_cpu:
             return DeviceEntry(name=device.name, vendor="unknown", kind="cpu")
         raise self.unknown_hardware(device.name)
 
@@ -193,7 +206,16 @@ def _of_entry(name: str, entry: ModelEntry) -> ModelSpec:
         kv_bytes_per_token=entry.kv_bytes_per_token,
         max_context=entry.max_context,
         native=next((native for start, native in assumptions().native.items() if entry.name.startswith(start)), None),
+        routed_share=_routed_share(entry.total_params_b, entry.active_params_b, entry.experts),
+        widest_bits=next((bits for start, bits in assumptions().widest.items() if entry.name.startswith(start)), 32),
     )
+
+
+def _routed_share(total: float, active: float, experts: tuple[int, int] | None) -> float:
+    """The parameters that a token leaves idle are those of the experts that it does not take."""
+    taken, present = experts or (0, 0)
+    share = (total - active) / (present - taken) * taken / active if present > taken else 0
+    return share if 0 < share < 1 else assumptions().routed_share
 
 
 def _one_size(entries: Sequence[ModelEntry]) -> ModelEntry | None:

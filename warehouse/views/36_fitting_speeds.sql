@@ -17,7 +17,7 @@ SELECT
 FROM with_setups('speeds') AS setup
 JOIN posts_with_rows() AS post ON post.id = setup.post_id
 LEFT JOIN measurement_quotes AS quoted ON quoted.id = setup.id AND quoted.start_char = setup.start_char
-WHERE hardware IS NOT NULL AND flaw IS NULL AND placement IS DISTINCT FROM 'cloud' AND prompt_cache = 'cold'
+WHERE len(devices) > 0 AND flaw IS NULL AND placement IS DISTINCT FROM 'cloud' AND prompt_cache = 'cold'
     AND scope IS NOT NULL AND concurrency > 0 AND 'aside' NOT IN coalesce(quoted.remarks, []);
 COMMENT ON VIEW fitting_speeds IS 'The reported speeds that `estimate` is fitted on';
 COMMENT ON COLUMN fitting_speeds.trusted IS 'True if it is in trusted_speeds';

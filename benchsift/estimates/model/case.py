@@ -20,6 +20,7 @@ class Inputs(NamedTuple):
     bytes_per_weight: float
     cache_per_token: float
     is_sparse: float
+    routed_share: float
     bandwidth: float
     tflops: float
     cards: float
@@ -78,6 +79,7 @@ class Case(NamedTuple):
             self.bits_per_weight / 8,
             model.cache_gb_per_token * self.kv_share,
             model.is_sparse,
+            model.routed_share,
             bandwidth,
             rig.tflops or bandwidth / 40,
             rig.cards,

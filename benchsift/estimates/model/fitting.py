@@ -146,8 +146,12 @@ def fit(metric: str, reports: Sequence[Report], start: Coefficients | None = Non
         of_kind.inherit(start.effects.get(kind, {}), trust, _between_reporters(metric))
     x, observed = columns_of([report.case for report in reports]), np.log([report.speed for report in reports])
     parameters, belief = centres.copy(), np.ones(len(reports))
-    for _ in range(rounds):
-        expected, slopes = _linearized(metric, x, dict(zip(names, parameters, strict=True)))
+    for turn in range(rounds):
+        named = dict(zip(names, parameters, strict=True))
+        expected = log_speed(metric, x, named)
+        # From a fit that is near already, the slopes hardly change.
+        if not turn or not start.effects:
+            slopes = _slopes(metric, x, named, expected)
         residuals = observed - expected - sum(of_kind.sizes[of_kind.index] for of_kind in effects.values())
         # The reporter's own effect must not hide a row that is far off.
         own = effects[REPORTER].sizes[effects[REPORTER].index]
@@ -170,7 +174,7 @@ def fit(metric: str, reports: Sequence[Report], start: Coefficients | None = Non
             trait: effect for trait, effect in zip(of_kind.traits, found, strict=True) if trait
         }
     moved = dict(zip(names, parameters.tolist(), strict=True))
-    misses = residuals + effects[REPORTER].sizes[effects[REPORTER].index]
+    misses = residuals + sum(effects[kind].sizes[effects[kind].index] for kind in reports[0].facts())
     return Fit(metric, start.model_copy(update={"parameters": moved, "effects": fitted}), misses.tolist())
 
 
@@ -190,7 +194,7 @@ def _trust(reports: Sequence[Report], traits: Sequence[Mapping[str, str | None]]
     return trust
 
 
-def _linearized(metric: str, x: Named, parameters: dict[str, float]) -> tuple[Array, Array]:
-    expected = log_speed(metric, x, parameters)
+def _slopes(metric: str, x: Named, parameters: dict[str, float], expected: Array) -> Array:
     nudged = [log_speed(metric, x, parameters | {name: value + STEP}) for name, value in parameters.items()]
-    return expected, (np.array(nudged) - expected) / STEP
+    slopes: Array = (np.array(nudged) - expected) / STEP
+    return slopes

@@ -35,7 +35,8 @@ def _decode_seconds(x: Named, p: Named) -> Array:
     bandwidth = x.bandwidth * cards_at_once * p.efficiency * (x.bandwidth / 500) ** -p.wide_bus_loss
     read = x.active * x.bytes_per_weight * np.where(x.is_sparse, p.sparse_read, 1)
     # Experts leave the cards first, and they are the part that is read least.
-    host_part = x.host_share * np.where(x.is_sparse * (1 - x.is_cpu), p.expert_part / (1 + p.expert_part), 1)
+    routed = x.routed_share * p.expert_part / (x.routed_share * p.expert_part + 1 - x.routed_share)
+    host_part = x.host_share * np.where(x.is_sparse * (1 - x.is_cpu), routed, 1)
     host_bandwidth = p.host_bandwidth * (x.on_host / 48) ** p.host_growth
     toll = x.layers * p.layer_seconds * (x.bandwidth / 500) ** -p.toll_fall * x.cards**p.toll_growth
     toll *= np.where(x.is_sparse, p.sparse_toll, 1) * np.where(x.is_nvidia, 1, p.other_toll)

@@ -15,6 +15,8 @@ LEAST_HOST_SHARE = 0.2
 # By how much weights that are said to be on the cards may outgrow them, as their size is only reckoned.
 SIZE_MARGIN = 1.2
 GUESS_WEIGHT = 0.25
+# Hosts and tuning differ so much that such a run says less of its model and card than one on the GPU does.
+OFFLOADED_WEIGHT = 0.4
 SHIFTING_REMARKS = ("drafting", "trouble", "before")
 
 
@@ -57,10 +59,10 @@ def reports_of(records: Iterable[Record], specs: Specs) -> Iterator[Report]:
 def _report(record: Record, specs: Specs) -> Report | None:
     assumed = assumptions()
     model, placement, quant = specs.model(record["model"]), record["placement"], record["quant"]
-    rig = specs.rig(tuple(Device(**device) for device in record["devices"]))
+    rig = specs.rig(tuple(Device(**device) for device in record["devices"]), placement == "cpu")
     if placement == "cpu" and rig.kind != "cpu":
         return None
-    stated_bits = model.native.bits_per_weight if model.native else quant and specs.bits_per_weight(quant)
+    stated_bits = model.bits_in(specs.bits_per_weight(quant) if quant else None)
     bits = stated_bits or specs.bits_per_weight(assumed.quant) or 0
     depth, kv_share = record["depth"] or assumed.depth, specs.kv_share(record["kv_k"])
     need = need_of(model, bits, kv_share, depth)
@@ -75,6 +77,7 @@ def _report(record: Record, specs: Specs) -> Report | None:
         share = min(room_for(need, rig, None).on_host / need.weights, 1)
         if placement == "hybrid" and share < LEAST_HOST_SHARE / 2:
             share, weight = LEAST_HOST_SHARE, weight * GUESS_WEIGHT
+    weight *= OFFLOADED_WEIGHT if share else 1
     case = Case(
         model, rig, quant, bits, kv_share, record["engine"], share, record["host_ram_gb"], depth, record["concurrency"],
         record["host_cpu"], record["speculative"], record["age"] or 0,

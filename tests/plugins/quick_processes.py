@@ -1,8 +1,10 @@
 """Keeps the cost of each test process down."""
 
 import gc
+from functools import cache
 
 import pytest
+import typer.testing
 
 
 @pytest.hookimpl(wrapper=True)
@@ -15,3 +17,5 @@ def pytest_xdist_auto_num_workers(config):
 def pytest_configure():
     # With spaCy and every test loaded, a full collection is slow.
     gc.set_threshold(20_000)
+    # Typer would build all the commands anew for each call.
+    typer.testing._get_command = cache(typer.testing._get_command)

@@ -37,12 +37,15 @@ def idle_engines():
 
 @pytest.fixture(autouse=True)
 def duckdb_is_reused(idle_engines, request):
-    """Attaching a file takes a fifth of the time of `duckdb.connect`, which registers every SQL function anew."""
+    """Attaching a file takes a fifth of the time of `duckdb.connect`, which registers every SQL function anew.
+
+    On a few rows, a second thread only adds the work of waking it.
+    """
     connect, usual_settings = connections._connect, dict(connections.SETTINGS)
 
     @contextmanager
     def attach(db, read_only, settings):
-        engine = idle_engines.pop() if idle_engines else duckdb.connect(config=usual_settings)
+        engine = idle_engines.pop() if idle_engines else duckdb.connect(config=usual_settings | {"threads": 1})
         name, path = db.stem.replace('"', '""'), str(db.resolve()).replace("'", "''")
         try:
             engine.execute(f"""ATTACH '{path}' AS "{name}" (READ_ONLY {read_only})""")

@@ -16,6 +16,8 @@ ORPHANS = "post_copies WHERE parent_id NOT IN (SELECT post_id FROM post_copies)"
 
 def adopt_orphans(connection: DuckDBPyConnection) -> list[str]:
     """Gives the replies that found their parent. Only pairs with a copy in a new file are looked at."""
+    if not count(connection, ORPHANS):
+        return []
     offers: dict[tuple[str, int, str], set[str]] = defaultdict(set)
     for file_id, position, reply_id, given_id, parent_id, is_one_series, agreeing, clashing in _offers(connection):
         is_steady = is_one_series or agreeing or is_telling(given_id) or IN_A_TOPIC.fullmatch(given_id)

@@ -54,18 +54,11 @@ def _store_posts(connection: DuckDBPyConnection, files: Files) -> int:
         ) USING (arrival)
     """)
     _set_aside_unsettled(connection, files.returned, adopt_orphans(connection))
-    # What is left has one copy, and is new: it goes in as it is, in the order of the input.
-    connection.execute(
-        """
-        INSERT INTO posts BY NAME
-        SELECT
-            post_id AS id, parent_id, source, given_id, author, url, created, edited, text, is_stub, text_digest,
-            regexp_matches(text, ?) AS may_hold_speed
-        FROM incoming JOIN new_files USING (arrival)
-        """,
-        [GATE_PATTERN],
-    )
-    changed = settle_posts(connection)
+    # Compiling the gate takes longer than all else on a small file, so it is not done for nothing.
+    if count(connection, "incoming"):
+        _insert_settled(connection)
+    changed = settle_posts(connection) if count(connection, "unsettled") else 0
+    connection.execute("DROP TABLE IF EXISTS temp.unsettled; DROP TABLE IF EXISTS temp.texts")
     home_waiting(connection)
     return changed
 
@@ -88,10 +81,26 @@ def _set_aside_unsettled(connection: DuckDBPyConnection, returned_files: list[st
     """)
 
 
+def _insert_settled(connection: DuckDBPyConnection) -> None:
+    """What is left in `incoming` has one copy, and is new: it goes in as it is, in the order of the input."""
+    connection.execute(
+        """
+        INSERT INTO posts BY NAME
+        SELECT
+            post_id AS id, parent_id, source, given_id, author, url, created, edited, text, is_stub, text_digest,
+            regexp_matches(text, ?) AS may_hold_speed
+        FROM incoming JOIN new_files USING (arrival)
+        """,
+        [GATE_PATTERN],
+    )
+
+
 def _refresh_gate(connection: DuckDBPyConnection) -> None:
-    if read_meta(connection).get("gate") != GATE_PATTERN:
+    if read_meta(connection).get("gate") == GATE_PATTERN:
+        return
+    if count(connection, "posts"):
         connection.execute(
             "UPDATE posts SET may_hold_speed = NOT may_hold_speed WHERE may_hold_speed <> regexp_matches(text, ?)",
             [GATE_PATTERN],
         )
-        write_meta(connection, "gate", GATE_PATTERN)
+    write_meta(connection, "gate", GATE_PATTERN)

@@ -9,7 +9,7 @@ import pytest
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 
-# The real command line on a pool, with a commit for each thread and a fault in the middle of the third.
+# The real command line, with a commit for each thread and a fault in the middle of the third.
 FAULTY_RUN = """
 import multiprocessing, os, resource, signal, sys, time
 from benchsift.cli import main
@@ -41,17 +41,19 @@ FULL_DISK = "resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))"
 
 
 @pytest.mark.parametrize(
-    ("fault", "status", "message"),
+    ("fault", "workers", "status", "message"),
     [
-        pytest.param(KILL, -signal.SIGKILL, "", id="kill -9"),
-        pytest.param(CTRL_C, 130, "Interrupted", id="Ctrl-C"),
-        pytest.param(CTRL_C_IN_SQL, 130, "Interrupted", id="Ctrl-C in a statement"),
-        pytest.param(FULL_DISK, 1, "The disk is full", id="full disk"),
+        pytest.param(KILL, 2, -signal.SIGKILL, "", id="kill -9"),
+        pytest.param(CTRL_C, 2, 130, "Interrupted", id="Ctrl-C"),
+        pytest.param(CTRL_C_IN_SQL, 1, 130, "Interrupted", id="Ctrl-C in a statement"),
+        pytest.param(FULL_DISK, 1, 1, "The disk is full", id="full disk"),
     ],
 )
-def test_a_run_that_dies_is_finished_by_the_next(fault, status, message, scrape, expected, db, contents, faults, cli):
+def test_a_run_that_dies_is_finished_by_the_next(
+    fault, workers, status, message, scrape, expected, db, contents, faults, cli
+):
     script = FAULTY_RUN.format(fault=textwrap.indent(fault, " " * 8))
-    command = ["ingest", scrape, "--db", db, "--workers", "2"]
+    command = ["ingest", scrape, "--db", db, "--workers", str(workers)]
     # The pipe closes only when the workers have ended too, so this also shows that none is left behind.
     died = subprocess.run(
         [sys.executable, "-c", script, *command], capture_output=True, text=True, start_new_session=True, timeout=60

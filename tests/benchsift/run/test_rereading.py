@@ -1,11 +1,10 @@
 """However posts arrive, the warehouse ends as one ingest of them all would leave it, and no more is reread."""
 
+import json
 import random
 
 import duckdb
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from benchsift import ingest
 from benchsift.extract.gate import GATE_PATTERN, may_hold_speed
@@ -138,7 +137,11 @@ def test_the_order_of_files_posts_and_edits_does_not_change_the_rows(seed, tmp_p
 PIECES = ["35", " ", "\n", "/", "\\", "_", "t", "T", "s", "tok", "tokens", "per", "ms", "pp512", "tps", "first", "é"]
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
-@given(st.lists(st.sampled_from(PIECES), max_size=6).map("".join))
-def test_the_warehouse_and_the_pipeline_have_the_same_gate(text):
-    assert duckdb.execute("SELECT regexp_matches(?, ?)", [text, GATE_PATTERN]).fetchone() == (may_hold_speed(text),)
+def test_the_warehouse_and_the_pipeline_have_the_same_gate():
+    chance = random.Random(0)
+    texts = ["".join(chance.choices(PIECES, k=chance.randrange(7))) for _ in range(3000)]
+    [(passed,)] = duckdb.execute(
+        "SELECT [regexp_matches(text, ?) FOR text IN from_json(?, '[\"VARCHAR\"]')]", [GATE_PATTERN, json.dumps(texts)]
+    ).fetchall()
+    assert passed == list(map(may_hold_speed, texts))
+    assert 100 < sum(passed) < 2900

@@ -1,27 +1,28 @@
-"""Times extraction on texts that make patterns and linkers go quadratic, at one size and at four times that.
+"""Times a worker's job on texts that make patterns and linkers go quadratic, at one size and at four times that.
 
 Linear growth is a ratio near 4, and quadratic near 16. Exits with 1 if any ratio is above 8.
 """
 
-import json
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-import benchsift
+from benchsift.corpus.post import Post
+from benchsift.gazetteers.loader import shipped_gazetteers
+from benchsift.run.job import read_batch
+from benchsift.run.rules import Rules
+from benchsift.warehouse.planning.pending import Batch
 
 SPEED = "I get 35 t/s with Qwen3-32B Q4_K_M on my RTX 3090."
 WORST_RATIO = 8
-# Below this, the ratio of two timings is mostly noise.
-NOISE_SECONDS = 0.2
+# A quicker case is run again until it has taken this long, and its best time counts.
+LEAST_SECONDS = 0.2
 
-Posts = list[dict[str, object]]
+Posts = list[Post]
 
 
 def one_post(text: str) -> Posts:
-    return [{"id": 0, "text": text}]
+    return [Post("0", text)]
 
 
 def run_of(piece: str) -> Callable[[int], Posts]:
@@ -33,11 +34,11 @@ def lines(pattern: str, head: str = "") -> Callable[[int], Posts]:
 
 
 def deep_thread(count: int) -> Posts:
-    return [{"id": n, "parent_id": n - 1, "author": "ann", "text": SPEED} for n in range(count)]
+    return [Post(str(n), SPEED, str(n - 1), "ann") for n in range(count)]
 
 
 def wide_thread(count: int) -> Posts:
-    replies: Posts = [{"id": n + 1, "parent_id": 0, "author": "ann", "text": "I get 35 t/s."} for n in range(count)]
+    replies = [Post(str(n + 1), "I get 35 t/s.", "0", "ann") for n in range(count)]
     return one_post("Qwen3-32B Q4_K_M on an RTX 3090.\n" * count) + replies
 
 
@@ -86,29 +87,31 @@ CASES: dict[str, tuple[Callable[[int], Posts], int]] = {
 }
 
 
-def seconds(posts: Posts) -> float:
-    with TemporaryDirectory() as folder:
-        file = Path(folder, "posts.jsonl")
-        file.write_text("".join(json.dumps(post) + "\n" for post in posts), "utf-8")
+def seconds(rules: Rules, posts: Posts) -> float:
+    batch = Batch(posts, [post.id for post in posts])
+    times: list[float] = []
+    while sum(times) < LEAST_SECONDS:
         started = time.process_time()
-        refusals = benchsift.extract_files(file, workers=1).refusals
-    if refusals:
-        sys.exit(str(refusals[0]))
-    return time.process_time() - started
+        failures = read_batch(rules, batch).failures
+        times.append(time.process_time() - started)
+        if failures:
+            sys.exit(str(failures[0]))
+    return min(times)
 
 
 def main() -> None:
-    seconds(one_post(SPEED))
-    overhead = seconds(one_post(SPEED))
+    rules = Rules.of(shipped_gazetteers())
     too_steep = False
     print("| Input | Size | CPU | Against a quarter of the size |\n| --- | --- | --- | --- |")
     for name, (make, size) in CASES.items():
         if all(word in name for word in sys.argv[1:]):
-            small, large = (max(seconds(make(count)) - overhead, 0) for count in (size // 4, size))
-            ratio = large / max(small, NOISE_SECONDS / 4)
+            # Patterns are compiled when they are first needed, which is no part of the timing.
+            read_batch(rules, Batch(make(10), []))
+            small, large = (seconds(rules, make(count)) for count in (size // 4, size))
+            ratio = large / small
             too_steep |= ratio > WORST_RATIO
             shown = name.replace("|", "\\|")
-            print(f"| {shown} | {size:,} | {large:.2f} s | {ratio:.1f} |", flush=True)
+            print(f"| {shown} | {size:,} | {large:.3f} s | {ratio:.1f} |", flush=True)
     sys.exit(too_steep)
 
 

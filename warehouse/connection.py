@@ -174,7 +174,8 @@ def _checked_meta(connection: DuckDBPyConnection, db: Path, *, may_be_empty: boo
 def _read_every_block(connection: DuckDBPyConnection) -> None:
     """DuckDB checks a block only when it reads it, and damage must be found before anything is written."""
     limit_memory(connection)
-    for table in schema.table_names(connection):
+    filled = "SELECT table_name FROM duckdb_tables() WHERE schema_name = 'main' AND estimated_size > 0"
+    for (table,) in connection.execute(filled).fetchall():
         name = table.replace('"', '""')
         connection.execute(f'SELECT max(hash(COLUMNS(*))) FROM "{name}"').fetchall()
 

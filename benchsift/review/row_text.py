@@ -46,6 +46,19 @@ def summary(row: Mapping[str, Any]) -> str:
     return f"{amount(row)} {row['metric']} · {setup(row)}"
 
 
+def full_summary(row: Mapping[str, Any]) -> str:
+    """With what else sets its answer apart, for a list of rows that one key decides."""
+    conditions = {
+        "offloaded": row["placement"] == "hybrid",
+        f"depth {row['depth']}": row["depth"],
+        f"{row['concurrency']} at once": (row["concurrency"] or 1) > 1,
+        "summed": row["scope"] == "aggregate",
+        "speculative": (row["flags"] or {}).get("speculative"),
+        row["basis"]: row["basis"] != "measured",
+    }
+    return " · ".join([summary(row), *(words for words, holds in conditions.items() if holds)])
+
+
 def typed_text(columns: Mapping[str, "Normalized[Any]"]) -> str:
     """What the normalizers made of typed values."""
     parts = []

@@ -73,6 +73,9 @@ class ValueReader:
             return self._flag(field[len("flags.") :], text)
         field = field.lower().replace("-", "_")
         if field not in FIELDS:
+            # The screen lists a flag by its name alone.
+            if field in self._choices["flags"]:
+                return self._flag(field, text)
             hint = did_you_mean(_nearest(field, [*FIELDS, *(f"flags.{name}" for name in self._choices["flags"])], 70))
             raise DecisionError(f"{field!r} is no field that can be set.{hint or f' Choose from {_listed(FIELDS)}.'}")
         if not text and field in REQUIRED:

@@ -33,8 +33,8 @@ from benchsift.warehouse.errors import BenchsiftError
 PATIENCE_SECONDS = 0.3
 WIDE = 100
 MAIN_KEYS = {
-    "a": "accept", "r": "reject", "g": "guess", "c": "cited", "s": "skip", "u": "undo", "1-9": "pick", "e": "edit",
-    "?": "keys", "q": "quit",
+    "a": "accept", "T": "table", "r": "reject", "g": "guess", "c": "cited", "s": "skip", "u": "undo", "1-9": "pick",
+    "e": "edit", "?": "keys", "q": "quit",
 }  # fmt: skip
 # Textual's own palette shows red and magenta, which mark two fields, as one colour.
 PALETTE = [
@@ -118,8 +118,10 @@ class ReviewScreen(Screen[None]):
         yield Static(id="keys")
 
     def on_resize(self, event: events.Resize) -> None:
-        keys = (Text.assemble((key, "bold reverse"), f" {meaning}") for key, meaning in MAIN_KEYS.items())
-        self._put("keys", Text("  " if event.size.width >= WIDE else " ").join(keys))
+        is_wide = event.size.width >= WIDE
+        listed = (each for each in MAIN_KEYS.items() if is_wide or each[0] != "T")
+        keys = (Text.assemble((key, "bold reverse"), f" {meaning}") for key, meaning in listed)
+        self._put("keys", Text("  " if is_wide else " ").join(keys))
         self._draw(to_number=True)
 
     def on_unmount(self) -> None:

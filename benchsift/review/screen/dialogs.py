@@ -189,7 +189,7 @@ class MergeDialog(ModalScreen[Case | None]):
                 row, text = other.row, other.posts[0].text
                 marks = [Mark(row.start_char, row.end_char, "value")]
                 words = "".join(piece.labelled for piece in excerpt(text, marks, around(marks, QUOTE_MARGIN)))
-                summary = f" {harmless(row_text.summary(row.model_dump()))}\n    "
+                summary = f" {harmless(row_text.full_summary(row.model_dump()))}\n    "
                 yield Static(Text.assemble((f" {key} ", "bold reverse"), summary, (" ".join(words.split()), "dim")))
 
     def action_choose(self, key: int) -> None:
@@ -199,7 +199,7 @@ class MergeDialog(ModalScreen[Case | None]):
 
 def _listed(decisions: Sequence[Decision]) -> Text:
     lines = [
-        f"{'?' if each.action == 'amend' else ' '} {row_text.summary(each.seen.model_dump())}"
+        f"{'?' if each.action == 'amend' else ' '} {row_text.full_summary(each.seen.model_dump())}"
         for each in decisions[:SHOWN_ROWS]
     ]
     return Text(harmless("\n".join(lines)))

@@ -68,7 +68,7 @@ def row_table(case: Case, fields: Sequence[str], selected: str, picks: Sequence[
                 (harmless(value), "bold") if value else ("none", "dim"),
                 (" ↑" if value and above.intersection(columns) else "", "dim"),
                 (" unknown" if field in case.row.unknown_fields else "", "dim"),
-                (" ✎" if case.changes.keys() & set(columns) else "", "green"),
+                (" ✎" if _is_corrected(case, field) else "", "green"),
             ),
         )
         for key, _, option in (pick for pick in picks if pick.field == field):
@@ -77,6 +77,14 @@ def row_table(case: Case, fields: Sequence[str], selected: str, picks: Sequence[
                 Text.assemble(harmless(option.label), (f" {option.probability:.0%}", "dim")),
             )
     return table
+
+
+def _is_corrected(case: Case, field: str) -> bool:
+    """A decision holds all the flags once one is corrected."""
+    if field.startswith("flags.") and "flags" in case.changes and case.read:
+        name = field.removeprefix("flags.")
+        return (case.row.flags or {}).get(name) != (case.read.flags or {}).get(name)
+    return not case.changes.keys().isdisjoint(row_text.columns_of(field))
 
 
 def doubt_lines(case: Case, picks: Sequence[Pick]) -> list[Text]:

@@ -9,6 +9,7 @@ from textual.widgets import Static
 
 from benchsift.corpus.post import Post
 from benchsift.gazetteers.loader import shipped_gazetteers
+from benchsift.review.candidates import Candidates
 from benchsift.review.screen.app import ReviewApp
 from benchsift.review.screen.session import Session
 from benchsift.review.showing.excerpts import COLOURS, OTHER_COLOUR
@@ -32,9 +33,15 @@ class Terminal:
                 await self.pilot.pause(0.05)
 
 
+@pytest.fixture(scope="module")
+def candidates():
+    return Candidates(shipped_gazetteers())
+
+
 @pytest.fixture
-def review(db):
+def review(db, candidates, monkeypatch):
     """`@review` runs an async function with a `Terminal` on the review screen, at 80 by 24."""
+    monkeypatch.setattr("benchsift.review.screen.app.Candidates", lambda _: candidates)
 
     def run(script):
         async def main():
@@ -230,3 +237,16 @@ def test_keys_decide_a_table_a_run_and_a_retelling(review, sql):
         await terminal.press("9", "2")
         assert sql("SELECT value FROM measurements WHERE status = 'unreviewed'") == [(34,)]
         assert sql("SELECT count(*) FROM evidence WHERE measurement_id = 'row34' AND field = 'value'") == [(2,)]
+
+
+def test_only_the_corrected_flag_is_marked_and_a_table_is_listed_with_its_conditions(review, store, make_row):
+    store([make_row(confidence=0.5, depth=4096, placement="hybrid", flags={"threads": 8})])
+
+    @review
+    async def _(terminal):
+        terminal.pilot.app.screen.session.correct(terminal.pilot.app.screen.session.reader.read("speculative", "true"))
+        await terminal.press("t")
+        assert "speculative true ✎" in (text := await terminal.text())
+        assert "threads 8 ✎" not in text
+        await terminal.press("T")
+        assert "offloaded · depth 4096" in await terminal.text()

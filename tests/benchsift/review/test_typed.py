@@ -33,6 +33,7 @@ def values(reader, *assignments):
         ("backend=vulkan", {"backend": "Vulkan"}),
         ("headline=yes", {"headline": True}),
         ("flags=flash_attention threads=8", {"flags.flash_attention": True, "flags.threads": 8}),
+        ("speculative=false", {"flags.speculative": False}),
         ("flags.--made-up=3", {"flags.--made-up": 3}),
     ],
 )

@@ -14,37 +14,28 @@ TRUSTED = f"(status <> 'unreviewed' OR confidence >= {TRUSTED_CONFIDENCE})"
 LIKELY = f"({TRUSTED} OR confidence >= 0.5)"
 
 
-def unconfirmed_speeds(connection: DuckDBPyConnection, selection: Selection) -> list[Record]:
-    """The doubtful speeds that are more likely right than wrong."""
-    condition = selection.condition()
-    sql = f"FROM likely_figures WHERE NOT trusted AND duplicate IS NULL AND {condition.sql}"
-    return select(connection, sql, condition.parameters).records()
+def unconfirmed_speeds(connection: DuckDBPyConnection) -> list[Record]:
+    """Of the connection's `Figures`, the doubtful speeds that are more likely right than wrong."""
+    return select(connection, "FROM offered WHERE NOT trusted AND duplicate IS NULL").records()
 
 
-def speeds_of_no_model(connection: DuckDBPyConnection, selection: Selection) -> list[Record]:
-    """The likely speeds that name only their hardware. None counts as trusted."""
-    likely = f"unit IN ('tok/s', 's') AND model IS NULL AND value > 0 AND flaw IS NULL AND {LIKELY}"
-    return _figures(connection, selection, likely, trusted="false")
+def figures_beside_answers(connection: DuckDBPyConnection, selection: Selection) -> list[Record]:
+    """Memory, power and the like, held to the same thresholds as a speed; and the likely speeds that name no model.
 
-
-def resources(connection: DuckDBPyConnection, selection: Selection) -> list[Record]:
-    """Memory, power and the like, held to the same thresholds as a speed."""
-    likely = f"unit NOT IN ('tok/s', 's') AND model IS NOT NULL AND {LIKELY}"
-    return _figures(connection, selection, likely, trusted=TRUSTED)
-
-
-def _figures(connection: DuckDBPyConnection, selection: Selection, kind: str, *, trusted: str) -> list[Record]:
-    """Rows that `likely_figures` does not have, with those of its columns that a card needs."""
+    They have those columns of `likely_figures` that a card needs.
+    """
     condition = selection.condition()
     return select(
         connection,
         f"""
         WITH wanted AS (
             SELECT
-                *, {trusted} AS trusted, (value + coalesce(value_max, value)) / 2 AS speed, bound IS NULL AS typical,
+                *, {TRUSTED} AND model IS NOT NULL AS trusted,
+                (value + coalesce(value_max, value)) / 2 AS speed, bound IS NULL AS typical,
                 settings_of(backend, engine_version, kv_k, kv_v, context, workload, flags) AS settings
             FROM with_setups('measurements')
-            WHERE {kind} AND basis <> 'estimated' AND hardware IS NOT NULL AND {condition.sql}
+            WHERE if(unit IN ('tok/s', 's'), model IS NULL AND value > 0 AND flaw IS NULL, model IS NOT NULL)
+                AND {LIKELY} AND basis <> 'estimated' AND hardware IS NOT NULL AND {condition.sql}
         )
         FROM with_sources('wanted')
         """,
@@ -69,7 +60,7 @@ def unplaced_speeds(connection: DuckDBPyConnection, selection: Selection) -> lis
 
 
 def left_out_by_setup(connection: DuckDBPyConnection, selection: Selection) -> list[Record]:
-    """How many speeds are in no answer, by reason and by all that a page can filter on."""
+    """How many speeds are in no answer, by reason and by all that a page can filter on. It needs the same `Figures`."""
     condition = selection.condition()
     return select(
         connection,
@@ -78,11 +69,11 @@ def left_out_by_setup(connection: DuckDBPyConnection, selection: Selection) -> l
         FROM (
             SELECT reason, {FILTERED_COLUMNS} FROM left_out_speeds WHERE {condition.sql}
             UNION ALL
-            SELECT duplicate, {FILTERED_COLUMNS} FROM speed_figures WHERE duplicate IS NOT NULL AND {condition.sql}
+            SELECT duplicate, {FILTERED_COLUMNS} FROM offered WHERE trusted AND duplicate IS NOT NULL
         )
         GROUP BY ALL ORDER BY ALL
         """,
-        condition.parameters * 2,
+        condition.parameters,
     ).records()
 
 

@@ -21,9 +21,8 @@ def load_content(connection: DuckDBPyConnection, names: NameReader, selection: S
     answer = Figures(connection, selection, detailed=True)
     groups = answer.groups()
     trusted = answer.behind(groups)
-    figures = [*trusted.values(), *published.unconfirmed_speeds(connection, selection)]
-    figures += published.resources(connection, selection)
-    figures += published.speeds_of_no_model(connection, selection)
+    figures = [*trusted.values(), *published.unconfirmed_speeds(connection)]
+    figures += published.figures_beside_answers(connection, selection)
     for figure in figures:
         figure["confirmed"] = figure["trusted"]
     for group in groups:

@@ -1,7 +1,10 @@
 """Fixtures for every folder: the command line, rows built by hand, and warehouses that hold them."""
 
+import hashlib
 import itertools
 import json
+import pickle
+import shutil
 
 import pytest
 from typer.testing import CliRunner
@@ -11,6 +14,7 @@ from benchsift.corpus.post import Post
 from benchsift.extract.row import Evidence, Extraction, Measurement
 from benchsift.gazetteers.loader import shipped_gazetteers
 from benchsift.normalize.values import Device
+from benchsift.warehouse import schema
 from benchsift.warehouse.connection import reading, transaction, writing
 from benchsift.warehouse.decisions.decision import now
 from benchsift.warehouse.intake.incoming import Arrival, Incoming
@@ -98,14 +102,31 @@ def make_row():
     return make
 
 
+@pytest.fixture(scope="session")
+def stored(tmp_path_factory):
+    """A folder of the new warehouses that `store` has filled, by what it was given. Many tests store the same."""
+    return tmp_path_factory.mktemp("stored")
+
+
 @pytest.fixture
-def store(db):
+def store(db, stored):
     """`store(rows, posts)` fills the warehouse with no extraction, and gives its path.
 
     Give posts site-wide ids (`t1_a`). A post that is not given is made up from its rows' evidence.
     """
 
     def fill(rows=(), posts=(), mentions=(), db=db):
+        given = list(rows), list(posts), list(mentions)
+        if db.exists():
+            return add(*given, db)
+        copy = stored / hashlib.sha256(pickle.dumps((given, str(schema.MIGRATIONS), str(schema.VIEWS)))).hexdigest()
+        if copy.exists():
+            shutil.copy(copy, db)
+        else:
+            shutil.copy(add(*given, db), copy)
+        return db
+
+    def add(rows, posts, mentions, db):
         known = {post.id: post for post in _posts_quoted_by(rows)} | {post.id: post for post in posts}
         with writing(db, create=True) as connection:
             refresh_known(connection, shipped_gazetteers())

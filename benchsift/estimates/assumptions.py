@@ -27,6 +27,7 @@ class Assumptions(BaseModel):
     largest_desktop_gb: float
     largest_server_gb: float
     host_bandwidth_gb_s: float
+    diffusion_models: tuple[str, ...]
     serving_engines: frozenset[str]
     serving_quants: frozenset[str]
     server_cpus: tuple[str, ...]

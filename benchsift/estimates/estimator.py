@@ -87,6 +87,8 @@ class Estimator:
         case, fitted = read.case, self.fits["decode"]
         near, traits = self._neighbours.of(case), case.traits()
         has_kin = any(fitted.reporters(kind, traits[kind]) for kind in ("device_density", "model", "unlisted_model"))
+        # Two doubtful rows by different people are seldom misread alike.
+        is_reported = near.reporters or near.doubtful_reporters > 1
         return replace(
             _sized(read),
             decode=_rounded(decode[0]),
@@ -98,11 +100,7 @@ class Estimator:
             ttft=_rounded(case.depth / prefill[0]),
             ttft_low=_rounded(case.depth / prefill[2]),
             ttft_high=_rounded(case.depth / prefill[1]),
-            rests_on="reports"
-            if near.reporters or near.doubtful_reporters
-            else "like setups"
-            if has_kin
-            else "physics",
+            rests_on="reports" if is_reported else "like setups" if has_kin else "physics",
             reporters=near.reporters,
             doubtful_reporters=near.doubtful_reporters,
             nearest=near.reports,

@@ -69,8 +69,8 @@ class Neighbours:
 # What a difference in each of `_sizes` and `_names` adds to the distance.
 SIZE_WEIGHTS = np.array([1, 0.5, 1, 1, 1.5, 0.7, 1, 1])
 SAME_WITHIN = np.array([0.01, 0.01, 0.01, 0.01, 0.15, 0.6, 0.2, 0.3])
-SAME_NAMES = [0, 1, 2, 5]
-NAME_WEIGHTS = np.array([0.4, 0.5, 1.5, 0.15, 0.1, 0.3, 0.4, 0.4])
+SAME_NAMES = [0, 1, 2, 5, 8]
+NAME_WEIGHTS = np.array([0.4, 0.5, 1.5, 0.15, 0.1, 0.3, 0.4, 0.4, 0.1])
 
 
 def _is_listable(report: Report, miss: float) -> bool:
@@ -93,8 +93,12 @@ def _sizes(case: Case) -> tuple[float, ...]:
 
 
 def _names(case: Case) -> list[int]:
-    names = (case.model.base or case.model.name, case.rig.main, case.regime, case.is_serving, case.engine)
-    return [hash(name) for name in (*names, not (case.quant or case.model.native), case.rig.vendor, case.rig.kind)]
+    model, rig = case.model, case.rig
+    names = (
+        model.base or model.name, rig.main, case.regime, case.is_serving, case.engine, not (case.quant or model.native),
+        rig.vendor, rig.kind, model.name,
+    )  # fmt: skip
+    return [hash(name) for name in names]
 
 
 def _near(report: Report, prefill: float | None) -> NearReport:

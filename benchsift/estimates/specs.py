@@ -194,6 +194,8 @@ class Specs:
 def _of_entry(name: str, entry: ModelEntry) -> ModelSpec:
     if entry.hosted:
         raise NoEstimateError(f"{name} is only served through an API.")
+    if any(word in entry.name for word in assumptions().diffusion_models):
+        raise NoEstimateError(f"{name} writes by diffusion, which no estimate covers. `benchsift speeds` has reports.")
     if not entry.total_params_b or not entry.active_params_b:
         raise NoEstimateError(f"The size of {name} is not known. Add it to your own names.")
     return ModelSpec(

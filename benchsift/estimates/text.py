@@ -9,7 +9,7 @@ from benchsift.estimates.setups import Estimate, NearReport
 
 LINES_OF_A_LIST = 15
 RESTS_ON = {
-    "like setups": "It rests on like setups, scaled: no report here has this very one.",
+    "like setups": "It rests on like setups, scaled: no trusted report here has this very one.",
     "physics": "It rests on sizes and bandwidths alone: no report has this model or this device.",
 }
 

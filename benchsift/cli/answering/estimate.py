@@ -103,6 +103,8 @@ def _print(answers: "list[Estimate]", setup: "Setup", output_format: Format, who
         say("Nothing that people report on runs so.")
     elif setup.memory_gb and not setup.hardware:
         say(f"Memory has no speed of its own: these are for {answers[0].hardware}. Name yours with --hardware.")
+    if answers and not (setup.model or setup.quant):
+        say("Larger models fit in a narrower quant: try --quant iq3_xxs.")
     if any(USUAL_RAM_NOTE in each.notes for each in answers):
         say(f"{USUAL_RAM_NOTE} Give yours with --ram.")
 

@@ -59,7 +59,8 @@ def _prefill_seconds(x: Named, p: Named) -> Array:
     rate *= np.where(x.is_nvidia, p.nvidia_rate, 1) * np.where(x.is_serving, p.serving_rate, 1)
     work = (x.active * (x.total / x.active) ** p.sparse_power) ** p.size_power
     attention = x.depth / 1000 * x.layers * p.attention_work
-    crossing = x.host_share * (1 - x.is_cpu) * (x.total * x.bytes_per_weight) ** p.crossing_power * p.crossing_seconds
+    crossing = x.host_share**p.share_power * (1 - x.is_cpu) * (x.total * x.bytes_per_weight) ** p.crossing_power
+    crossing *= p.crossing_seconds * np.where(x.is_nvidia, 1, p.other_crossing)
     crossing *= (np.minimum(x.depth, LARGEST_BATCH) / USUAL_BATCH) ** -p.batch_power
     alone = (work + attention) / rate * np.where(x.is_cpu, p.cpu_slowness, 1) + crossing
     seconds: Array = alone * (1 + p.start_tokens / x.depth) * x.concurrency**p.crowding_power

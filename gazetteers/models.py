@@ -12,6 +12,7 @@ class ModelEntry(Entry):
     total_params_b: PositiveFloat | None = None
     active_params_b: PositiveFloat | None = None
     experts: tuple[PositiveInt, PositiveInt] | None = None
+    widest_bits: PositiveFloat | None = None
     hosted: bool = False
     releases: tuple[str, ...] = ()
     layers: PositiveInt | None = None

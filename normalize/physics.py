@@ -2,12 +2,19 @@
 
 from collections.abc import Sequence
 
+from benchsift.normalize.models.parts import ModelName
 from benchsift.normalize.names import Names
 from benchsift.normalize.values import Device
 
 
 def weights_gb(params_b: float, bits_per_weight: float) -> float:
     return params_b * bits_per_weight / 8
+
+
+def bits_per_weight(model: ModelName | None, quant: str | None, names: Names) -> float | None:
+    """A model that was published with narrow experts keeps them, whatever its file is called."""
+    bits = names.quants.bits_per_weight(quant) if quant else None
+    return min(bits, model.widest_bits) if bits and model and model.widest_bits else bits
 
 
 def memory_gb(rig: Sequence[Device], names: Names) -> float | None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from benchsift.normalize.models.parts import ModelName
 from benchsift.normalize.names import Names
-from benchsift.normalize.physics import bandwidth_gb_s, memory_gb, weights_gb
+from benchsift.normalize.physics import bandwidth_gb_s, bits_per_weight, memory_gb, weights_gb
 from benchsift.normalize.values import Device
 
 # With no quant named, the sizes must settle it for every width in common use.
@@ -33,7 +33,7 @@ class Inference(NamedTuple):
 def fit_of(model: ModelName | None, rig: Sequence[Device] | None, quant: str | None, names: Names) -> Fit:
     if not (model and model.total_params_b and rig and (memory := memory_gb(rig, names))):
         return Fit()
-    bits = names.quants.bits_per_weight(quant) if quant else None
+    bits = bits_per_weight(model, quant, names)
     least, most = (weights_gb(model.total_params_b, bits or width) / memory for width in (LEAST_BITS, MOST_BITS))
     return Fit(most <= FITS, least >= OUTGROWS)
 

@@ -45,6 +45,11 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if value >= 99.95 else f"{value:.3g}"
 
 
+def rough(value: float | None) -> str:
+    """Two digits are as many as an estimate can bear."""
+    return number(float(f"{value or 0:.2g}"))
+
+
 def median(group: Record) -> str:
     """A group that rests on "over 100" or "up to 4" alone must not read as a typical speed."""
     return SIGNS.get(group["bound"], "") + number(group["median"])

@@ -1,7 +1,9 @@
 """The answer to `speeds`."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from statistics import median
 
 from duckdb import DuckDBPyConnection
 
@@ -47,6 +49,9 @@ def find_speeds(
     if doubtful is None:
         figures.with_stand_ins()
     found = figures.groups(by_bits=by_bits, largest_first=at_least is not None)
+    expected = figures.expected()
+    for group in found:
+        group["expected"] = _expected_instead(group, expected)
     groups = [group for group in found if group["median"] >= (at_least or 0)]
     behind, left_out = figures.behind(groups) if reports else None, figures.left_out()
     hardware = filters.hardware if selection.rigs is not None else None
@@ -57,6 +62,13 @@ def find_speeds(
     larger = answered_setups(connection, replace(selection, rigs=sorted(others), memory_gb=None)) if others else []
     other_rigs = list(dict.fromkeys(setup["hardware"] for setup in larger))
     return Speeds(groups, behind, len(found) - len(groups), nearest, other_rigs, left_out)
+
+
+def _expected_instead(group: Record, expected: Mapping[str, float]) -> float | None:
+    """The estimate, where all of one person's figures lie far off it. Two people who agree outweigh it."""
+    ids = group["measurement_ids"]
+    is_alone = group["reporters"] == 1 and group["scope"] == "stream" and not group["caveat"]
+    return median(expected[each] for each in ids) if is_alone and expected.keys() >= set(ids) else None
 
 
 def for_speeds_of(filters: Filters, at_least: float | None) -> Filters:

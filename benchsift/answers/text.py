@@ -30,6 +30,8 @@ def group_lines(groups: Sequence[Record], figures: Mapping[str, Record] | None =
                 marks = " cited" * group["cited"] + " doubtful" * group["doubtful"]
                 yield f"{_aligned(_group_cells(group), widths)}  {_bar(group, scale)}{marks}"
                 yield from wrapped(", ".join(figure_text.variant(group)), " " * 4, " " * 6)
+                if expected := group.get("expected"):
+                    yield f"    far from the estimate, which is about {figure_text.rough(expected)}"
                 if figures:
                     yield from _behind(group, figures)
 

@@ -3,14 +3,8 @@
 import tomllib
 from functools import cache
 from importlib.resources import files
-from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict
-
-
-class Native(NamedTuple):
-    quant: str
-    bits_per_weight: float
 
 
 class Assumptions(BaseModel):
@@ -31,8 +25,7 @@ class Assumptions(BaseModel):
     serving_engines: frozenset[str]
     serving_quants: frozenset[str]
     server_cpus: tuple[str, ...]
-    native: dict[str, Native]
-    widest: dict[str, float]
+    native: dict[str, str]
     room: dict[str, tuple[float, float]]
 
 

@@ -19,7 +19,7 @@ SHALLOW = 8000
 # A report this many times off the fit is more likely misread or broken than a like setup's, and ranks lower.
 ODD_FACTOR = 1.6
 # A doubtful report is listed, as such, if it is this sure and not odd, and no trusted one is nearly as near.
-LEAST_CONFIDENCE = 0.5
+LEAST_CONFIDENCE = 0.75
 DOUBT_DISTANCE = 0.4
 
 

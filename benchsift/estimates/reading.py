@@ -78,7 +78,7 @@ class SetupReader:
     def _quant(self, text: str | None, model: ModelSpec, notes: list[str]) -> tuple[str, float]:
         quants, usual = self._specs.quants, assumptions().quant
         if not text:
-            text = model.native.quant if model.native else usual
+            text = model.native or usual
             notes.append(f"No quant was given, so this is for {text}.")
         # Of a compound such as "AWQ 8-bit" or "INT4-AutoRound", the part with a digit gives the width.
         parts = sorted(QUANT_PART.findall(text), key=str.isalpha)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from benchsift.answers.figure_text import listed, rig_name
 from benchsift.answers.question import device_names, model_names
-from benchsift.estimates.assumptions import Native, assumptions
+from benchsift.estimates.assumptions import assumptions
 from benchsift.gazetteers.hardware import DeviceEntry
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.gazetteers.models import ModelEntry
@@ -48,9 +48,9 @@ class ModelSpec(NamedTuple):
     layers: float
     kv_bytes_per_token: float | None
     max_context: int | None
-    native: Native | None
+    native: str | None
     routed_share: float
-    widest_bits: float = 32
+    widest_bits: float | None = None
 
     @property
     def cache_gb_per_token(self) -> float:
@@ -63,7 +63,9 @@ class ModelSpec(NamedTuple):
 
     def bits_in(self, quant_bits: float | None) -> float | None:
         """Its bits per weight in a quant that gives most models so many."""
-        return self.native.bits_per_weight if self.native else quant_bits and min(quant_bits, self.widest_bits)
+        if self.native:
+            return self.widest_bits or quant_bits
+        return quant_bits and min(quant_bits, self.widest_bits or quant_bits)
 
 
 class RigSpec(NamedTuple):
@@ -209,7 +211,7 @@ def _of_entry(name: str, entry: ModelEntry) -> ModelSpec:
         max_context=entry.max_context,
         native=next((native for start, native in assumptions().native.items() if entry.name.startswith(start)), None),
         routed_share=_routed_share(entry.total_params_b, entry.active_params_b, entry.experts),
-        widest_bits=next((bits for start, bits in assumptions().widest.items() if entry.name.startswith(start)), 32),
+        widest_bits=entry.widest_bits,
     )
 
 

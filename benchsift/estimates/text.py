@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from benchsift.answers import figure_text
+from benchsift.answers.figure_text import rough
 from benchsift.answers.text import one_line, wrapped
 from benchsift.estimates.setups import Estimate, NearReport
 
@@ -57,11 +58,6 @@ def list_lines(estimates: Sequence[Estimate], column: str, *, whole: bool) -> It
             )
         if not whole and len(found) > LINES_OF_A_LIST:
             yield f"  ...and {len(found) - LINES_OF_A_LIST:,} more (--all)"
-
-
-def rough(value: float | None) -> str:
-    """Two digits are as many as an estimate can bear."""
-    return figure_text.number(float(f"{value or 0:.2g}"))
 
 
 def _name(estimate: Estimate, column: str) -> str:

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from benchsift.answers import figure_text
-from benchsift.estimates.text import rough
+from benchsift.answers.figure_text import rough
 from benchsift.site import words
 from benchsift.site.layout import addresses, plots
 from benchsift.terminal import harmless

@@ -138,6 +138,7 @@ class ModelNames:
             total_params_b=total or (billions(inferred.size) if inferred.size else None),
             active_params_b=active or (billions(inferred.active) if inferred.active else None),
             hosted=not parts.size and 2 * sum(listed.entry.hosted for listed in kin) > len(kin),
+            widest_bits=_agreed([entry.widest_bits for entry in entries]),
         )
 
     def _compatible(self, a: ModelName, b: ModelName) -> bool:
@@ -178,6 +179,6 @@ def _leaves_room(parts: Parts, other: Parts) -> bool:
 
 
 def _agreed(counts: list[float | None]) -> float | None:
-    """The parameter count of several models, if they all have much the same."""
+    """A size of several models, if they all have much the same."""
     given = [count for count in counts if count]
     return max(given) if given and len(given) == len(counts) and max(given) <= ALIKE * min(given) else None

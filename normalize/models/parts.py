@@ -70,6 +70,7 @@ class ModelName:
     total_params_b: float | None = None
     active_params_b: float | None = None
     hosted: bool = False
+    widest_bits: float | None = None
 
     @property
     def specificity(self) -> int:

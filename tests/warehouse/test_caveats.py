@@ -89,3 +89,8 @@ def test_a_model_that_fits_only_in_a_narrow_quant_is_probably_offloaded(store, m
         (None, None),
         ("gpu", None),
     ]
+
+
+def test_a_model_that_was_published_narrow_is_no_larger_in_a_wide_file(store, make_row, sql):
+    store([make_row(160, model="gpt-oss-20b", quant="FP16", placement="gpu")])
+    assert sql("SELECT placement, caveat FROM speed_figures") == [("gpu", None)]

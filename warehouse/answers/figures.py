@@ -14,7 +14,7 @@ METRIC_ORDER = "list_position(['decode', 'prefill', 'end_to_end', 'ttft'], metri
 POOLED_COLUMNS = """
     id, report_id, model, hardware, memory_gb, quant, bits, engine, placement, metric, unit, scope, concurrency,
     speculative, prompt_cache, depth_from, speed, value, value_max, bound, statistic, typical, is_aside, basis,
-    duplicate, trusted, reporter, offloaded, caveat, variant, engines_differ, confidence
+    duplicate, trusted, reporter, offloaded, caveat, variant, engines_differ, confidence, status
 """
 CONDITIONS = "memory_gb NULLS FIRST, concurrency, speculative, prompt_cache, depth_from"
 # A number sorts as one, and the KV type that is not quantized comes first.
@@ -82,6 +82,14 @@ class Figures:
         ids = {each for answer in answers for each in answer["measurement_ids"]}
         rows = select(self._connection, f"FROM chosen WHERE id IN {LISTED}", [json_list(ids)]).records()
         return {row["id"]: row for row in rows}
+
+    def expected(self) -> dict[str, float]:
+        """By id, what the estimate expects of the unreviewed figures that the last ingest found far off it."""
+        sql = """
+            SELECT id, expected FROM measurement_estimates JOIN chosen USING (id)
+            WHERE expected IS NOT NULL AND status = 'unreviewed'
+        """
+        return dict(self._connection.execute(sql).fetchall())
 
     def left_out(self) -> dict[str, int]:
         """How many of the selected speeds are in no answer, for each reason.

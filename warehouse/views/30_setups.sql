@@ -82,7 +82,8 @@ WITH specified AS (
         coalesce(known.bits_per_weight, known.bits, try_cast(regexp_extract(given.quant, '\d+') AS INTEGER)) / 8
             AS bytes,
         -- With no quant named, the widths in common use give a run the benefit of the doubt.
-        coalesce(bytes, 0.31) AS least_bytes, coalesce(bytes, 1) AS most_bytes,
+        least(coalesce(bytes, 0.31), widest_bits / 8) AS least_bytes,
+        least(coalesce(bytes, 1), widest_bits / 8) AS most_bytes,
         coalesce(
             try_cast(given.flags ->> 'speculative' AS BOOLEAN), try_cast(given.flags ->> 'draft_max' AS DOUBLE) > 0,
             false
@@ -91,8 +92,8 @@ WITH specified AS (
         given.status IN ('accepted', 'corrected') AS is_reviewed,
         total_params_b * least_bytes > 1.1 * most_vram_gb AS outgrows_cards,
         -- With no quant named, most people run one of about 4.8 bits.
-        given.placement IS NULL AND total_params_b * coalesce(bytes + if(known.bits_per_weight IS NULL, 0.08, 0), 0.6)
-            > 1.1 * most_vram_gb AS may_outgrow_cards,
+        least(coalesce(bytes + if(known.bits_per_weight IS NULL, 0.08, 0), 0.6), widest_bits / 8) AS usual_bytes,
+        given.placement IS NULL AND total_params_b * usual_bytes > 1.1 * most_vram_gb AS may_outgrow_cards,
         try_cast(given.flags ->> 'cpu_moe' AS BOOLEAN) OR try_cast(given.flags ->> 'cpu_moe_layers' AS DOUBLE) > 0
             AS keeps_experts_on_host
     FROM query_table(source) AS given
@@ -124,8 +125,9 @@ filled AS (
 )
 SELECT
     * EXCLUDE (
-        total_params_b, active_params_b, bytes, least_bytes, most_bytes, most_vram_gb, least_bandwidth_gb_s,
-        most_bandwidth_gb_s, most_tflops, is_reviewed, outgrows_cards, may_outgrow_cards, keeps_experts_on_host
+        total_params_b, active_params_b, bytes, least_bytes, usual_bytes, most_bytes, most_vram_gb,
+        least_bandwidth_gb_s, most_bandwidth_gb_s, most_tflops, is_reviewed, outgrows_cards, may_outgrow_cards,
+        keeps_experts_on_host
     ),
     band_start(depth) AS depth_from,
     CASE

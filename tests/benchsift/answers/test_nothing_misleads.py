@@ -154,3 +154,12 @@ def test_an_amount_of_memory_lists_what_fits_apart_from_what_is_offloaded(post, 
     printed = cli("speeds", "--hardware", "16 GB", "--at-least", 20).stdout
     assert figures_in(printed) == ["55", "90"]
     assert "Folded: 1 offloaded (--placement hybrid)." in printed
+
+
+@pytest.mark.with_changes
+def test_a_lone_figure_far_from_the_estimate_says_so_until_it_is_accepted(post, cli, sql):
+    told = "gpt-oss-120b MXFP4 on my {} with llama.cpp: {} tok/s."
+    post(told.format("DGX Spark", 13), told.format("Strix Halo", 47))
+    assert cli("speeds").stdout.count("far from the estimate") == 1
+    cli("accept", *sql("SELECT id FROM measurements WHERE value = 13")[0])
+    assert "far from" not in cli("speeds").stdout

@@ -44,7 +44,7 @@ def test_the_warehouses_reports_move_the_estimate_and_are_listed(store, make_row
 def test_wild_and_doubtful_rows_hardly_move_it_and_are_not_listed(store, make_row, db):
     shipped = benchsift.estimate("qwen3 32b", "3090", db)
     wild = make_row(1, placement="gpu")
-    store([wild, make_row(shipped.decode, confidence=0.4), make_row(58, confidence=0.7)])
+    store([wild, make_row(shipped.decode, confidence=0.4), make_row(58, confidence=0.78)])
     with reading(db) as connection:
         estimator = Estimator(shipped_gazetteers(), fitting_records(connection))
         ids = [row_id for (row_id,) in connection.execute("SELECT id FROM measurements").fetchall()]
@@ -57,9 +57,17 @@ def test_wild_and_doubtful_rows_hardly_move_it_and_are_not_listed(store, make_ro
 def test_a_nearest_report_has_the_prefill_of_its_own_depth(store, make_row, db):
     run = {"run_id": "one", "post_id": "t1_a"}
     prefills = [make_row(n, metric="prefill", depth=d, start_char=n, **run) for n, d in ((900, 512), (400, 16384))]
-    store([make_row(30, confidence=0.7, **run), *prefills])
+    store([make_row(30, confidence=0.78, **run), *prefills])
     [near] = benchsift.estimate("qwen3 32b", "3090", db).nearest
     assert (near.decode, near.prefill, near.trusted) == (30, 900, False)
+
+
+def test_a_setup_counts_as_reported_from_one_trusted_row_or_two_doubtful_ones(store, make_row, db):
+    rows = [("Qwen3-8B", 110, 0.78), ("Qwen3-14B", 66, 0.78), ("Qwen3-14B", 70, 0.78), ("Otter-Qwen3-32B", 30, 1)]
+    store([make_row(speed, model=model, confidence=confidence) for model, speed, confidence in rows])
+    estimator = benchsift.estimator(db)
+    grounds = [estimator.estimate(benchsift.Setup(model=f"qwen3 {size}b", hardware="3090")) for size in (8, 14, 32)]
+    assert [each.rests_on for each in grounds] == ["like setups", "reports", "like setups"]
 
 
 def test_each_line_of_stdin_gets_one_of_output(cli):

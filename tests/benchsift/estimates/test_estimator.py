@@ -79,6 +79,7 @@ def test_whether_it_fits(setup, fit, ask):
         ({"model": "qwen3 33b"}, "Did you mean Qwen3-32B"),
         ({"model": "fernleaf"}, "A size alone will do"),
         ({"model": "qwen3"}, "Name one"),
+        ({"model": "DiffusionGemma-26B-A4B"}, "writes by diffusion"),
         ({"hardware": "rtx 3095"}, "RTX 3090"),
         ({"hardware": "mac studio"}, "may mean several devices"),
         ({"hardware": "3090s"}, "Say how many"),
@@ -104,6 +105,16 @@ def test_a_quant_in_the_models_name_counts(ask):
         "gpt-oss-20b": "MXFP4",
     }
     assert {name: ask(name).quant for name in quants} == quants
+
+
+def test_a_model_that_was_published_narrow_is_no_larger_in_a_wide_quant(ask):
+    wide, narrow = (ask("deepseek v4 flash", quant=quant).weights_gb for quant in ("UD-Q8_K_XL", "Q2_K"))
+    assert narrow < 0.8 * wide < wide < 160
+
+
+def test_the_host_holds_only_the_routed_experts_of_a_mixture(estimator):
+    shares = {name: estimator.specs.model(name).routed_share for name in ("Qwen3.5-35B-A3B", "gpt-oss-120b", "40B-A4B")}
+    assert shares == pytest.approx({"Qwen3.5-35B-A3B": 0.35, "gpt-oss-120b": 0.71, "40B-A4B": 0.5}, abs=0.02)
 
 
 def test_the_less_is_known_the_wider_the_range(ask):

@@ -1,5 +1,6 @@
 """What is never pooled, and what counts once."""
 
+from collections import defaultdict
 from datetime import datetime
 
 import pytest
@@ -13,34 +14,41 @@ MEDIANS = "SELECT median, reports, reporters FROM speed_groups ORDER BY median"
 STORY = "Finally set up the new box in the cellar, and it does {} t/s with the usual settings on a quiet day."
 
 
-@pytest.mark.parametrize(
-    ("one", "other"),
-    [
-        pytest.param({}, {"metric": "prefill"}, id="prefill with decode"),
-        pytest.param({}, {"scope": "aggregate"}, id="aggregate with single stream"),
-        pytest.param({}, {"concurrency": 8}, id="one of many streams with a lone one"),
-        pytest.param({"concurrency": 8}, {"concurrency": 8, "scope": None}, id="a stream with what may be a sum"),
-        pytest.param({"placement": "gpu"}, {"placement": "hybrid"}, id="offloaded with all on the GPU"),
-        pytest.param({"placement": "gpu"}, {"placement": "cloud"}, id="cloud with all on the GPU"),
-        pytest.param({"placement": "gpu"}, {}, id="unstated placement with a stated one"),
-        pytest.param({}, {"hardware": [Device("RTX 3090", 2)]}, id="one card with two"),
-        pytest.param({}, {"hardware": [Device("RTX 3090", None)]}, id="one card with several"),
-        pytest.param({}, {"hardware": [Device("RTX 3090"), Device("Tesla P40")]}, id="one card with a mixed rig"),
-        pytest.param(
-            {"hardware": [Device("RTX 4060 Ti", 1, 8)]}, {"hardware": [Device("RTX 4060 Ti", 1, 16)]}, id="two sizes"
-        ),
-        pytest.param({}, {"flags": {"speculative": True}}, id="speculative with plain"),
-        pytest.param({}, {"flags": {"draft_max": 16}}, id="drafted tokens with plain"),
-        pytest.param({"prompt_cache": "cold"}, {"prompt_cache": "warm"}, id="warm with cold"),
-        pytest.param({}, {"depth": 8000}, id="deep with shallow"),
-        pytest.param({"depth": 16384}, {"depth": 131072}, id="very deep with deep"),
-        pytest.param({}, {"quant": "Q4_0"}, id="two quants"),
-        pytest.param({}, {"model": "Qwen3"}, id="a partial name with a whole one"),
-    ],
-)
-def test_never_pools(one, other, store, make_row, sql):
-    store([make_row(10, **one), make_row(12, **one), make_row(15, **other)])
-    assert sql(MEDIANS) == [(11, 2, 2), (15, 1, 1)]
+NEVER_POOLED = {
+    "prefill with decode": ({}, {"metric": "prefill"}),
+    "aggregate with single stream": ({}, {"scope": "aggregate"}),
+    "one of many streams with a lone one": ({}, {"concurrency": 8}),
+    "a stream with what may be a sum": ({"concurrency": 8}, {"concurrency": 8, "scope": None}),
+    "offloaded with all on the GPU": ({"placement": "gpu"}, {"placement": "hybrid"}),
+    "cloud with all on the GPU": ({"placement": "gpu"}, {"placement": "cloud"}),
+    "unstated placement with a stated one": ({"placement": "gpu"}, {}),
+    "one card with two": ({}, {"hardware": [Device("RTX 3090", 2)]}),
+    "one card with several": ({}, {"hardware": [Device("RTX 3090", None)]}),
+    "one card with a mixed rig": ({}, {"hardware": [Device("RTX 3090"), Device("Tesla P40")]}),
+    "two sizes": ({"hardware": [Device("RTX 4060 Ti", 1, 8)]}, {"hardware": [Device("RTX 4060 Ti", 1, 16)]}),
+    "speculative with plain": ({}, {"flags": {"speculative": True}}),
+    "drafted tokens with plain": ({}, {"flags": {"draft_max": 16}}),
+    "warm with cold": ({"prompt_cache": "cold"}, {"prompt_cache": "warm"}),
+    "deep with shallow": ({}, {"depth": 8000}),
+    "very deep with deep": ({"depth": 16384}, {"depth": 131072}),
+    "two quants": ({}, {"quant": "Q4_0"}),
+    "a partial name with a whole one": ({"model": "Qwen3-32B"}, {"model": "Qwen3"}),
+}
+
+
+def test_never_pools(store, make_row, sql):
+    # A model of its own keeps each case from the others.
+    store(
+        [
+            make_row(speed, **{"model": case} | fields)
+            for case, (one, other) in NEVER_POOLED.items()
+            for speed, fields in ((10, one), (12, one), (15, other))
+        ]
+    )
+    found = defaultdict(list)
+    for model, *group in sql("SELECT model, median, reports, reporters FROM speed_groups ORDER BY median"):
+        found[model if model in NEVER_POOLED else "a partial name with a whole one"].append(tuple(group))
+    assert found == {case: [(11, 2, 2), (15, 1, 1)] for case in NEVER_POOLED}
 
 
 def test_what_is_unsaid_counts_as_the_plain_case(store, make_row, sql):

@@ -37,12 +37,14 @@ class Figures:
         """`groups` and `left_out` are quicker without `detailed`. With `doubtful`, it takes all `likely_figures`."""
         self._connection = connection
         self._condition, self._undated = selection.condition(), selection.undated()
+        setups = selection.of_setups()
         connection.execute(
             f"""
             CREATE OR REPLACE TEMP TABLE offered AS
-            SELECT {"*" if detailed else POOLED_COLUMNS} FROM likely_figures WHERE {self._condition.sql}
+            WITH asked AS (FROM measurements WHERE {setups.sql})
+            SELECT {"*" if detailed else POOLED_COLUMNS} FROM figures_of('asked') WHERE {self._condition.sql}
             """,
-            self._condition.parameters,
+            [*setups.parameters, *self._condition.parameters],
         )
         self._choose(f"offered WHERE trusted OR {doubtful}")
 

@@ -47,6 +47,11 @@ class Selection:
         others = replace(self, since=None, until=None).condition()
         return others._replace(sql=f"{others.sql} AND post_id IN (SELECT id FROM posts WHERE created IS NULL)")
 
+    def of_setups(self) -> Condition:
+        """A test of the rows of `measurements`, by their model and rig alone."""
+        listed = {"model": self.models, "rig_label(hardware)": self.rigs}
+        return _all_of([_one_of(column, names) for column, names in listed.items() if names is not None])
+
     def condition(self) -> Condition:
         """A test of the rows of `speed_figures`, `left_out_speeds` or `with_setups`."""
         # Names go in as constants, not as a subquery, so that DuckDB takes the filter down to the tables.
@@ -74,9 +79,13 @@ class Selection:
             tests.append(Condition(f"id NOT IN ({others})", [self.machine] * 2))
         if self.depths:
             tests.append(Condition("depth_from BETWEEN band_start(?) AND band_start(?)", list(self.depths)))
-        return Condition(
-            " AND ".join(test.sql for test in tests) or "true", [value for test in tests for value in test.parameters]
-        )
+        return _all_of(tests)
+
+
+def _all_of(tests: Sequence[Condition]) -> Condition:
+    return Condition(
+        " AND ".join(test.sql for test in tests) or "true", [value for test in tests for value in test.parameters]
+    )
 
 
 def _one_of(column: str, names: Sequence[str]) -> Condition:

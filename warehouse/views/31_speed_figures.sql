@@ -1,9 +1,9 @@
--- Every window is partitioned by model and hardware, so that a filter on either reaches the tables.
+-- A row is only held against others of its model and rig, so `source` may be the measurements of some of those.
 -- A doubtful figure still shows that a trusted one beside it is one side of an A/B, or the before of a fix.
-CREATE VIEW likely_figures AS
+CREATE OR REPLACE MACRO figures_of(source) AS TABLE
 WITH likely AS (
     SELECT * EXCLUDE (unknown_fields, doubts), is_trusted(status, confidence) AS trusted
-    FROM measurements
+    FROM query_table(source)
     WHERE unit IN ('tok/s', 's') AND basis <> 'estimated' AND (trusted OR confidence >= 0.5)
 ),
 setups AS (
@@ -113,6 +113,9 @@ WINDOW
     preceded AS (PARTITION BY model, hardware, as_preceded ORDER BY precedence),
     retold AS (PARTITION BY model, hardware, as_retold ORDER BY precedence),
     near AS (PARTITION BY model, hardware, metric ORDER BY ln(speed) RANGE BETWEEN 0.03 PRECEDING AND 0.03 FOLLOWING);
+COMMENT ON MACRO TABLE figures_of IS 'The rows of likely_figures for some models and rigs';
+
+CREATE VIEW likely_figures AS FROM figures_of('measurements');
 COMMENT ON VIEW likely_figures IS 'speed_figures, and the doubtful ones with a confidence of 0.5 or more';
 COMMENT ON COLUMN likely_figures.trusted IS 'True if it is in trusted_speeds';
 COMMENT ON COLUMN likely_figures.hardware IS 'The rig as text: RTX 3090, 2x RTX 3090 + Tesla P40, several RTX 3090';

@@ -18,9 +18,9 @@ def ratios(cli):
     return run
 
 
-def test_cards_are_compared_over_like_setups_only(store, make_row, cli, ratios, sql):
+def test_cards_are_compared_over_like_setups_only(settle, make_row, cli, ratios, sql):
     small = {"model": "Qwen3-8B"}
-    store(
+    settle(
         [
             make_row(40),
             make_row(50, **FASTER),
@@ -66,8 +66,8 @@ def test_two_sizes_of_a_card_leave_out_reports_that_give_none(store, make_row, r
     assert ratios("4060 ti 8gb", "4060 ti 16gb") == [("RTX 4060 Ti (8 GB)", "RTX 4060 Ti (16 GB)", 3, 1)]
 
 
-def test_with_no_like_setups_there_is_an_estimate_and_a_way_to_loosen(store, make_row, cli, ratios):
-    store([make_row(30, engine="llama.cpp"), make_row(60, engine="vLLM", quant="AWQ", **FASTER)])
+def test_with_no_like_setups_there_is_an_estimate_and_a_way_to_loosen(settle, make_row, cli, ratios):
+    settle([make_row(30, engine="llama.cpp"), make_row(60, engine="vLLM", quant="AWQ", **FASTER)])
     result = cli("compare", "3090", "4090", "5090")
     assert [line.partition(":")[0] for line in result.stdout.splitlines() if "speed of" in line] == [
         "decode, estimated",
@@ -103,10 +103,10 @@ def test_with_only_doubtful_pairs_it_says_how_to_see_them(store, make_row, cli, 
     assert ratios("3090", "4090", "--doubtful") == [("RTX 3090", "RTX 4090", 1.3, 1)]
 
 
-def test_engines_with_formats_of_their_own_are_paired_by_width(store, make_row, cli, ratios):
+def test_engines_with_formats_of_their_own_are_paired_by_width(settle, make_row, cli, ratios):
     sides = {"llama.cpp": ("Q4_K_M", 30), "vLLM": ("AWQ", 36)}
     models = ("Qwen3-8B", "Qwen3-14B", "Qwen3-32B")
-    store(
+    settle(
         [make_row(speed, model=m, engine=name, quant=quant) for m in models for name, (quant, speed) in sides.items()]
     )
     assert ratios("llama.cpp", "vllm") == [("llama.cpp", "vLLM", 1.2, 3)]

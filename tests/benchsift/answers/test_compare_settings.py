@@ -26,9 +26,9 @@ def ratios(cli):
     return ask
 
 
-def test_backends_are_paired_within_a_report_only(store, run, ratios, sql, db):
+def test_backends_are_paired_within_a_report_only(settle, run, ratios, sql, db):
     rocm, vulkan, halo = {"backend": "ROCm"}, {"backend": "Vulkan"}, {"hardware": [Device("Ryzen AI Max+ 395")]}
-    store(
+    settle(
         [
             run("a", 10, **rocm, **halo),
             run("a", 12, **vulkan, **halo),
@@ -51,12 +51,12 @@ def test_backends_are_paired_within_a_report_only(store, run, ratios, sql, db):
     assert [(pair["baseline_median"], pair["candidate_median"]) for pair in pairs] == [(150, 300)]
 
 
-def test_a_sweep_is_set_against_the_most_reported_value(store, run, ratios, cli):
+def test_a_sweep_is_set_against_the_most_reported_value(settle, run, ratios, cli):
     def prefill(report, speed, ubatch, **flags):
         return run(report, speed, metric="prefill", flags={"ubatch": ubatch, **flags})
 
     sweep = [prefill("a", 200, 256), prefill("a", 400, 512), prefill("a", 2000, 8192, cpu_moe_layers=3)]
-    store([*sweep, prefill("b", 500, 512), prefill("b", 750, 1024), prefill("b", 900, 2048, threads=8)])
+    settle([*sweep, prefill("b", 500, 512), prefill("b", 750, 1024), prefill("b", 900, 2048, threads=8)])
     assert ratios("ubatch") == [
         ("ubatch=256", "ubatch=512", "prefill", 2, 1),
         ("ubatch=512", "ubatch=1024", "prefill", 1.5, 1),
@@ -76,8 +76,8 @@ def test_each_person_counts_once(store, run, ratios):
     assert ratios("speculation") == [("speculative=false", "speculative=true", "decode", 1.5, 3)]
 
 
-def test_kv_types_and_switches(store, run, ratios):
-    store(
+def test_kv_types_and_switches(settle, run, ratios):
+    settle(
         [
             *(run("a", speed, kv_k=kv, kv_v=kv) for kv, speed in {"f16": 40, "q8_0": 38}.items()),
             *(run("b", speed, flags={"flash_attention": on}) for on, speed in {False: 30, True: 33}.items()),
@@ -120,9 +120,9 @@ def test_with_only_doubtful_pairs_it_says_how_to_see_them(store, run, cli, ratio
     assert ratios("kv", "--doubtful") == [("kv=f16", "kv=q8_0", "decode", 0.95, 1)]
 
 
-def test_a_doubt_that_both_sides_share_does_not_hide_a_sweep(store, run, cli, ratios, sql):
+def test_a_doubt_that_both_sides_share_does_not_hide_a_sweep(settle, run, cli, ratios, sql):
     speeds = {512: 400, 2048: 1100, 8192: 2000}
-    store([run("a", speeds[size], metric="prefill", flags={"ubatch": size}, confidence=0.7) for size in speeds])
+    settle([run("a", speeds[size], metric="prefill", flags={"ubatch": size}, confidence=0.7) for size in speeds])
     assert [ratio[3] for ratio in ratios("ubatch")] == [2.75, 5]
     assert "2,000 / 400 tok/s" in (printed := cli("compare", "ubatch").stdout)
     assert printed.count("doubtful") == 4
@@ -130,11 +130,11 @@ def test_a_doubt_that_both_sides_share_does_not_hide_a_sweep(store, run, cli, ra
     assert sql("SELECT max(ratio) FROM setting_pairs WHERE doubtful") == [(5,)]
 
 
-def test_one_persons_doubtful_ratio_gives_way_to_better_ones(store, run, cli, ratios):
+def test_one_persons_doubtful_ratio_gives_way_to_better_ones(settle, run, cli, ratios):
     def pair(report, first, second, **fields):
         return [run(report, speed, kv_k=kv, kv_v=kv, **fields) for kv, speed in (("f16", first), ("q8_0", second))]
 
-    store([*pair("a", 40, 38), *pair("b", 300, 700, metric="prefill", confidence=0.7)])
+    settle([*pair("a", 40, 38), *pair("b", 300, 700, metric="prefill", confidence=0.7)])
     assert [ratio[2] for ratio in ratios("kv")] == ["decode"]
     assert "--doubtful gives 1 more pair" in cli("compare", "kv").stderr
     assert [ratio[2] for ratio in ratios("kv", "--doubtful")] == ["decode", "prefill"]
@@ -148,7 +148,7 @@ def test_each_backend_may_run_with_the_flags_that_suit_it(store, run, cli):
     assert "with a change of flash_attention" in printed
 
 
-def test_two_ratios_far_apart_are_not_averaged(store, run, ratios):
+def test_two_ratios_far_apart_are_not_averaged(settle, run, ratios):
     speeds = {"a": {"f16": 40, "q8_0": 38}, "b": {"f16": 36, "q8_0": 9}}
-    store([run(who, speed, kv_k=kv, kv_v=kv) for who, own in speeds.items() for kv, speed in own.items()])
+    settle([run(who, speed, kv_k=kv, kv_v=kv) for who, own in speeds.items() for kv, speed in own.items()])
     assert [ratios("kv", *order)[0][3] for order in (("f16", "q8_0"), ("q8_0", "f16"))] == [0.95, 1.05]

@@ -53,18 +53,18 @@ def test_a_reddit_comment_is_linked_through_its_thread(cli, write_posts, sql):
     assert "https://www.reddit.com/comments/a/_/b/" in cli("speeds", "--reports").stdout
 
 
-def test_the_command_and_the_views_agree(store, make_row, cli):
-    store([make_row(20), make_row(31), make_row(50, quant="Q4_0"), make_row(900, metric="prefill", depth=9000)])
+def test_the_command_and_the_views_agree(settle, make_row, cli):
+    settle([make_row(20), make_row(31), make_row(50, quant="Q4_0"), make_row(900, metric="prefill", depth=9000)])
     for view, by in [("speed_groups", "quant"), ("speed_groups_by_bits", "bits")]:
         printed = json.loads(cli("speeds", "--by", by, "-f", "json").stdout)
         queried = cli("query", f"SELECT {', '.join(printed[0])} FROM {view} ORDER BY median", "-f", "json").stdout
         assert sorted(printed, key=lambda group: group["median"]) == json.loads(queried)
 
 
-def test_a_short_model_name_takes_in_the_fuller_ones(store, make_row, ask, cli):
+def test_a_short_model_name_takes_in_the_fuller_ones(settle, make_row, ask, cli):
     moe, later = "Qwen3-30B-A3B", "Qwen3-30B-A3B-2507"
     models = [moe, later, "Qwen3-Coder-30B-A3B", "Qwen3", "30B", "GLM-4.5", "GLM-4.5-Air", "Fernleaf-9B"]
-    store([make_row(model=model) for model in models])
+    settle([make_row(model=model) for model in models])
     assert ask("--model", "qwen3 30b", show="model") == [moe, later]
     assert ask("--model", "Qwen/Qwen3-30B-A3B-Instruct-2507", show="model") == [later]
     assert ask("--model", "qwen3", show="model") == ["Qwen3", moe, later, "Qwen3-Coder-30B-A3B"]
@@ -73,7 +73,7 @@ def test_a_short_model_name_takes_in_the_fuller_ones(store, make_row, ask, cli):
     assert f"may mean {moe} or {later}" in cli("speeds", "--model", "qwen3 30b").stderr
 
 
-def test_a_card_means_one_card(store, make_row, ask, cli):
+def test_a_card_means_one_card(settle, make_row, ask, cli):
     rigs = [
         [Device("RTX 3090")],
         [Device("RTX 3090", 2)],
@@ -85,7 +85,7 @@ def test_a_card_means_one_card(store, make_row, ask, cli):
         [Device("RTX 4060 Ti", 1, 8)],
         [Device("RTX 4060 Ti", 1, 16)],
     ]
-    store([make_row(number, hardware=rig) for number, rig in enumerate(rigs, 1)])
+    settle([make_row(number, hardware=rig) for number, rig in enumerate(rigs, 1)])
     asked = {"3090": [1], "2x3090": [2], "3090s": [2, 3], "p40 + 3090": [5], "mac": [6], "foocard 9": [7]}
     asked |= {"4060 ti": [8, 9], "4060ti 16gb": [9]}
     assert {text: ask("--hardware", text) for text in asked} == asked
@@ -108,9 +108,9 @@ def test_an_unknown_name_gets_suggestions(option, text, suggestion, store, make_
     assert suggestion in result.stderr.partition("Did you mean")[2]
 
 
-def test_filters(store, make_row, ask):
+def test_filters(settle, make_row, ask):
     posts = [Post(f"t1_{day}", f"{day} t/s", created=datetime(2025, 3, day, 23)) for day in (1, 2, 3)]
-    store(
+    settle(
         [
             make_row(1, post=posts[0], engine="llama.cpp", placement="gpu"),
             make_row(2, post=posts[1], quant="IQ4_XS", depth=16000),
@@ -164,9 +164,9 @@ def test_decisions_apply_at_once(store, make_row, cli, ask):
     assert "Left out: 1 rejected." in cli("speeds").stderr
 
 
-def test_with_no_data_it_shows_the_nearest_setups_and_no_answer(store, make_row, cli):
+def test_with_no_data_it_shows_the_nearest_setups_and_no_answer(settle, make_row, cli):
     cards = ["Tesla P40", "RTX 3060", "M1", "RTX 3090 Ti", "H100"]
-    store([*(make_row(4, hardware=[Device(card)]) for card in cards), make_row(model="Gemma-3-27B")])
+    settle([*(make_row(4, hardware=[Device(card)]) for card in cards), make_row(model="Gemma-3-27B")])
     result = cli("speeds", "--model", "qwen3 32b", "--hardware", "3090", "-f", "json")
     assert (result.exit_code, json.loads(result.stdout)) == (0, [])
     assert result.stderr.startswith("No trusted report matches.")
@@ -201,10 +201,10 @@ def test_names_stay_text_in_sql(store, make_row, ask):
     assert ask("--model", name, "--hardware", name, "--engine", name) == [2]
 
 
-def test_speeds_that_a_date_filter_drops_for_having_no_date_are_counted(store, make_row, cli):
+def test_speeds_that_a_date_filter_drops_for_having_no_date_are_counted(settle, make_row, cli):
     dates = {"t1_new": datetime(2025, 6, 1), "t1_old": datetime(2019, 1, 1), "t1_undated": None}
     posts = [Post(name, f"{30 + n} t/s", created=created) for n, (name, created) in enumerate(dates.items())]
-    store([make_row(30 + n, post=post) for n, post in enumerate(posts)], posts)
+    settle([make_row(30 + n, post=post) for n, post in enumerate(posts)], posts)
     assert "Left out: 1 with no date" in cli("speeds", "--hardware", "3090", "--since", "2020-01-01").stderr
     assert "no date" not in cli("speeds", "--hardware", "4090", "--until", "2020-01-01").stderr
     assert "Left out" not in cli("speeds").stderr
@@ -221,8 +221,8 @@ def test_it_opens_with_the_plain_case_and_counts_the_rest(store, make_row, cli):
     assert cli("speeds", "--depth", "deep").stdout.count("Q4_K_M") == 2
 
 
-def test_filters_for_memory_cards_and_host(store, make_row, ask, db):
-    store(
+def test_filters_for_memory_cards_and_host(settle, make_row, ask, db):
+    settle(
         [
             make_row(1, host_cpu="EPYC 7702", host_ram_gb=256),
             make_row(2, hardware=[Device("RTX 3090", 2)], host_ram_gb=64),
@@ -234,8 +234,8 @@ def test_filters_for_memory_cards_and_host(store, make_row, ask, db):
     assert [group["median"] for group in benchsift.speeds("qwen3 32b", db=db, cards=2)] == [2]
 
 
-def test_doubtful_rows_come_only_when_asked_for_and_are_marked(store, make_row, cli, ask):
-    store([make_row(30), make_row(40, quant="Q4_0", confidence=0.6), make_row(20, quant="Q5_0", confidence=0.4)])
+def test_doubtful_rows_come_only_when_asked_for_and_are_marked(settle, make_row, cli, ask):
+    settle([make_row(30), make_row(40, quant="Q4_0", confidence=0.6), make_row(20, quant="Q5_0", confidence=0.4)])
     assert (ask(), ask("--doubtful")) == ([30], [30, 40])
     result = cli("speeds", "--doubtful")
     assert [line.endswith("doubtful") for line in result.stdout.splitlines()[3:]] == [True, False]
@@ -249,9 +249,9 @@ def test_a_doubtful_figure_still_shows_that_a_trusted_one_is_the_before_of_a_fix
     assert ask(show="caveat") == ["superseded"]
 
 
-def test_a_nearly_trusted_figure_stands_in_only_where_no_trusted_one_answers(store, make_row, cli, ask):
+def test_a_nearly_trusted_figure_stands_in_only_where_no_trusted_one_answers(settle, make_row, cli, ask):
     nearly = {"confidence": 0.78, "model": "Qwen3-8B"}
-    store([make_row(30), make_row(90, **nearly), make_row(5, model="Qwen3-8B", confidence=0.7)])
+    settle([make_row(30), make_row(90, **nearly), make_row(5, model="Qwen3-8B", confidence=0.7)])
     assert (ask(), ask("--model", "qwen3 8b", "--no-doubtful")) == ([30], [])
     result = cli("speeds", "--model", "qwen3 8b")
     assert result.stdout.split()[-5:] == ["90", "1", "1", "█" * 14, "doubtful"]

@@ -7,6 +7,8 @@ import pytest
 
 from benchsift import user_gazetteers
 from benchsift.gazetteers.loader import shipped_gazetteers
+from benchsift.normalize.hardware.names import DeviceNames
+from benchsift.normalize.models.names import ModelNames
 
 
 @cache
@@ -15,9 +17,26 @@ def once_for_shipped(build):
     return lambda gazetteers: shipped() if gazetteers == shipped_gazetteers() else build(gazetteers)
 
 
+def indexing_once(index):
+    shipped = {}
+
+    def init(self, gazetteers):
+        if gazetteers is not shipped_gazetteers():
+            return index(self, gazetteers)
+        if not shipped:
+            index(self, gazetteers)
+            shipped.update(vars(self))
+        return vars(self).update(shipped)
+
+    return init
+
+
 def pytest_configure():
     # Before any module has imported it by name.
     user_gazetteers.names_of = once_for_shipped(user_gazetteers.names_of)
+    # Answers and estimates build these two by themselves.
+    for kind in (ModelNames, DeviceNames):
+        kind.__init__ = indexing_once(kind.__init__)
 
 
 @pytest.fixture(autouse=True)

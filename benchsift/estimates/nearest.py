@@ -18,7 +18,8 @@ FURTHEST = 2.5
 SHALLOW = 8000
 # A report this many times off the fit is more likely misread or broken than a like setup's, and ranks lower.
 ODD_FACTOR = 1.6
-# A doubtful report is listed, as such, if it is this sure and not odd, and no trusted one is nearly as near.
+# A doubtful report is listed, as such, if it is this sure, names its quant and is not odd, and no trusted one is
+# nearly as near.
 LEAST_CONFIDENCE = 0.75
 DOUBT_DISTANCE = 0.4
 
@@ -76,7 +77,8 @@ NAME_WEIGHTS = np.array([0.4, 0.5, 1.5, 0.15, 0.1, 0.3, 0.4, 0.4, 0.1])
 def _is_listable(report: Report, miss: float) -> bool:
     """Words of a draft, a fault or a fix beside the number leave it open whether the run is a plain one."""
     is_plain = not (report.case.speculative or report.facts()["remark"])
-    is_likely = report.record["confidence"] >= LEAST_CONFIDENCE and abs(miss) <= math.log(ODD_FACTOR)
+    is_expected = (report.case.quant or report.case.model.native) and abs(miss) <= math.log(ODD_FACTOR)
+    is_likely = report.record["confidence"] >= LEAST_CONFIDENCE and bool(is_expected)
     return is_plain and (report.record["trusted"] or is_likely)
 
 

@@ -3,6 +3,8 @@
 Commands import what is slow to load (spaCy, pint, pydantic, numpy, Textual) inside their function, to start quickly.
 """
 
+import gc
+
 
 def main() -> None:
     """Nothing is imported before this, so that Ctrl-C is caught from the start."""
@@ -17,3 +19,6 @@ def main() -> None:
         from benchsift.cli.ctrl_c import leave
 
         leave()
+    finally:
+        # On its way out Python would search all that was loaded for cycles, which takes a twentieth of a question.
+        gc.freeze()

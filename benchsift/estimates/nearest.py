@@ -76,7 +76,7 @@ NAME_WEIGHTS = np.array([0.4, 0.5, 1.5, 0.15, 0.1, 0.3, 0.4, 0.4, 0.1])
 
 def _is_listable(report: Report, miss: float) -> bool:
     """Words of a draft, a fault or a fix beside the number leave it open whether the run is a plain one."""
-    is_plain = not (report.case.speculative or report.facts()["remark"])
+    is_plain = not (report.case.speculative or report.remark)
     is_expected = (report.case.quant or report.case.model.native) and abs(miss) <= math.log(ODD_FACTOR)
     is_likely = report.record["confidence"] >= LEAST_CONFIDENCE and bool(is_expected)
     return is_plain and (report.record["trusted"] or is_likely)

@@ -31,8 +31,10 @@ def fitting_records(connection: DuckDBPyConnection, ids: Sequence[str] | None = 
                 AS age
         FROM fitting_speeds
         WINDOW alike AS (
-            PARTITION BY reporter, model, devices, quant, engine, placement, kv_k, metric, scope, concurrency,
-                speculative, trusted, floor(log2(greatest(depth, 2048)))
+            PARTITION BY hash(
+                reporter, model, devices, quant, engine, placement, kv_k, metric, scope, concurrency, speculative,
+                trusted, floor(log2(greatest(depth, 2048)))
+            )
         )
         QUALIFY {is_middle if ids is None else f"id IN {LISTED}"}
         ORDER BY created DESC NULLS LAST, id

@@ -96,9 +96,9 @@ class _Effects:
     """The effects of one kind, such as `device`. Index 0 is for the rows that have none."""
 
     def __init__(self, traits: Sequence[str | None], reporters: NDArray[np.intp], width: float) -> None:
-        places: dict[str | None, int] = {None: 0}
-        self.index = np.array([places.setdefault(trait, len(places)) for trait in traits])
-        self.traits = list(places)
+        self.traits = list(dict.fromkeys((None, *traits)))
+        places = {trait: place for place, trait in enumerate(self.traits)}
+        self.index = np.fromiter(map(places.__getitem__, traits), np.intp)
         self._pairs, self._pair_index = np.unique(self.index * (reporters.max() + 1) + reporters, return_inverse=True)
         self._pairs //= reporters.max() + 1
         self.sizes, self.pull, self.inherited = (np.zeros(len(places)) for _ in range(3))
@@ -136,11 +136,10 @@ def fit(metric: str, reports: Sequence[Report], start: Coefficients | None = Non
     if not (reports := [report for report in reports if report.metric == metric]):
         return Fit(metric, start)
 
-    traits = [report.case.traits() | report.facts() for report in reports]
+    rows = [report.case.traits() | report.facts() for report in reports]
+    traits = dict(zip(rows[0], zip(*(row.values() for row in rows), strict=True), strict=True))
     reporters = np.unique([report.reporter for report in reports], return_inverse=True)[1]
-    effects = {
-        kind: _Effects([each[kind] for each in traits], reporters, width) for kind, width in prior.effects.items()
-    }
+    effects = {kind: _Effects(traits[kind], reporters, width) for kind, width in prior.effects.items()}
     trust = _trust(reports, traits)
     for kind, of_kind in effects.items():
         of_kind.inherit(start.effects.get(kind, {}), trust, _between_reporters(metric))
@@ -184,9 +183,9 @@ def _between_reporters(metric: str) -> float:
     return prior.noise**2 + prior.effects[REPORTER] ** 2
 
 
-def _trust(reports: Sequence[Report], traits: Sequence[Mapping[str, str | None]]) -> Array:
+def _trust(reports: Sequence[Report], traits: Mapping[str, Sequence[str | None]]) -> Array:
     """A long table is still one person's word."""
-    keys = [(each[REPORTER], each["setup"]) for each in traits]
+    keys = list(zip(traits[REPORTER], traits["setup"], strict=True))
     rows = Counter(keys)
     setups = Counter(reporter for reporter, _ in rows)
     shares = [rows[key] ** -0.75 * min(1, SETUPS_IN_FULL / setups[key[0]]) ** 0.5 for key in keys]

@@ -30,19 +30,24 @@ class Report(NamedTuple):
     weight: float
     record: Record
 
+    @property
+    def remark(self) -> str | None:
+        """What its author says beside the number that may shift it."""
+        remarks = not self.case.speculative and self.record["remarks"]
+        return next((remark for remark in SHIFTING_REMARKS if remark in remarks), None) if remarks else None
+
     def facts(self) -> dict[str, str | None]:
         """By kind of effect, what may shift this report and is no part of an estimate."""
-        remarks = [] if self.case.speculative else self.record["remarks"]
-        has_host = self.case.host_cpu or self.case.host_ram_gb
+        regime, has_host = self.case.regime, self.case.host_cpu or self.case.host_ram_gb
         return {
             "reporter": self.reporter,
             # Doubtful rows err to one side: one that misses a card, say, looks like a very fast offloaded run.
-            "doubt": None if self.record["trusted"] else self.case.regime,
+            "doubt": None if self.record["trusted"] else regime,
             # Who offloads mostly names the host. Where none is named, a card may have gone unread.
-            "no_host": "offloaded" if self.case.regime == "offloaded" and not has_host else None,
-            "remark": next((remark for remark in SHIFTING_REMARKS if remark in remarks), None),
+            "no_host": "offloaded" if regime == "offloaded" and not has_host else None,
+            "remark": self.remark,
             # It may be a few words long, and their prefill is all overhead.
-            "unknown_prompt": self.case.regime if self.metric == "prefill" and not self.record["depth"] else None,
+            "unknown_prompt": regime if self.metric == "prefill" and not self.record["depth"] else None,
         }
 
 

@@ -11,8 +11,6 @@ from benchsift.warehouse.errors import BenchsiftError, NoWarehouseError
 from benchsift.warehouse.names.taught import TaughtFile, after_teaching, taught_files
 
 if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
-
     from benchsift.normalize.names import Names
 
 MAX_FILE_BYTES = 2_000_000
@@ -39,9 +37,9 @@ def load_gazetteers(db: Path, file: Path | None) -> Gazetteers:
     return _laid_over(_taught(db), given_file(db, file), names_file(db, file))
 
 
-def gazetteers_of(connection: "DuckDBPyConnection", db: Path, file: Path | None) -> Gazetteers:
-    """The same, of a warehouse that is open already."""
-    return _laid_over(taught_files(connection), given_file(db, file), names_file(db, file))
+def gazetteers_with(taught: list[TaughtFile], db: Path, file: Path | None) -> Gazetteers:
+    """The same, for who has the warehouse open and has read its `taught_files`."""
+    return _laid_over(taught, given_file(db, file), names_file(db, file))
 
 
 def file_gazetteers(db: Path, file: Path | None) -> Gazetteers:

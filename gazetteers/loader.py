@@ -1,10 +1,10 @@
 """Loads the shipped gazetteers."""
 
-import tomllib
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
+import tomli
 from pydantic import BaseModel, ConfigDict, Field
 
 from benchsift.gazetteers.hardware import DeviceEntry
@@ -30,7 +30,7 @@ class Gazetteers(BaseModel):
 @cache
 def read_data(name: str) -> dict[str, Any]:
     """One TOML file of this folder, such as `models` or `cues/basis`."""
-    return tomllib.loads(files("benchsift.gazetteers").joinpath(f"{name}.toml").read_text("utf-8"))
+    return tomli.loads(files("benchsift.gazetteers").joinpath(f"{name}.toml").read_text("utf-8"))
 
 
 @cache

@@ -11,11 +11,12 @@ from duckdb import DuckDBPyConnection
 from benchsift.answers.counts import memory_size, token_count
 from benchsift.answers.figure_text import DEPTH_BANDS, listed
 from benchsift.answers.question import NameReader
-from benchsift.user_gazetteers import gazetteers_of
+from benchsift.user_gazetteers import gazetteers_with
 from benchsift.warehouse.answers.reported import reported_names
 from benchsift.warehouse.answers.selection import Selection
 from benchsift.warehouse.connection import reading
 from benchsift.warehouse.errors import BenchsiftError
+from benchsift.warehouse.names.taught import taught_files
 
 DEEPEST = 10**9
 NAMED_DEPTHS = {"shallow": (0, 0), "deep": (min(DEPTH_BANDS), DEEPEST)}
@@ -92,4 +93,5 @@ class Filters:
 def asking(db: Path, gazetteer: Path | None) -> Iterator[tuple[DuckDBPyConnection, NameReader]]:
     """Leave it before printing: a pager must not hold the warehouse locked."""
     with reading(db) as connection:
-        yield connection, NameReader(gazetteers_of(connection, db, gazetteer), reported_names(connection))
+        gazetteers = gazetteers_with(taught_files(connection), db, gazetteer)
+        yield connection, NameReader(gazetteers, reported_names(connection))

@@ -1,11 +1,13 @@
 """One fit to a warehouse, which then answers any number of setups."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+from benchsift.answers.question import model_names
 from benchsift.estimates.model.coefficients import Coefficients, shipped
 from benchsift.estimates.model.fitting import fit
 from benchsift.estimates.model.reports import reports_of
@@ -15,10 +17,11 @@ from benchsift.estimates.setups import Estimate, Setup
 from benchsift.estimates.specs import NoEstimateError, Specs
 from benchsift.frames import Rows
 from benchsift.gazetteers.loader import Gazetteers
-from benchsift.user_gazetteers import gazetteers_of, load_gazetteers
+from benchsift.user_gazetteers import gazetteers_with, load_gazetteers
 from benchsift.warehouse.answers.fitting import fitting_records
 from benchsift.warehouse.answers.selection import Record
 from benchsift.warehouse.connection import reading
+from benchsift.warehouse.names.taught import taught_files
 
 # The shipped fit is near already.
 ROUNDS = 3
@@ -43,9 +46,14 @@ class Estimator:
         """Where there is no warehouse, the shipped coefficients answer alone."""
         if not db.exists():
             return cls(load_gazetteers(db, gazetteer))
-        with reading(db) as connection:
-            gazetteers, records = gazetteers_of(connection, db, gazetteer), fitting_records(connection)
-        return cls(gazetteers, records)
+        with reading(db) as connection, ThreadPoolExecutor(1) as pool:
+            taught = taught_files(connection)
+            records = pool.submit(fitting_records, connection)
+            # The names are loaded while DuckDB works, which takes as long.
+            gazetteers = gazetteers_with(taught, db, gazetteer)
+            model_names(gazetteers)
+            found = records.result()
+        return cls(gazetteers, found)
 
     def estimate(self, setup: Setup) -> Estimate:
         return self.estimate_all([setup])[0]

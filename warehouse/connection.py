@@ -18,6 +18,7 @@ Settings = dict[str, str | bool | int | float | list[str]]
 
 # Long enough for another command's short connection to close.
 LOCK_PATIENCE_SECONDS = 1.0
+MEMORY_BYTES, BYTES_TO_POOL_A_ROW = 600_000_000, 4_000
 SETTINGS: Settings = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
@@ -78,9 +79,13 @@ def scratch() -> Iterator[DuckDBPyConnection]:
         yield connection
 
 
-def limit_memory(connection: DuckDBPyConnection) -> None:
-    """DuckDB would take most of the machine's memory for a big load. Past this limit it spills to disk."""
-    connection.execute("SET memory_limit = '1GB'; SET threads = least(current_setting('threads'), 4)")
+def limit_memory(connection: DuckDBPyConnection, rows_to_pool: int = 0) -> None:
+    """DuckDB would take most of the machine's memory for a big load. Past this limit it spills to disk.
+
+    Medians cannot spill, so the limit leaves room for the rows that are to be pooled.
+    """
+    limit = max(MEMORY_BYTES, rows_to_pool * BYTES_TO_POOL_A_ROW)
+    connection.execute(f"SET memory_limit = '{limit}B'; SET threads = least(current_setting('threads'), 4)")
 
 
 @contextmanager

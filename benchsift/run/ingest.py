@@ -20,6 +20,7 @@ from benchsift.run.rules import Rules
 from benchsift.run.workers import Workers
 from benchsift.run.writer import write_results
 from benchsift.warehouse.answers.quotes import refresh_quotes
+from benchsift.warehouse.bulk import count
 from benchsift.warehouse.connection import limit_memory, scratch, transaction, writing
 from benchsift.warehouse.findings.replies import unchecked_posts
 from benchsift.warehouse.intake.orphans import orphan_count
@@ -59,6 +60,7 @@ class Run:
             stale = stale_decisions(connection)
             with watching(connection, self.gazetteers) as changes:
                 summary = self._fill(connection, found, workers, given_ids=False)
+                limit_memory(connection, rows_to_pool=count(connection, "extracted"))
                 _refresh_findings(connection, self.gazetteers)
                 refresh_quotes(connection)
             summary.changes, summary.newly_stale_decisions = changes, len(stale_decisions(connection) - stale)

@@ -70,7 +70,7 @@ def pending_batches(connection: DuckDBPyConnection, pending: Pending) -> Iterato
     for first in range(0, pending.last_batch + 1, BATCHES_A_FETCH):
         batches: dict[int, Batch] = {}
         for number, is_pending, *record in connection.execute(
-            f"SELECT batch, pending, {POST_COLUMNS} FROM work WHERE batch >= ? AND batch < ?",
+            f"SELECT batch, pending, {POST_COLUMNS} FROM work WHERE batch >= ? AND batch < ? ORDER BY batch, root, id",
             [first, first + BATCHES_A_FETCH],
         ).fetchall():
             batch = batches.setdefault(number, Batch([], []))
@@ -118,17 +118,22 @@ def _place_posts(connection: DuckDBPyConnection) -> None:
 
 
 def _list_work(connection: DuckDBPyConnection) -> None:
+    """The texts are never sorted as a whole: DuckDB runs out of memory on long ones."""
     connection.execute(f"""
-        CREATE OR REPLACE TEMP TABLE work AS
+        CREATE OR REPLACE TEMP TABLE planned AS
         WITH sent AS MATERIALIZED (
-            SELECT root, pending, {POST_COLUMNS}
-            FROM {POSTS} JOIN (SELECT id, root, pending FROM marks JOIN nodes USING (node) WHERE sent) USING (id)
+            SELECT id, root, pending, strlen(text) AS size
+            FROM posts JOIN (SELECT id, root, pending FROM marks JOIN nodes USING (node) WHERE sent) USING (id)
             -- A post that was set aside would do its harm again as an ancestor.
             WHERE pending OR id NOT IN (SELECT source FROM refusals)
         ),
         threads AS (
             SELECT root, ((sum(size) OVER (ORDER BY root) - size) // {BATCH_BYTES})::BIGINT AS batch
-            FROM (SELECT root, sum(strlen(text)) AS size FROM sent GROUP BY root)
+            FROM (SELECT root, sum(size) AS size FROM sent GROUP BY root)
         )
-        SELECT batch, pending, {POST_COLUMNS} FROM sent JOIN threads USING (root) ORDER BY batch, root, id
+        SELECT id, root, pending, batch FROM sent JOIN threads USING (root);
+
+        CREATE OR REPLACE TEMP TABLE work AS
+        SELECT batch, root, pending, {POST_COLUMNS} FROM {POSTS} JOIN planned USING (id);
+        DROP TABLE temp.planned
     """)

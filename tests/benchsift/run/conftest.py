@@ -3,6 +3,13 @@ import pytest
 from benchsift import ingest
 
 
+@pytest.fixture(autouse=True)
+def no_quotes_are_stored(request, monkeypatch):
+    """No test here reads them, but for those of an ingest's changes."""
+    if not request.node.get_closest_marker("with_changes"):
+        monkeypatch.setattr("benchsift.run.ingest.refresh_quotes", lambda _: None)
+
+
 @pytest.fixture
 def scrape(write_posts):
     """Forty small threads, each with two speeds."""

@@ -7,6 +7,8 @@ import textwrap
 
 import pytest
 
+from benchsift.warehouse.connection import writing
+
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 
 # The real command line, with a commit for each thread and a fault in the middle of the third.
@@ -40,6 +42,14 @@ DEAD_WORKER = "os.kill(multiprocessing.active_children()[0].pid, signal.SIGKILL)
 FULL_DISK = "resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))"
 
 
+@pytest.fixture
+def empty_warehouse(db):
+    """Here it is a copy, which the other process would take a second to build."""
+    with writing(db, create=True):
+        pass
+
+
+@pytest.mark.usefixtures("empty_warehouse")
 @pytest.mark.parametrize(
     ("fault", "workers", "status", "message"),
     [
@@ -73,6 +83,7 @@ def test_a_run_that_dies_is_finished_by_the_next(
     assert contents() == expected
 
 
+@pytest.mark.usefixtures("empty_warehouse")
 def test_a_run_goes_on_after_a_workers_death(scrape, expected, db, contents):
     script = FAULTY_RUN.format(fault=textwrap.indent(DEAD_WORKER, " " * 8))
     command = [sys.executable, "-c", script, "ingest", scrape, "--db", db, "--workers", "2"]

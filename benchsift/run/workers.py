@@ -6,11 +6,12 @@ from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import ExitStack
 from functools import partial
 from itertools import islice
+from multiprocessing.synchronize import Semaphore
 from typing import Self
 
 from benchsift.run.cluster import cluster, read_batch_if_alike
 from benchsift.run.job import BatchResult, read_batch
-from benchsift.run.pool import core_count, pool
+from benchsift.run.pool import core_count, free_cores, pool
 from benchsift.run.rules import Rules, code_digest
 from benchsift.run.salvage import LoneWorker
 from benchsift.warehouse.planning.pending import Batch
@@ -30,6 +31,7 @@ class Workers(ExitStack):
         self._most = most or core_count()
         self._scheduler = scheduler
         self._executor: Executor | None = None
+        self._cores: Semaphore | None = None
         self._count = 1
 
     def __enter__(self) -> Self:
@@ -39,12 +41,18 @@ class Workers(ExitStack):
         return self
 
     def expect(self, size: float) -> None:
-        """Starts the pool early if all of it will be needed, so that it loads the rules while we load the posts."""
-        if size >= self._most * BYTES_WORTH_A_WORKER:
+        """Starts the pool early if all of it will be needed, so that it loads the rules while we load the posts.
+
+        All else waits for the posts, so one core is left to us until they are loaded.
+        """
+        if size >= self._most * BYTES_WORTH_A_WORKER and self._most > 1 and not self._executor:
+            self._cores = free_cores(self._most - 1)
             self._start_pool(self._most)
 
     def read(self, batches: Iterable[Batch], size: int) -> Iterator[BatchResult]:
         """Results come in the order of the batches, so that a warehouse is the same however it was filled."""
+        if self._cores:
+            self._cores.release()
         self._start_pool(min(self._most, size // BYTES_WORTH_A_WORKER))
         if not self._executor:
             yield from map(self._job, batches)
@@ -76,4 +84,4 @@ class Workers(ExitStack):
 
     def _start_pool(self, count: int) -> None:
         if count > 1 and not self._executor:
-            self._executor, self._count = self.enter_context(pool(count, self.rules)), count
+            self._executor, self._count = self.enter_context(pool(count, self.rules, self._cores)), count

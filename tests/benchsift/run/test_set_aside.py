@@ -26,7 +26,7 @@ def dying_pool(monkeypatch):
 
         monkeypatch.setattr(workers, "BYTES_WORTH_A_WORKER", 1)
         for module in (workers, salvage):
-            monkeypatch.setattr(module, "pool", lambda count, _: ThreadPoolExecutor(count))
+            monkeypatch.setattr(module, "pool", lambda count, *_: ThreadPoolExecutor(count))
             monkeypatch.setattr(module, "read_batch", read_batch)
 
     return install

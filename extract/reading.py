@@ -164,7 +164,14 @@ class PostReader:
             return not (names.overlaps(start, end) or taken.overlaps(start, end) or windows.overlaps(start, end))
 
         counts = self._counts.find(reading.passage, is_free)
-        reading.mentions.add(count for count in counts if is_free(count.start, count.end))
+        reading.mentions.add(
+            count for count in counts if is_free(count.start, count.end) or _types_a_cache(count, reading)
+        )
+
+
+def _types_a_cache(count: Mention, reading: Reading) -> bool:
+    """As "64k q8 context" does."""
+    return any(cache.end <= count.end for cache in reading.mentions.within("kv", count.start, count.end))
 
 
 def _without_false_models(found: list[Mention], length: int) -> list[Mention]:

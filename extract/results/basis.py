@@ -111,7 +111,7 @@ class BasisFeatures:
     def _wording(self, telling: Telling) -> Iterator[str]:
         figure, passage = telling.figure, self._reading.passage
         start, end = self._sentence(telling)
-        if verb := verb_before(passage, start, figure.start):
+        if verb := verb_before(passage, self._last_turn(telling), figure.start):
             yield f"verb: {verb.mood}"
             yield f"verb: {verb.mood}, of {verb.subject}"
             yield from ["verb: under a condition"] if verb.is_conditional else ()
@@ -176,14 +176,18 @@ class BasisFeatures:
         start, end = self._reading.layout.sentence_span(telling.place.sentence)
         return max(start, telling.start - REACH), min(end, telling.figure.stop + REACH)
 
+    def _last_turn(self, telling: Telling) -> int:
+        """What its sentence says before a "but" is of something else."""
+        start, _ = self._sentence(telling)
+        turn = patterns.TURN.search(self._reading.passage.lower, start, telling.start)
+        return turn.end() if turn else start
+
     def _cues(self, telling: Telling) -> list[str]:
         reading, place = self._reading, telling.place
         start, end = self._sentence(telling)
         clause_start, clause_end = reading.layout.clause_span(place.clause)
         signs = []
-        # What is said before a "but" is of something else.
-        turn = patterns.TURN.search(reading.passage.lower, start, telling.start)
-        earlier = reading.mentions.within("stance", turn.end() if turn else start, telling.start)
+        earlier = reading.mentions.within("stance", self._last_turn(telling), telling.start)
         for cue in earlier:
             signs.append(f"{cue.value} earlier in the {'clause' if cue.start >= clause_start else 'sentence'}")
         if earlier:

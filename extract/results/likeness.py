@@ -110,7 +110,7 @@ def _match(figure: Figure, fuller: Figure) -> str:
     if fuller.value_max and not figure.value_max:
         return "within the range"
     precision = max(figure.precision, fuller.precision if figure.rule == TIME_A_TOKEN else 0)
-    if gap < precision:
+    if gap < precision and (figure.value < fuller.value or gap <= precision * 0.51):
         return "equal" if gap == 0 else "rounded" if gap <= precision * 0.51 else "cut short"
     step = next((step for step in (1000, 100, 10, 5) if figure.value % step == 0), 0)
     if gap <= min(step * 0.6, ROUGHLY * figure.value):

@@ -16,7 +16,7 @@ NUMBER_START = r"(?<![\w.$€£]|\d[,/-])"
 GIGABYTES = r"(?:gi?b(?:'?s)?|gigs?|gigabytes?|g)(?![a-z]|/s)"
 SIZE = rf"(?P<size>\d{{1,4}})[ -]?{GIGABYTES}"
 # "The 3090's bandwidth" is one card.
-POSSESSED = r"(?:\d+ ?gb|v?ram|memory|bandwidth|speed|performance|power|price)\b"
+POSSESSED = r"(?:\d+ ?gb|\d+ (?:sms|cores)|v?ram|memory|bandwidth|speed|performance|power|price)\b"
 MARK = r"(?:\((?:r|tm)\)|[®™])?"
 LANE_WIDTHS = (1, 4, 8)
 SLOT_WIDTH = 16
@@ -53,7 +53,7 @@ class _Patterns:
             rf"|{NUMBER_START}(?P<times>[24])p "
             rf"|(?:{NUMBER_START}(?P<times>[1-9]\d?)|\b(?P<word>{count_word}))[ -]{unit}(?:{partitive} | \(|: )"
             rf"|(?:(?<!\d)(?P<times>[1-9]\d?) ?{chinese_unit}|(?P<word>[{''.join(chinese.words)}]){chinese_unit}?) ?"
-            rf"|\b(?<!half an? |half[ -])(?P<word>{count_word})(?:(?:{partitive}| x)[ -])?"
+            rf"|\b(?<!half an? |half[ -]|asus )(?P<word>{count_word})(?:(?:{partitive}| x)[ -])?"
             rf"|{NUMBER_START}(?:(?P<bare>[1-9]\d?)(?:{partitive}|-) |(?P<bare>[2-8])-)"
         )
         maker = rf"(?P<maker>(?:(?<=\dx)|(?<![a-z]))(?:{'|'.join(CUES.around.makers)})){MARK}[ _-]{{0,2}}"
@@ -92,6 +92,7 @@ class _Patterns:
             rf"(?![\w%]|[.,]\d| ?{GIGABYTES}| {any_of(CUES.counts.ratio_after)})"
         )
         self.joining = regex.compile(rf"(?:[ ,(\[-]|{any_of(CUES.around.joining)}){{0,12}}")
+        self.goes_on = regex.compile(rf"(?: \d+ ?{GIGABYTES})? ?(?:\+|&|and) (?!\d+ ?{GIGABYTES}|\d\d?[ -]cores?)")
         self.system = regex.compile("|".join(CUES.counts.systems))
         self.lanes = regex.compile(any_of(CUES.counts.lanes))
         self.owning = regex.compile(rf"(?r)(?:{any_of(CUES.counts.owning)}|^|[\n:(,|]) ?")
@@ -117,6 +118,9 @@ def read_amounts(lower: str, name: Name, floor: int = 0) -> Counted:
     size = starting_at(patterns.size, lower, end)
     is_plural = plural or bool(size and size["plural"])
     count = _count_before(lower, before, is_plural or bool(starting_at(patterns.rig_after, lower, end)))
+    if count and lower.endswith(("(", ": "), before.start(), name.start) and starting_at(patterns.goes_on, lower, end):
+        # "Two GPUs (a 5090 + a 3090)" counts the whole list.
+        before, count = patterns.before.match(lower, name.start, name.start) or before, None
     if not count and not count_after and (further := _counted_further(lower, name.start, floor, is_plural)):
         before, count = further, _count_before(lower, further, is_plural)
     memory = _memory(name.entry, size, count or count_after) if size else None

@@ -139,7 +139,7 @@ A_SETTING = regex.compile(
 )
 IS_A_RANGE = r"(?:rang|var|anywhere|anything|somewhere|fluctuat|get|generates|runs|hovers)\w*(?: \w+)?"
 FROM = rf"(?<!{IS_A_RANGE} )\bfrom (?:(?:\p{{L}}+ ){{1,3}}(?:of|at) )?"
-CHANGED = rf"\b(?:{CHANGES}|boosted|raised|doubled)(?: (?!to |at |between |{HEDGE_WORD} )[\w%]+){{0,3}} \(?"
+CHANGED = rf"\b(?:{CHANGES}|boosted|raised|doubled|previously)(?: (?!to |at |between |{HEDGE_WORD} )[\w%]+){{0,3}} \(?"
 CHANGE_BEFORE = regex.compile(rf"(?r)(?:{FROM}|{CHANGED}){HEDGE}{{0,2}}")
 RANGE_JOIN = regex.compile(r" ?[-–~] ?~?| to ~?")
 RANGES_BEFORE = regex.compile(rf"(?r)\b(?:rang\w+|var(?:y|ies|ied|ying)|anywhere) from {HEDGE}?")

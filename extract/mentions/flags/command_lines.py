@@ -19,7 +19,9 @@ NAME = r"""(?P<name>[-–—](?<![^\s(\["',`|\\].)-?[A-Za-z](?:[\w-]|\.(?=[a-z]{
 # Quotes that hold options are around a whole command.
 QUOTED = r"""(?:"(?P<value>(?:(?! --?[a-z])[^"\n]){0,400}+)"|'(?P<value>(?:(?! --?[a-z])[^'\n]){0,400}+)')"""
 PLAIN = r"""(?P<value>(?![-–—]{1,2}[A-Za-z]|[\\^#|&(])[^\s"'`]{1,400}+)"""
-OPTION = regex.compile(rf"""{NAME}(?:(?:=|[ \t]{{1,40}}+(?:= )?|", ?(?!"-[-a-z]))(?:{QUOTED}|{PLAIN}))?""")
+# In a list of YAML or JSON, an option and its value are two items.
+NEXT_ITEM = r"""(?:(?<=- "?--[\w-]+)"?\s{1,40}+- |", ?)(?!"?-[-a-z])"""
+OPTION = regex.compile(rf"""{NAME}(?:(?:=|{NEXT_ITEM}|[ \t]{{1,40}}+(?:= )?)(?:{QUOTED}|{PLAIN}))?""")
 LIST_ITEM = regex.compile(r"(?<=(?:^|\n) {0,8})-[A-Za-z]+ [a-z]+ [a-z]+\b")
 TRAILING_PUNCTUATION = ".,;:!?)]^\\"
 # Between two options of one command: a few arguments, a comment, and whatever continues a line or starts a list item.

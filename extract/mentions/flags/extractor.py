@@ -96,6 +96,8 @@ class FlagExtractor:
                 stands_out = spelling.is_key or option.name.lstrip("-") in spelling.entry.prose
                 if is_engines or (stands_out if is_foreign else self._is_spelt_as_listed(option)):
                     listed.append((option, spelling))
+                    # What follows the first option of an engine is past the launcher's own.
+                    is_engines = is_engines or (command.program == "launcher" and option.name.startswith("-"))
         yield from self._read_together(listed)
 
     def _read_together(self, listed: list[tuple[Option, Spelling]]) -> list[Mention]:

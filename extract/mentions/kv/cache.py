@@ -22,7 +22,7 @@ SIDES = ("kv", "kv_k", "kv_v")
 FARTHEST_SIDES = 200
 FARTHEST_LETTERS = 60
 SETTING = regex.compile(
-    r"""["']?(?P<sign> *[=:] *| +|", *)["']?(?P<value>[a-z\d][\w.-]{0,30}(?<![.-]))(?P<second>,\d)?(?!\w)"""
+    r"""["']?(?P<sign> *[=:] *|\s+- | +|", *)["']?(?P<value>[a-z\d][\w.-]{0,30}(?<![.-]))(?P<second>,\d)?(?!\w)"""
 )
 PAIRING = regex.compile(r" ?/ ?")
 # Between the types that one cache was tried with: "f16 vs q8_0", "from f16 to q8_0", "q8_0 (was f16)".
@@ -30,7 +30,7 @@ COMPARING = regex.compile(r" (?:vs\.?|versus|or|to|instead of) | ?(?:->|→) ?| 
 LISTING = regex.compile(r",? and |, (?:or )?| ?/ ?")
 LONGEST_SERIES = 8
 LETTER_BEFORE = Before(r"(?<![\w/.-]|\b\d+ )(?P<side>[kv])(?: ?[=:] ?| \(| (?:at|to|in|is) | )")
-LETTER_AFTER = regex.compile(r"[ -](?:\(|for |on )?(?P<side>[kv])(?![\w/])")
+LETTER_AFTER = regex.compile(r"[ -]?(?:\(|for |on )?(?P<side>[kv])(?![\w/])")
 WEIGHTS_ONLY = regex.compile(r"(?:ud.*|i?q\d(?:k(?!v)|x|[sml]).*|.*bpw|w\da.*)")
 LENGTH_BEFORE = Before(r"\d(?:k|\d{3}) (?:of )?")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from benchsift.extract.row import SPEED_METRICS, Doubt, Measurement
 from benchsift.normalize.models.parts import ModelName
 from benchsift.normalize.names import Names
-from benchsift.normalize.physics import bandwidth_gb_s, memory_gb, weights_gb
+from benchsift.normalize.physics import bandwidth_gb_s, bits_per_weight, memory_gb, weights_gb
 from benchsift.normalize.values import Device
 
 # With no quant named, the smallest in common use gives the model the benefit of the doubt.
@@ -65,7 +65,7 @@ def streams_of(scope: str | None, concurrency: int | None) -> int | None:
 
 def doubts_about(load: Load, names: Names) -> Iterator[Doubt]:
     model = load.model
-    bits = _bits(load, names) or LEAST_BITS
+    bits = bits_per_weight(load.model, load.quant, names) or LEAST_BITS
     if model.active_params_b and load.metric in ("decode", "prefill"):
         most = [replace(device, count=device.count or MOST_CARDS) for device in load.rig]
         yield from _beyond_ceilings(replace(load, rig=most), model.active_params_b, bits, names)
@@ -99,7 +99,7 @@ def shows_offloading(load: Load, names: Names) -> bool:
     entries = (names.devices.entry(device.name) for device in load.rig)
     if not (total and memory) or not all(entry and entry.kind == "gpu" for entry in entries):
         return False
-    rest = weights_gb(total, _bits(load, names) or LEAST_BITS) - memory
+    rest = weights_gb(total, bits_per_weight(load.model, load.quant, names) or LEAST_BITS) - memory
     if load.host_ram_gb:
         return 0 < rest <= load.host_ram_gb
     pace = pace_of(load, names) if rest > 0 and load.metric == "decode" else None
@@ -111,7 +111,7 @@ def pace_of(load: Load, names: Names) -> Pace | None:
     total, active, memory = load.model.total_params_b, load.model.active_params_b, memory_gb(load.rig, names)
     if not (total and active and memory) or load.streams != 1:
         return None
-    bits = _bits(load, names) or USUAL_BITS
+    bits = bits_per_weight(load.model, load.quant, names) or USUAL_BITS
     on_host = max(1 - USABLE_SHARE_OF_MEMORY * memory / weights_gb(total, bits), 0)
     if load.metric == "prefill" and (tflops := _tflops(load.rig, names)):
         return Pace(load.speed / _tokens_a_second(tflops * USUAL_SHARE_OF_COMPUTE, active), not on_host)
@@ -134,10 +134,6 @@ def _beyond_ceilings(load: Load, active: float, bits: float, names: Names) -> It
         ceiling = _tokens_a_second(tflops * MATRIX_UNIT_GAIN, active)
         if load.speed > ceiling:
             yield Doubt("value", TOO_MUCH_WORK, f"{active:g} billion parameters allow at most {ceiling:.0f} tok/s")
-
-
-def _bits(load: Load, names: Names) -> float | None:
-    return names.quants.bits_per_weight(load.quant) if load.quant else None
 
 
 def _tokens_a_second(tflops: float, active_params_b: float) -> float:

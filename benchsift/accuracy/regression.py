@@ -15,6 +15,8 @@ from benchsift.extract.linking.weights import Weights, overlay
 LEAST_THREADS = 6
 SMALLEST_WEIGHT = 0.02
 MOST_WEIGHTS = 1000
+# A looser fit stops at a different place after each small change, and flips close choices.
+TOLERANCE = {"ftol": 1e-7}
 
 Array = Any
 # From the alternatives' scores to the loss, and its slope for each.
@@ -101,7 +103,7 @@ class Regression:
             pull = pulls * (moves - centre)
             return value + pull @ (moves - centre) / 2, (spread.T @ (features.T @ slopes) + pull) * scale
 
-        return optimize.minimize(pulled, centre / scale, jac=True, method="L-BFGS-B", options={"ftol": 1e-5}).x * scale
+        return optimize.minimize(pulled, centre / scale, jac=True, method="L-BFGS-B", options=TOLERANCE).x * scale
 
     def _chances(self, scores: Array) -> Array:
         odds = self._odds(scores)

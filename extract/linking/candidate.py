@@ -25,6 +25,7 @@ class Candidate:
     features: list[str] = field(default_factory=list)
     # Planned, compared with, removed or someone else's.
     is_spoken_of: bool = False
+    is_compared: bool = False
     is_owned: bool = False
     # In a list of specs: after "GPU:", or under "Setup".
     is_declared: bool = False
@@ -35,6 +36,10 @@ class Candidate:
     # When names are paired off with numbers, "A + B" is one item and "A and B" two.
     is_item: bool = True
     is_unread: bool = False
+    is_listed: bool = False
+    is_filled_in: bool = False
+    # "All the models are Q4", "I only run Q6".
+    is_for_all: bool = False
 
     @property
     def mention(self) -> Mention:

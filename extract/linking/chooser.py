@@ -7,6 +7,7 @@ from benchsift.extract.linking.features.above import Inherited
 from benchsift.extract.linking.features.agreement import Anchor
 from benchsift.extract.linking.features.focus import add_focus
 from benchsift.extract.linking.features.neighbours import add_as_before
+from benchsift.extract.linking.features.pairs import add_sides
 from benchsift.extract.linking.features.position import FORMS, position_features
 from benchsift.extract.linking.features.shorthand import Form, Shorthand
 from benchsift.extract.linking.features.support import Support
@@ -64,7 +65,7 @@ class Chooser:
         self._reading, self._weights = numbers.survey.reading, weights
         self._is_near = field.reach is Reach.NEAR
         self._situation = Situation(self._reading, numbers.everything)
-        self._support = None if self._is_near else Support(field, offer, inherited)
+        self._support = None if self._is_near else Support(field, self._reading, offer, inherited)
         self._shorthand = Shorthand(field, self._reading, offer, inherited) if isinstance(field, NameField) else None
         self._tags = Tags(self._reading, offer) if self._shorthand else None
         self._forms: dict[Candidate, list[Form]] = {}
@@ -124,6 +125,8 @@ class Chooser:
             has_its_own = bool(ties) and add_focus(field, telling, lane, ties, alternatives)
             if not has_its_own and telling not in numbers.hosted:
                 add_as_before(field.name, telling, numbers.everything, alternatives)
+        if self._shorthand and len(self._offer.by_gist) > 1:
+            add_sides(telling, lane, self._offer, self._reading, alternatives)
         field.add_features(telling, alternatives, self._situation)
         choice = choose(alternatives, self._weights)
         return _with_less(field, choice) if isinstance(field, NameField) and choice.probability < A_GUESS else choice

@@ -15,6 +15,7 @@ LISTED = frozenset({"item", "pair", "label", "log"})
 MOST_LOG_LINES_BETWEEN = 6
 PARTING = regex.compile(r" to |->")
 LONGEST_PARTED = 60
+LEADS_TO_ITS_SETUP = regex.compile(r" (?:on|with|for|using|at|@) (?:(?:an?|the|my) )?")
 
 
 @dataclass(slots=True, eq=False)
@@ -71,9 +72,12 @@ def is_parted(candidate: Candidate, start: int, stop: int) -> bool:
     return 0 < last - first < LONGEST_PARTED and bool(PARTING.search(candidate.reading.passage.lower, first, last))
 
 
-def _distance(candidate: Candidate, telling: Telling) -> tuple[bool, int]:
+def _distance(candidate: Candidate, telling: Telling) -> tuple[bool, bool, int]:
     start, stop = telling.figure.start, telling.figure.stop
-    return is_parted(candidate, start, stop), candidate.gap_to(start, stop)
+    is_led_to = stop < candidate.start and LEADS_TO_ITS_SETUP.fullmatch(
+        candidate.reading.passage.lower, stop, candidate.start
+    )
+    return is_parted(candidate, start, stop), not is_led_to, candidate.gap_to(start, stop)
 
 
 def scopes_of(tellings: Sequence[Telling], lines: Sequence[Line]) -> dict[Telling, Scope]:

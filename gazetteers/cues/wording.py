@@ -47,12 +47,16 @@ class CuePhrases(Checked):
     role: dict[
         Literal["owned", "used", "compared", "planned", "removed", "others", "ancestry", "draft", "limit"], Words
     ]
-    sameness: dict[Literal["same", "this", "own_machine", "same_machine", "change"], Words]
+    sameness: dict[Literal["same", "this", "own_machine", "same_machine", "same_file", "change"], Words]
     heading: dict[Literal["model", "hardware"], Words]
     backend_word: dict[Literal["cpu"], Words]
     field_key: dict[Literal["model", "hardware", "quant", "engine"], Words]
     setup_label: dict[Literal["setup"], Words]
     this_model: dict[Literal["this"], Words]
+    reach: dict[Literal["all", "exception", "ignore"], Words]
+    teamwork: dict[Literal["together"], Words]
+    build: dict[Literal["dense", "experts", "ignore"], Words]
+    fill: dict[Literal["filling", "fitting"], Words]
     to_owners: dict[Literal["owners"], Words]
 
 

@@ -13,11 +13,13 @@ from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.fields.catalog import Fields
 from benchsift.extract.linking.fields.field import Field
 from benchsift.extract.linking.fields.hardware import Computer, computer_of
+from benchsift.extract.linking.fields.rigs import count_of
 from benchsift.extract.linking.ranking import Choice
 from benchsift.extract.linking.relations import IN_ROW, Relation
 from benchsift.extract.linking.telling import BARE_NUMBER, BASIS, RETELLING
 from benchsift.extract.linking.weights import Weights
 from benchsift.extract.physics import Load, Pace, doubts_about, pace_of, shows_offloading, streams_of
+from benchsift.extract.reading import Reading
 from benchsift.extract.results.result import Result
 from benchsift.extract.row import Doubt
 from benchsift.normalize.names import Names
@@ -59,6 +61,7 @@ class SignReader:
         self._loads = {result: load for result in speeds if (load := _load_of(result))}
         # A decode speed that shows offloading speaks for the prefill speed beside it.
         self._offloaded = {_setup(load) for load in self._loads.values() if shows_offloading(load, fields.names)}
+        self._counts_of_devices = _counts_of_devices(results[0].reading) if results else set()
         self._of_choices: dict[tuple[str, Choice | None], Signs] = {}
 
     def read(self, result: Result) -> RowSigns:
@@ -72,6 +75,9 @@ class SignReader:
             shared["the number is in running text"] = 1.0
         for name in NAMES:
             parts[name] = self._of_name(name, result.choices.get(name)) | shared
+            if _tellings_disagree(result, self._fields.named(name)):
+                parts[name]["the places that tell the number disagree on it"] = 1.0
+        parts["hardware"] |= dict.fromkeys(self._of_rig(result), 1.0)
         parts["hardware"] |= {f"hardware: {sign}": 1.0 for sign in pace}
         forbidden = list(doubts_about(load, names)) if load else []
         missing = [name for name in ("model", "hardware") if not result.value(name)]
@@ -104,6 +110,14 @@ class SignReader:
             self._of_choices[name, choice] = signs | dict.fromkeys(_of_choice(field, choice), 1.0)
         return self._of_choices[name, choice]
 
+    def _of_rig(self, result: Result) -> Iterator[str]:
+        if not (rig := result.value("hardware")):
+            return
+        if self._counts_of_devices - {count_of(rig)}:
+            yield "hardware: the post counts its devices otherwise too"
+        if result.reading.mentions.of("teamwork"):
+            yield "hardware: the post speaks of devices that work together"
+
     def _weight_against(self, field: Field, choice: Choice) -> float:
         """A choice that wins on balance is less safe than one that nothing speaks against."""
         weight = self._weights.of(field.tables)
@@ -122,8 +136,20 @@ def _of_choice(field: Field, choice: Choice | None) -> Iterator[str]:
         yield "one of several, and not beside the number"
     if field.name == "model" and _adds_digits(choice.value.name, found):
         yield "model: the name says more than the words"
+    if field.name == "hardware" and choice.relation in (Relation.OWN_POST_ABOVE, Relation.ANOTHERS_POST_ABOVE):
+        yield "hardware: taken from a post higher in the thread"
     if field.name == "hardware" and computer_of(found) is Computer.CPU:
         yield "hardware: a CPU, where a GPU may have worked"
+
+
+def _tellings_disagree(result: Result, field: Field) -> bool:
+    told = (telling.value(field.name) for telling in result.tellings if field.name in telling.choices)
+    return len(result.tellings) > 1 and not all(field.agree(result.value(field.name), each) for each in told)
+
+
+def _counts_of_devices(reading: Reading) -> set[int]:
+    devices = (*reading.mentions.of("hardware"), *reading.mentions.of("unnamed_gpu"))
+    return {each.value.count for each in devices if "counted" in each.traits and "cpu" not in each.traits}
 
 
 def _vague_names(result: Result, names: Names) -> Iterator[str]:

@@ -30,33 +30,37 @@ def add_focus(
     ]
     if not own and any(tie in BESIDE_IN_A_TABLE for _, tie in ties):
         alternatives[0].features.append("none, where other rows or columns name one")
+    elif not own:
+        # A name in the corner, with none below or beside it, is the table's title.
+        own = [(found, Relation.COLUMN_HEADER) for found, tie in ties if tie is Relation.TABLE_CORNER]
     if own:
         focus, tie = min(own, key=lambda each: _remoteness(figure, *each))
         where = NEAR[tie.rank]
     elif earlier:
         focus, tie = earlier[-1]
         where = "last used close above" if tie.rank <= IN_PARAGRAPH else "last used further up"
+        where = "that ends a list above" if focus.is_listed else where
     else:
         return False
     for alternative in alternatives:
         if alternative.relation is Relation.IMPLIED:
             continue
-        if alternative.value is None:
-            if focus.value is not None:
-                alternative.features.append(f"none, with a name {where}")
-        elif alternative.gist == focus.gist:
+        if alternative.value is not None and alternative.gist == focus.gist:
+            if own and alternative.candidate is focus and focus.is_part:
+                alternative.features.append("a part that heads the number's row")
             continue
-        else:
-            is_from_elsewhere = own and alternative.relation and alternative.relation.rank > IN_ROW
-            agrees = field.agree(alternative.value, focus.value)
-            if not agrees:
-                alternative.features.append(f"contradicts the name {where}")
-            elif difference := field.difference(alternative.value, focus.value):
-                alternative.features.append(f"{difference} than the name {'above' if not own else 'beside it'}")
-            if is_from_elsewhere:
-                alternative.features.append(
-                    f"comes from elsewhere, {'unlike' if agrees else 'against'} the name {where}"
-                )
+        is_from_elsewhere = own and alternative.relation and alternative.relation.rank > IN_ROW
+        agrees = alternative.value is not None and field.agree(alternative.value, focus.value)
+        if alternative.value is None:
+            if focus.value is None:
+                continue
+            alternative.features.append(f"none, with a name {where}")
+        elif not agrees:
+            alternative.features.append(f"contradicts the name {where}")
+        elif difference := field.difference(alternative.value, focus.value):
+            alternative.features.append(f"{difference} than the name {'above' if not own else 'beside it'}")
+        if is_from_elsewhere:
+            alternative.features.append(f"comes from elsewhere, {'unlike' if agrees else 'against'} the name {where}")
     return bool(own)
 
 

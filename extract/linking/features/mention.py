@@ -17,6 +17,7 @@ KINDS_OF_NAME = Steps("its sentence has over {} kinds of name", 1, 2)
 HELPERS = ("draft", "ancestry")
 KEY = regex.compile(r"[-*•| ]{0,4}[^:|=]{2,30}[:|=]")
 SETUP_LINES, LONGEST_LABEL = 12, 60
+CUE_REACH = 60
 TELLING_STANCES = frozenset({"condition", "denial", "guess", "hearsay", "modal", "outcome", "result", "wish"})
 PASTED = ("table", "log", "command")
 
@@ -38,6 +39,7 @@ class MentionFeatures:
             if previous and is_listed:
                 previous.features += () if was_listed else ("in a list of names",)
                 found.features.append("in a list of names")
+                previous.is_listed = found.is_listed = True
             else:
                 role = role_of(found)
             self._describe(found, role)
@@ -45,16 +47,17 @@ class MentionFeatures:
 
     def describe_windows(self, candidates: list[Candidate]) -> None:
         for found in candidates:
-            if found.mention.kind == "context" and any(self._declarations(found, "context")):
+            is_window = found.mention.kind == "context" or "context key" in found.mention.traits
+            if is_window and any(self._declarations(found, "context")):
                 found.features.append("a window that the setup states")
 
     def describe_names(self, candidates: list[Candidate], field: str) -> None:
         """The features that pay for names, but not for settings."""
         for found in candidates:
-            declared, place = list(self._declarations(found, field)), found.place
+            declared = list(self._declarations(found, field))
             found.is_declared = bool(declared)
             found.features += declared
-            if place.line.kind not in PASTED and (opener := word_before(self._reading, found.start)):
+            if found.place.line.kind not in PASTED and (opener := word_before(self._reading, found.start)):
                 found.features.append(f"a name after '{opener}'")
 
     def _declarations(self, found: Candidate, field: str) -> Iterator[str]:
@@ -80,7 +83,7 @@ class MentionFeatures:
     def _describe(self, found: Candidate, role: Role) -> None:
         place, mention, features = found.place, found.mention, found.features
         found.is_spoken_of = role.is_spoken_of or (place.line.quoted and place.line.kind == "prose")
-        found.is_owned = role.is_owned
+        found.is_owned, found.is_compared = role.is_owned, role.is_compared
         if place.sentence not in self._by_sentence:
             self._by_sentence[place.sentence] = list(self._of_sentence(place))
             if place.line.kind == "prose" and self._opens_with_use(place):
@@ -88,9 +91,22 @@ class MentionFeatures:
         found.is_of_the_setup = place.sentence in self._of_setups
         features += self._by_sentence[place.sentence]
         features += role.features
+        if place.line.kind not in PASTED:
+            features += self._reach(found)
         features += [f"form: {trait}" for trait in sorted(mention.traits)]
         if not mention.known:
             features.append("in no gazetteer")
+
+    def _reach(self, found: Candidate) -> Iterator[str]:
+        reading = self._reading
+        start, end = reading.layout.sentence_span(found.place.sentence)
+        before = reading.mentions.within("reach", max(start, found.start - CUE_REACH), found.start)
+        after = reading.mentions.within("reach", found.end, min(end, found.end + CUE_REACH))
+        if before and before[-1].value == "exception":
+            yield "an exception"
+        elif any(cue.value == "all" for cue in (*before, *after)):
+            found.is_for_all = True
+            yield "said of all runs"
 
     def _of_sentence(self, place: Place) -> Iterator[str]:
         line, within = place.line, self._reading.mentions.within

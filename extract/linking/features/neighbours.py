@@ -7,7 +7,7 @@ from benchsift.extract.linking.features.words import Steps
 from benchsift.extract.linking.ranking import Alternative
 from benchsift.extract.linking.relations import IN_LINE, IN_PARAGRAPH, UNDER_IT, Relation, relation_of
 from benchsift.extract.linking.scopes import Lane, Scope, is_parted
-from benchsift.extract.linking.telling import BASIS, Telling
+from benchsift.extract.linking.telling import BASIS, CITED, Telling
 
 # Two speeds that are no further apart than this factor are often of one setup.
 ALIKE = 1.15
@@ -29,9 +29,8 @@ def rivalry_features(scope: Scope, lane: Lane, found: Candidate, tie: Relation, 
     owner, its_tie = lane.owner(found)
     if tie.rank > IN_LINE:
         yield f"{'numbers' if lane.has_between(scope.start, found.start) else 'no number'} between, {side}"
-    if scope.holds(owner) or (
-        found.is_of_the_setup and its_tie is Relation.SAME_SENTENCE and owner.start > found.start
-    ):
+    is_before_its_number = its_tie is Relation.SAME_SENTENCE and owner.start > found.start
+    if scope.holds(owner) or (found.is_of_the_setup and (is_before_its_number or its_tie.rank >= IN_LINE)):
         return
     if tie is Relation.SAME_CLAUSE and is_parted(found, scope.start, scope.stop):
         yield "parted from a further number"
@@ -39,6 +38,8 @@ def rivalry_features(scope: Scope, lane: Lane, found: Candidate, tie: Relation, 
         yield f"a rival has it {'as' if its_tie.rank == tie.rank else 'more'} tightly, {side}"
         if owner.value(BASIS) is None:
             yield "a guess has it"
+        elif owner.value(CITED) and not scope.lead.value(CITED):
+            yield "hearsay has it"
     if its_tie.rank <= IN_LINE:
         factor = times_apart(owner, scope.lead)
         yield from TIMES_APART(factor) if factor > ALIKE else ("its own number is much the same",)

@@ -15,6 +15,7 @@ from benchsift.extract.linking.scopes import Lane, Scope
 
 OTHER_NUMBER = regex.compile(r" \d[\d.,]* ")
 NEW_THOUGHT = regex.compile(r" [-–] (?:\p{L}+ )?(?:i|we|my)\b")
+RELATIVE_CLAUSE = regex.compile(r"(?: \p{L}{1,20})?,? (?:which|that) (?:[\p{L}']{1,20} ){1,5}~?")
 LONGEST_GAP = 200
 MOST_PAIRED = 8
 SIDES = ("before", "after")
@@ -42,6 +43,8 @@ def position_features(scope: Scope, lane: Lane, offer: Offer, index: int, there:
         features += _in_order(scope, lane, offer, found, side)
     elif is_before and tie.rank > IN_LINE and found.reading.passage.text[there.line.end - 1] == ":":
         features.append(f"in a line that leads in with a colon, {nearness}")
+    if found.is_of_the_setup and there.sentence == place.sentence + 1:
+        features.append("in a sentence on the setup, right after its own")
     if tie.rank > IN_LINE and abs(there.line.index - place.line.index) == 1:
         features.append(f"in the line just {side}")
     features += rivalry_features(scope, lane, found, tie, side)
@@ -84,6 +87,8 @@ def _in_sentence(scope: Scope, found: Candidate, there: Place, side: str, start:
         features += (f"{side}, joined by '{gap}'", f"{side}, joined by small words")
     elif start < end and OTHER_NUMBER.search(found.reading.passage.lower, start, min(end, start + LONGEST_GAP)):
         features.append(f"{side}, a number between")
+    if found.start < start and RELATIVE_CLAUSE.fullmatch(found.reading.passage.lower, start, end):
+        features.append("before, joined by a relative clause")
     if NEW_THOUGHT.search(found.reading.passage.lower, start, min(end, start + LONGEST_GAP)):
         features.append("across a dash and a new subject")
     if scope.lead.place.contrasts != there.contrasts:

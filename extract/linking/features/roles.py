@@ -16,6 +16,7 @@ WORDED_LINES = ("prose", "item", "label", "pair", "title")
 class Role:
     features: list[str] = field(default_factory=list)
     is_spoken_of: bool = False
+    is_compared: bool = False
     is_owned: bool = False
 
     def speak_of(self, feature: str) -> None:
@@ -28,7 +29,8 @@ def role_of(found: Candidate) -> Role:
     within = reading.mentions.within
     start, end = reading.layout.clause_span(found.place.clause)
     start = max(start, found.start - REACH)
-    if cues := within("role", start, found.start):
+    # The words before an option are other options.
+    if "command" not in found.mention.traits and (cues := within("role", start, found.start)):
         cue = cues[-1]
         # In "I sold my 3090", the "my" is of no account.
         if cue.value == "owned" and len(cues) > 1 and cues[-2].value in SPOKEN_OF and cue.start - cues[-2].end <= 1:
@@ -36,6 +38,7 @@ def role_of(found: Candidate) -> Role:
         # In "close to 5 t/s with Qwen", the word is about the number.
         if reading.figures_before(cue.start) == reading.figures_before(found.start):
             role.is_spoken_of, role.is_owned = cue.value in SPOKEN_OF, cue.value == "owned"
+            role.is_compared = cue.value == "compared"
             if found.start - cue.end <= NEAR:
                 role.features.append(f"right after a word for {cue.value}")
     for cue in within("role", found.end, min(end, found.end + 2 * NEAR))[:1]:

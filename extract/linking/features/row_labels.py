@@ -6,7 +6,7 @@ from itertools import groupby
 import regex
 
 from benchsift.extract.layout.lines import Line
-from benchsift.extract.layout.tables import Table
+from benchsift.extract.layout.tables import Cell, Row, Table
 from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.fields.field import Field
 from benchsift.extract.mention import Mention
@@ -15,7 +15,7 @@ from benchsift.normalize.hardware.cues import starting_at
 
 WORD = regex.compile(r"\p{L}{3}")
 LIST_KEY = regex.compile(r"(?:[-*+•] |\d{1,2}[.)] )?(?P<key>[^:\n]{3,40}): ?~?(?=\d)")
-PARAMETER_CELL = regex.compile(r"(?P<count>\d{1,4}\.\d\d) (?P<scale>[BM])")
+PARAMETER_CELL = regex.compile(r"\d{1,4}\.\d\d [BM]")
 # A label with any of these says something else about the run.
 READ_KINDS = (
     "model", "hardware", "unnamed_gpu", "quant", "kv", "engine", "backend", "flag", "metric", "scope", "statistic",
@@ -72,10 +72,14 @@ def _is_unread(reading: Reading, label: Span) -> bool:
     return bool(has_word) and not is_ditto and not any(reading.mentions.within(kind, *label) for kind in READ_KINDS)
 
 
+def parameter_cell(row: Row) -> Cell | None:
+    return next((cell for cell in row.cells if PARAMETER_CELL.fullmatch(cell.text)), None)
+
+
 def counted_parameters(found: Candidate) -> float | None:
     """In billions. llama-bench names only an architecture, with a size that may be wrong, but counts the parameters."""
     cell = found.place.cell if "architecture" in found.mention.traits else None
-    for other in cell.row.cells if cell else ():
-        if counted := PARAMETER_CELL.fullmatch(other.text):
-            return float(counted["count"]) / (1 if counted["scale"] == "B" else 1000)
-    return None
+    if not cell or not (counted := parameter_cell(cell.row)):
+        return None
+    count, scale = counted.text.split()
+    return float(count) / (1 if scale == "B" else 1000)

@@ -12,11 +12,12 @@ from benchsift.extract.linking.relations import IN_LINE, UNRELATED, Relation, re
 from benchsift.extract.mentions.index import START
 from benchsift.extract.reading import Reading
 
-NEIGHBOURS, MOST_WAYS = 2, 3
+NEIGHBOURS, MOST_WAYS, MOST_COMPARED = 2, 3, 6
+HEADING = "its heading"
 ORIGINS = {
-    Relation.LABEL_ABOVE: "its heading",
-    Relation.HEADING_ABOVE: "its heading",
-    Relation.TABLE_CORNER: "its heading",
+    Relation.LABEL_ABOVE: HEADING,
+    Relation.HEADING_ABOVE: HEADING,
+    Relation.TABLE_CORNER: HEADING,
     Relation.SAME_COLUMN: "another row",
     Relation.OTHER_ROW: "another row",
     Relation.OTHER_COLUMN: "another row",
@@ -68,7 +69,11 @@ class Shorthand:
             if short.is_owned and not (other.reading is self._reading or self._reading.has_writer_of(other.reading)):
                 features.append("the writer's own, filled in from another's")
             sources = [*short.sources, *other.sources]
-            yield Candidate(value, gist, short.reading, short.start, short.end, short.place, sources), features
+            if other.is_part:
+                features.append("filled in by a part")
+            filled = Candidate(value, gist, short.reading, short.start, short.end, short.place, sources)
+            filled.is_filled_in = True
+            yield filled, features
             seen.add(gist)
             if len(seen) > MOST_WAYS:
                 return
@@ -80,6 +85,7 @@ class Shorthand:
         if short.reading is self._reading:
             ties = {other: relation_of(short.place, other.place) for _, other in own}
             own.sort(key=lambda each: (each[1].is_spoken_of, *_remoteness(short, each[1], ties[each[1]])))
+            headed = [value for value, other in own if ORIGINS.get(ties[other]) == HEADING]
             for value, other in own:
                 origin = "its line" if ties[other].rank <= IN_LINE else ORIGINS.get(ties[other], "the post")
                 features = [f"filled in from {'its title' if other.place.line.kind == 'title' else origin}"]
@@ -87,12 +93,27 @@ class Shorthand:
                     features.append(
                         f"{'a title' if short.place.line.kind == 'title' else 'a name'} filled in from below"
                     )
+                if headed and not any(self._field.agree(value, each) for each in headed):
+                    features.append("filled in against its heading")
+                if self._are_set_apart(short, other):
+                    features.append("filled in by a name that the post sets beside it")
                 yield value, other, features
         else:
             yield from ((value, other, ["filled in from the reply"]) for value, other in own)
         for other, origin_features in self._above:
             if other.gist != short.gist and (value := complete(short, other)) is not None:
                 yield value, other, origin_features
+
+    def _are_set_apart(self, short: Candidate, other: Candidate) -> bool:
+        """Two names of one list, or of one column, are of two things."""
+        theirs = self._offer.by_gist.get(other.gist, [])[:MOST_COMPARED]
+        return any(
+            (one.is_listed and two.is_listed and one.place.sentence == two.place.sentence)
+            or (one.place.cell and relation_of(one.place, two.place) is Relation.SAME_COLUMN)
+            or (one.place.line.kind == "heading" == two.place.line.kind and one.place.line is not two.place.line)
+            for one in self._offer.by_gist.get(short.gist, [])[:MOST_COMPARED]
+            for two in theirs
+        )
 
     def _others(self, short: Candidate) -> list[Candidate]:
         """Its neighbours, the last names before its table, and the nearest mention of each main value."""

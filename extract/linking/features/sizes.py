@@ -6,30 +6,32 @@ from benchsift.extract.linking.telling import Telling
 from benchsift.extract.physics import SPECULATION_GAIN, Load, Pace, pace_of
 from benchsift.normalize.models.parts import ModelName
 from benchsift.normalize.names import Names
-from benchsift.normalize.physics import bandwidth_gb_s, memory_gb, weights_gb
+from benchsift.normalize.physics import bandwidth_gb_s, bits_per_weight, memory_gb, weights_gb
 
 USUAL_BITS = 4.5
 # In tok/s. Where the setup's sizes are not known, only a speed over the second is taken for too fast.
 A_FAST_STREAM, THE_FASTEST_STREAM = 200, 600
 FILLED = Steps("the weights are over {} times the memory", 1.05, 2)
 USED = Steps("the speed takes over {} times the bandwidth", 0.05, 0.2, 1.2, 2.5)
+PACES = ("a speed", "an offloaded speed", "a prefill")
+TOO_SLOW = {kind: Steps(f"{kind} over {{}} times slower than usual", 1.5, 2.5, 5) for kind in PACES}
+TOO_FAST = {kind: Steps(f"{kind} over {{}} times faster than usual", 1.5, 2.5, 5) for kind in PACES}
 
 
-def bits_of(quant: str | None, names: Names) -> float | None:
-    return names.quants.bits_per_weight(quant) if quant else None
-
-
-def share_of_memory(model: ModelName, rig: Rig, bits: float, names: Names) -> float | None:
-    memory = memory_gb(rig, names)
-    return weights_gb(model.total_params_b, bits) / memory if memory and model.total_params_b else None
+def memory_features(model: ModelName, rig: Rig, quant: str | None, names: Names) -> tuple[str, ...]:
+    memory, bits = memory_gb(rig, names), bits_per_weight(model, quant, names) or USUAL_BITS
+    return FILLED(weights_gb(model.total_params_b, bits) / memory) if memory and model.total_params_b else ()
 
 
 def fit_features(telling: Telling, model: ModelName, rig: Rig, quant: str | None, names: Names) -> list[str]:
-    bits = bits_of(quant, names) or USUAL_BITS
-    features = [*FILLED(share_of_memory(model, rig, bits, names) or 0)]
+    features = [*memory_features(model, rig, quant, names)]
     bandwidth, active = bandwidth_gb_s(rig, names), model.active_params_b or model.total_params_b
     if bandwidth and active and telling.metric == "decode":
-        features += ("a known bandwidth", *USED(telling.figure.value * weights_gb(active, bits) / bandwidth))
+        read = weights_gb(active, bits_per_weight(model, quant, names) or USUAL_BITS)
+        features += ("a known bandwidth", *USED(telling.figure.value * read / bandwidth))
+    if usual := pace_of(Load(model, rig, quant, telling.metric, telling.figure.value), names):
+        kind = "a prefill" if telling.metric == "prefill" else "a speed" if usual.fits else "an offloaded speed"
+        features += (f"{kind} with a usual pace", *TOO_SLOW[kind](1 / usual.factor), *TOO_FAST[kind](usual.factor))
     return features
 
 

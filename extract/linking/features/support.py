@@ -7,14 +7,15 @@ from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.features.above import WHOSE, Inherited
 from benchsift.extract.linking.fields.field import Field
 from benchsift.extract.linking.offer import Offer
+from benchsift.extract.reading import Reading
 
 MOST_LOOKED_AT = 12
 MANY_VALUES = 3
 
 
 class Support:
-    def __init__(self, field: Field, offer: Offer, inherited: list[Inherited]) -> None:
-        self._field, self._offer = field, offer
+    def __init__(self, field: Field, reading: Reading, offer: Offer, inherited: list[Inherited]) -> None:
+        self._field, self._reading, self._offer = field, reading, offer
         self._titles = [("own", alike[0]) for alike in offer.main_values if alike[0].place.line.kind == "title"]
         self._titles += [
             (WHOSE[each.relation], each.candidate) for each in inherited if each.candidate.place.line.kind == "title"
@@ -23,7 +24,11 @@ class Support:
 
     def features(self, found: Candidate) -> list[str]:
         if found.gist not in self._known:
-            self._known[found.gist] = [*self._in_post(found), *self._in_title(found.value)]
+            self._known[found.gist] = [
+                *self._in_post(found),
+                *self._in_title(found.value),
+                *self._field.features_of_value(found.value, self._reading),
+            ]
         return self._known[found.gist]
 
     def _in_post(self, found: Candidate) -> Iterator[str]:
@@ -62,5 +67,7 @@ def _uses(found: Candidate) -> Iterator[str]:
         yield "the post has it in a path"
     if found.is_declared:
         yield "the post has it in its setup"
+    if found.is_for_all:
+        yield "the post says it of all runs"
     if found.is_spoken_of:
         yield "the post speaks of it somewhere"

@@ -3,16 +3,18 @@
 from collections.abc import Hashable, Iterator
 
 from benchsift.extract.linking.candidate import Candidate
+from benchsift.extract.linking.features.programs import add_programs
 from benchsift.extract.linking.features.sizes import is_beyond_one_stream
 from benchsift.extract.linking.features.words import Steps, word_before
 from benchsift.extract.linking.fields.field import Field, Reach, Situation
 from benchsift.extract.linking.ranking import Alternative
 from benchsift.extract.linking.relations import IN_LINE
 from benchsift.extract.linking.telling import Telling
+from benchsift.extract.mention import Mention
 from benchsift.extract.reading import Reading
 
 TOKENS = Steps("over {} tokens", 0, 127, 2047, 16000, 120000)
-SETTINGS_REACH = 50
+SETTINGS_REACH, CUE_REACH, SPEED_REACH = 50, 70, 30
 
 
 class TokenCount(Field):
@@ -26,6 +28,7 @@ class TokenCount(Field):
         counts = {each.value for kind in ("context", "depth", "tokens") for each in mentions.of(kind)}
         stated = {each.value for each in mentions.of(self.name)}
         largest = max(counts, default=0)
+        with_speeds = {each.value for each in mentions.of("tokens") if _has_a_speed_beside(each, reading)}
         for mention in (*mentions.of(self.name), *mentions.of("tokens")):
             tokens = mention.value
             shape = "a power of two" if tokens.bit_count() == 1 else "round" if tokens % 100 == 0 else "uneven"
@@ -35,6 +38,12 @@ class TokenCount(Field):
                 found.features += ["the only one said to be of this kind"] if len(stated) == 1 else ()
             elif windows:
                 found.features.append(f"{'equal to' if tokens in windows else 'other than'} a window that is stated")
+            if mention.kind == "tokens":
+                if len(with_speeds) > 1 and tokens in with_speeds:
+                    found.features.append("one of several counts that have speeds")
+                start, end = reading.layout.sentence_span(found.place.sentence)
+                cues = mentions.within("fill", max(start, mention.start - CUE_REACH), min(end, mention.end + CUE_REACH))
+                found.features += dict.fromkeys(f"a count beside a word for {cue.value}" for cue in cues)
             if tokens == largest:
                 found.features.append(f"the post's {'largest' if len(counts) > 1 else 'only'} count")
             start, end = mention.start - SETTINGS_REACH, mention.end + SETTINGS_REACH
@@ -52,6 +61,12 @@ class TokenCount(Field):
                     alternative.features += (f"{trait}, {where}", f"{trait}, for {telling.metric}")
             else:
                 alternative.features.append(f"none, for {telling.metric}")
+
+
+def _has_a_speed_beside(count: Mention, reading: Reading) -> bool:
+    line = reading.place(count.start).line
+    start, end = max(line.start, count.start - SPEED_REACH), min(line.end, count.end + SPEED_REACH)
+    return reading.figures_before(start) < reading.figures_before(end)
 
 
 class Depth(TokenCount):
@@ -93,6 +108,7 @@ class Context(TokenCount):
 
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
         super().add_features(telling, alternatives, situation)
+        add_programs(telling, alternatives, situation.reading)
         if not (depth := telling.chosen("depth")) or depth.value is None:
             return
         for alternative in alternatives:

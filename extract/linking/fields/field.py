@@ -75,10 +75,19 @@ class Field:
         return None
 
     def may_be_the_focus(self, telling: Telling, found: Candidate) -> bool:
-        return found.is_unread or (found.value is not None and found.in_use)
+        if found.is_unread or found.value is None:
+            return found.is_unread
+        # What heads a number's row, or is compared in its very clause, is what ran.
+        heads_its_row = found.place.cell and found.place.line is telling.place.line and not found.place.cell.column
+        is_compared = found.is_compared and found.place.clause == telling.place.clause
+        return found.in_use or bool(heads_its_row and found.is_item) or (is_compared and not found.is_part)
 
     def borrowing(self, reply: Reading, theirs: Reading) -> Sequence[str]:
         """The features of taking a value from another person's post."""
+        return ()
+
+    def features_of_value(self, value: Any, reading: Reading) -> Iterable[str]:
+        """What the rest of the post says for or against a value, whichever number asks."""
         return ()
 
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:

@@ -4,7 +4,10 @@ from collections.abc import Callable, Hashable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Any
 
+import regex
+
 from benchsift.extract.linking.candidate import Candidate
+from benchsift.extract.linking.features.programs import add_programs
 from benchsift.extract.linking.features.words import gap_between
 from benchsift.extract.linking.fields.field import Field, Situation
 from benchsift.extract.linking.ranking import Alternative, Choice
@@ -16,6 +19,8 @@ from benchsift.normalize.names import Names
 FLAG_PREFIX = "flags."
 MOST_FLAGS = 80
 SPECULATIVE = "speculative"
+ACCEPTANCE = regex.compile(r"draft acceptance(?: rate)? = ")
+LOG_LINES = 4
 RISES = ("to", "up to", "→", "vs")
 
 
@@ -33,6 +38,9 @@ class Flag(Field):
                 found.features.append(f"sets {self.flag}{state}")
             yield found
 
+    def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
+        add_programs(telling, alternatives, situation.reading)
+
     def columns(self, value: Any) -> dict[str, Any]:
         return {"flags": None if value is None else {self.flag: value}}
 
@@ -48,6 +56,7 @@ class Speculation(Flag):
                 yield self.candidate(reading, False, [plain], "a word for a plain run")
 
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
+        super().add_features(telling, alternatives, situation)
         _, following = situation.numbers.neighbours(telling)
         features = [f"speculative, for {telling.metric}"]
         is_slower = following and following.figure.value > telling.figure.value and following.metric == telling.metric
@@ -55,6 +64,19 @@ class Speculation(Flag):
             features.append("speculative, for the start of a rise")
         for alternative in alternatives:
             alternative.features += features if alternative.value else ()
+            if (found := alternative.candidate) and "log" in telling.figure.traits and _is_an_acceptance(found):
+                lines = found.place.line.index - telling.place.line.index
+                whose = "its own" if found.start > telling.start and lines <= LOG_LINES else "another"
+                alternative.features.append(f"the draft's acceptance in {whose} log")
+
+    def circumstances(self, telling: Telling, reading: Reading) -> Hashable:
+        is_logged = "log" in telling.figure.traits and not telling.place.cell
+        return super().circumstances(telling, reading), is_logged and telling
+
+
+def _is_an_acceptance(found: Candidate) -> bool:
+    """llama-server prints one under the timings of each request that had a draft."""
+    return bool(ACCEPTANCE.match(found.reading.passage.lower, found.start))
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,12 +9,12 @@ from typing import Any
 import regex
 
 from benchsift.extract.linking.candidate import Candidate
+from benchsift.extract.linking.features.card_counts import add_card_counts
 from benchsift.extract.linking.features.row_labels import unread_candidates
 from benchsift.extract.linking.features.sizes import fit_features
 from benchsift.extract.linking.fields.field import REMEMBERED_PAIRS, Field, NameField, Situation
-from benchsift.extract.linking.fields.rigs import Joint, Rig, find_clusters, find_rigs, rig_of
+from benchsift.extract.linking.fields.rigs import Joint, Rig, count_of, find_clusters, find_rigs, rig_of
 from benchsift.extract.linking.ranking import Alternative
-from benchsift.extract.linking.relations import Relation
 from benchsift.extract.linking.telling import Telling
 from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.flags.placing import flag_placements
@@ -97,7 +97,8 @@ class Hardware(NameField):
             rig = self.candidate(reading, rig_of(run), run, "rig", f"rig joined by {joint.value}")
             rig.is_item = joint not in (Joint.AND, Joint.COMMA)
             yield rig
-        distinct = _most_of_each(cards)
+        kinds_of_card = _most_of_each(cards)
+        distinct = [card for card in kinds_of_card if card in joined or not self._is_short(card, kinds_of_card)]
         if 2 <= len(distinct) <= MOST_CARDS_JOINED and not all(card in joined for card in distinct):
             rig = self.candidate(reading, rig_of(distinct), distinct, "all the post's cards together")
             rig.is_item, rig.is_part = False, True
@@ -127,6 +128,11 @@ class Hardware(NameField):
             if "gpu" in mention.traits and ALONE.match(reading.passage.lower, mention.end):
                 found.features.append("said to run alone")
             yield found
+
+    def _is_short(self, card: Mention, cards: Sequence[Mention]) -> bool:
+        """The "3060" of a post on a 3060 Ti is no second card."""
+        others = cards[: MOST_CARDS_JOINED + 1]
+        return any(self.names.devices.is_short_for(card.value.name, other.value.name) for other in others)
 
     def gist(self, value: Rig) -> Hashable:
         return tuple(sorted([(device.name, device.count or 1) for device in value]))
@@ -166,7 +172,7 @@ class Hardware(NameField):
         if len(other) == 1 and (is_its_chip or is_short):
             count = device.count if (device.count or 1) > 1 else other[0].count
             return (replace(other[0], count=count, memory_gb=device.memory_gb or other[0].memory_gb),)
-        if len(other) > 1 and device.count == sum(each.count or 1 for each in other):
+        if len(other) > 1 and device.count == count_of(other):
             # "Two 3090s" for a 3090 and a 3090 Ti.
             return other if all(each.name.startswith(device.name) for each in other) else None
         has_more = len(other) > 1 or (other[0].count or 1) > 1 or (device.count is None and other[0].count)
@@ -176,16 +182,24 @@ class Hardware(NameField):
         if short.value is None:
             count = short.mention.value.count or 1
             yield f"an unnamed GPU filled in by {'a rig' if count > 1 else 'a card'}"
-            if 1 < count == sum(device.count or 1 for device in other.value):
+            if computer_of(other) is Computer.UNIFIED and "machines" not in short.mention.traits:
+                yield "an unnamed GPU filled in by a chip"
+            if 1 < count == count_of(other.value):
                 yield "filled in by a rig of just that many cards"
         elif self.names.devices.is_short_for(short.value[0].name, other.value[0].name):
             yield "given the suffix of another mention"
         elif short.value[0].name == ANY_CPU:
-            yield f"the CPU, filled in by {'a family' if 'vague' in other.mention.traits else 'a name'}"
+            kind = "a chip" if "unified" in other.mention.traits else "a name"
+            yield f"the CPU, filled in by {'a family' if 'vague' in other.mention.traits else kind}"
         elif any(short.value[0].name == device.name for device in other.value):
             yield f"count filled in for a {'singular' if short.value[0].count else 'plural'}"
             if len(other.value) > 1:
                 yield "filled in to a mixed rig"
+
+    def features_of_value(self, value: Rig, reading: Reading) -> Iterator[str]:
+        unnamed = reading.mentions.of("unnamed_gpu")[:MOST_LOOKED_AT]
+        if len(value) > 1 and any(gpus.value.count == count_of(value) for gpus in unnamed):
+            yield "a mixed rig, with as many cards as the post counts"
 
     def is_partial(self, found: Candidate) -> bool:
         """One card of a rig is a whole name, and is often run alone."""
@@ -193,7 +207,7 @@ class Hardware(NameField):
         return bool(device) and (device.count is None or device.name == ANY_CPU or "vague" in found.mention.traits)
 
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
-        _add_counts_in_row(alternatives)
+        add_card_counts(telling, alternatives)
         cpus = [each for each in alternatives if each.value and computer_of(each.candidate) is Computer.CPU]
         if cpus and _has_sign_of_a_gpu(telling, situation.reading):
             for alternative in cpus:
@@ -235,15 +249,6 @@ def _most_of_each(cards: Sequence[Mention]) -> list[Mention]:
     return sorted({card.value.name: card for card in by_count}.values(), key=START)
 
 
-def _add_counts_in_row(alternatives: list[Alternative]) -> None:
-    """A row that counts its cards has just so many, whatever the post's whole rig is."""
-    in_row = (each.candidate.mention for each in alternatives if each.candidate and each.relation is Relation.SAME_ROW)
-    counts = {gpus.value.count for gpus in in_row if gpus.kind == "unnamed_gpu" and (gpus.value.count or 0) > 0}
-    for alternative in alternatives if counts else ():
-        if sum(device.count or 1 for device in alternative.value or ()) not in counts and alternative.value:
-            alternative.features.append("not as many cards as its row counts")
-
-
 def _pipeline_stages(reading: Reading, flag: Mention) -> int:
     """Each stage of a pipeline has as many cards as the tensor parallelism beside it."""
     beside = reading.mentions.within("flag", flag.start - SIGN_REACH, flag.end + SIGN_REACH)
@@ -263,7 +268,7 @@ def _named_gpu(unnamed: Candidate, other: Candidate) -> Rig | None:
         return (replace(rig[0], count=count),)
     sizes = {device.memory_gb for device in rig}
     is_other_size = wanted.value.count == 1 and wanted.value.memory_gb and not sizes & {None, wanted.value.memory_gb}
-    return None if is_other_size or (count > 1 and count != sum(device.count or 1 for device in rig)) else rig
+    return None if is_other_size or (count > 1 and count != count_of(rig)) else rig
 
 
 def _surroundings(telling: Telling, reading: Reading) -> tuple[int, int]:

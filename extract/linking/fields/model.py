@@ -10,6 +10,7 @@ from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.features.row_labels import counted_parameters, unread_candidates
 from benchsift.extract.linking.features.words import Steps
 from benchsift.extract.linking.fields.field import NameField, Situation
+from benchsift.extract.linking.fields.flags import SPECULATIVE
 from benchsift.extract.linking.ranking import Alternative
 from benchsift.extract.linking.telling import Telling
 from benchsift.extract.reading import Reading
@@ -18,7 +19,9 @@ from benchsift.normalize.models.parts import ModelName
 # A model's size is rounded, and a file may leave out a vision tower or a draft head.
 SIZE_TOLERANCE = 0.12
 GENERIC = regex.compile(r"(?: (?:dense|moe|param\w*|class|sized?))* (?:models?|llms?)\b")
-GENERIC_REACH = 24
+GENERIC_REACH, BUILD_REACH, MOST_COMPARED = 24, 50, 20
+# In billions of parameters, and as a factor.
+LARGEST_DRAFT, DRAFT_RATIO = 6, 4
 PARAMETERS_READ = Steps("over {} billion parameters read a second", 30, 100, 1000, 3000)
 
 
@@ -89,8 +92,12 @@ class Model(NameField):
             yield "filled in, though called a model"
 
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
+        builds = _builds_named(telling, situation.reading)
         for alternative in alternatives:
             if model := alternative.value:
+                if len(builds) == 1 and model.active_params_b and model.total_params_b:
+                    build = "dense" if model.active_params_b == model.total_params_b else "experts"
+                    alternative.features.append(f"{'of' if build in builds else 'not of'} the build named")
                 if not model.total_params_b:
                     alternative.features.append("a model of no known size")
                 elif telling.metric == "decode":
@@ -98,11 +105,28 @@ class Model(NameField):
                         telling.figure.value * (model.active_params_b or model.total_params_b)
                     )
 
+    def features_of_value(self, value: ModelName, reading: Reading) -> Iterator[str]:
+        if value.total_params_b and any(flag.value[1] for flag in reading.flags.get(SPECULATIVE, ())):
+            others = (each.value for each in reading.mentions.of(self.name)[:MOST_COMPARED])
+            sizes = (other.total_params_b or 0 for other in others if other.parts.family == value.parts.family)
+            if value.total_params_b <= LARGEST_DRAFT and max(sizes, default=0) > DRAFT_RATIO * value.total_params_b:
+                yield "small enough to draft for another of its family"
+
+    def circumstances(self, telling: Telling, reading: Reading) -> Hashable:
+        return _builds_named(telling, reading)
+
     def columns(self, value: ModelName | None) -> dict[str, Any]:
         return {self.name: value and value.name}
 
     def is_known(self, found: Candidate) -> bool:
         return self.names.models.is_known(found.value) if len(found.sources) > 1 else found.mention.known
+
+
+def _builds_named(telling: Telling, reading: Reading) -> frozenset[str]:
+    """As in "40 t/s dense and 80 t/s MoE"."""
+    start, end = reading.layout.clause_span(telling.place.clause)
+    start, end = max(start, telling.start - BUILD_REACH), min(end, telling.figure.stop + BUILD_REACH // 2)
+    return frozenset(cue.value for cue in reading.mentions.within("build", start, end))
 
 
 def _is_generic(found: Candidate) -> bool:

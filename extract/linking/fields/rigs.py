@@ -18,7 +18,7 @@ FILLER = r"(?: (?:gpus?|cards?|egpu|vram|oc|fe|founders edition|\d+ ?gb))*"
 PLUS = r"\+|&|plus|with|alongside|paired with|along with|in addition to|as well as"
 JOINT = regex.compile(
     rf"{FILLER}{REMARK} ?(?:(?P<plus>{PLUS})|(?P<and>,? ?and)|(?P<comma>[,/]|))"
-    r" ?(?:(?:an?|my|the|one|another|old|used|spare) )*"
+    r" ?(?:(?:an?|my|the|one|1|another|old|used|spare) )*"
 )
 SPEC_LINES = ("log", "item", "pair")
 LARGEST_RIG = 16
@@ -43,6 +43,10 @@ def rig_of(mentions: Iterable[Mention]) -> Rig:
             replace(seen, count=seen.count and device.count and seen.count + device.count) if seen else device
         )
     return tuple(devices.values())
+
+
+def count_of(rig: Rig) -> int:
+    return sum(device.count or 1 for device in rig)
 
 
 def find_rigs(reading: Reading, cards: Sequence[Mention]) -> Iterator[tuple[list[Mention], Joint]]:
@@ -90,7 +94,10 @@ def _joint(reading: Reading, first: Mention, second: Mention) -> Joint | None:
         is_swapped = bool(joint and joint["plus"] == "with" and roles and roles[0].value == "removed")
         return Joint(joint.lastgroup) if joint and not repeats and not is_swapped else None
     has_speed = reading.figures_before(above.line.start) < reading.figures_before(above.line.end)
-    if below.line.index == above.line.index + 1 and above.line.kind == below.line.kind in SPEC_LINES and not has_speed:
+    are_parts = above.line.kind == below.line.kind in SPEC_LINES or all(
+        "counted" in card.traits and card.start == place.line.start for card, place in ((first, above), (second, below))
+    )
+    if below.line.index == above.line.index + 1 and are_parts and not has_speed:
         listed = Joint.DEVICE_LINES if above.line.kind == "log" else Joint.LIST
         return listed if first.value.name != second.value.name else None
     return None

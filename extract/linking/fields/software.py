@@ -1,31 +1,38 @@
 """The engine that ran the model, its version, and the formats of the weights and the cache."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
 import regex
 
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.features.sizes import fit_features
+from benchsift.extract.linking.features.programs import add_programs
+from benchsift.extract.linking.features.row_labels import parameter_cell
+from benchsift.extract.linking.features.sizes import memory_features
 from benchsift.extract.linking.fields.field import Field, NameField, Situation
 from benchsift.extract.linking.ranking import Alternative
-from benchsift.extract.linking.relations import UNDER_IT
+from benchsift.extract.linking.relations import UNDER_IT, Relation
 from benchsift.extract.linking.telling import Telling
+from benchsift.extract.mention import Mention
 from benchsift.extract.reading import Reading
 
 IMPLIED_ENGINE = frozenset({"log", "command", "implied", "format"})
+CUT_ROW = "implied by a row of llama-bench"
 FOR_APPLE = ("MLX", "oMLX")
 FULL_PRECISIONS = ("F16", "FP16", "F32", "FP32")
 # As engines' flags spell them. A file's type is mostly written in capitals.
 CACHE_TYPES = frozenset({"f16", "fp16", "bf16", "q8_0", "q5_1", "q5_0", "q4_1", "q4_0", "q8", "q4"})
 CACHE = regex.compile(r"kv\b")
+QUANT_HEADER = regex.compile(r"(?i)(?:model )?quant")
 MODEL_REACH = 60
 GGUF_PREFIXES = ("Q", "IQ", "UD-", "TQ")
 OTHER_PREFIXES = ("FP8", "AWQ", "GPTQ", "INT", "W4", "W8", "bitsandbytes")
 
 
 class Engine(NameField):
+    may_be_implied = True
+
     def candidates(self, reading: Reading) -> Iterator[Candidate]:
         """A command that a fork shares with its parent is the fork's only on other evidence, which goes with it."""
         engines = reading.mentions.of("engine")
@@ -49,6 +56,15 @@ class Engine(NameField):
     def completion_features(self, short: Candidate, other: Candidate, value: str) -> Iterator[str]:
         if _in_one_clause(short, other):
             yield "named with its front end"
+
+    def implied(self, telling: Telling, situation: Situation) -> list[Alternative]:
+        """Rows that were cut from llama-bench's table still count the parameters as only it does."""
+        reading, cell = situation.reading, telling.place.cell
+        count = parameter_cell(cell.row) if cell and not reading.mentions.of(self.name) else None
+        if not count:
+            return []
+        found = self.candidate(reading, "llama.cpp", [Mention(self.name, count.start, count.end, "llama.cpp", CUT_ROW)])
+        return [Alternative(found.value, [CUT_ROW], found, Relation.IMPLIED)]
 
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
         entries = [self.names.devices.entry(device.name) for device in telling.value("hardware") or ()]
@@ -82,12 +98,18 @@ class Quant(NameField):
         has_caches = bool(of_models) and bool(reading.mentions.of("kv") or CACHE.search(reading.passage.lower))
         for found in quants:
             written = reading.passage.text[found.start : found.end]
-            if has_caches and written in CACHE_TYPES and found.value not in of_models:
+            cell = found.place.cell
+            is_in_its_column = cell and cell.header and QUANT_HEADER.match(cell.header.text)
+            if has_caches and written in CACHE_TYPES and found.value not in of_models and not is_in_its_column:
                 found.features.append("a cache's type, where the model is named with another")
                 found.is_part = True
             if found.value.endswith(FULL_PRECISIONS):
                 found.features.append("a full precision")
             yield found
+
+    def borrowing(self, reply: Reading, theirs: Reading) -> Sequence[str]:
+        has_the_same = any(cue.value == "same_file" for cue in reply.mentions.of("sameness"))
+        return ["another's quant, and the reply has the same"] * has_the_same
 
     def refines(self, vague: str, exact: str) -> bool:
         return self.names.quants.refines(vague, exact)
@@ -108,15 +130,23 @@ class Quant(NameField):
         model, rig, engine = telling.value("model"), telling.value("hardware"), telling.value("engine")
         named = telling.chosen("model")
         is_gguf = bool(named and named.reading.passage.lower.startswith("-gguf", named.end))
+        says_gguf = _says_gguf(telling, situation.reading)
         features: dict[Hashable, list[str]] = {}
         for quant in dict.fromkeys(each.value for each in alternatives if each.value):
-            features[quant] = fit_features(telling, model, rig, quant, self.names) if model and rig else []
+            features[quant] = [*memory_features(model, rig, quant, self.names)] if model and rig else []
             if engine and quant.startswith(GGUF_PREFIXES) and "_" in quant and not self._reads_gguf(engine):
                 features[quant].append("a GGUF type, for an engine with other formats")
             if quant.startswith(OTHER_PREFIXES) and (is_gguf or (engine and self._reads_gguf(engine))):
                 features[quant].append(f"no GGUF type, for {'a GGUF file' if is_gguf else 'an engine that reads GGUF'}")
+            elif says_gguf and not quant.startswith(GGUF_PREFIXES):
+                features[quant].append("no GGUF type, beside the word")
+            if engine in FOR_APPLE and quant.startswith(GGUF_PREFIXES):
+                features[quant].append("a GGUF type, for Apple's engine")
         for alternative in alternatives:
             alternative.features += features.get(alternative.value, ())
+
+    def circumstances(self, telling: Telling, reading: Reading) -> Hashable:
+        return super().circumstances(telling, reading), _says_gguf(telling, reading)
 
     def _reads_gguf(self, engine: str) -> bool:
         return engine == "llama.cpp" or self.names.engines.refines("llama.cpp", engine)
@@ -125,8 +155,20 @@ class Quant(NameField):
 class KvCache(Field):
     is_local = True
 
+    def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
+        add_programs(telling, alternatives, situation.reading)
+
     def columns(self, value: tuple[str | None, str | None] | None) -> dict[str, Any]:
         return dict(zip(("kv_k", "kv_v"), value or (None, None), strict=True))
+
+
+def _says_gguf(telling: Telling, reading: Reading) -> bool:
+    """In the number's clause, or in its row's label or its header."""
+    lower, cell = reading.passage.lower, telling.place.cell
+    if cell:
+        return any("gguf" in label.text.lower() for label in (cell.row.cells[0], *cell.headers))
+    start, end = reading.layout.clause_span(telling.place.clause)
+    return "gguf" in lower[max(start, telling.start - MODEL_REACH) : min(end, telling.start + MODEL_REACH)]
 
 
 def _gives_bits_of(found: Candidate, before: Candidate) -> bool:

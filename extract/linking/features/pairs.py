@@ -1,0 +1,60 @@
+"""Two speeds that are set against each other, "41 vs 28", take two names in the order in which those are given."""
+
+from bisect import bisect_left
+from collections.abc import Hashable
+from itertools import pairwise
+
+import regex
+
+from benchsift.extract.linking.candidate import Candidate
+from benchsift.extract.linking.offer import LOOKED_AT, Offer
+from benchsift.extract.linking.ranking import Alternative
+from benchsift.extract.linking.scopes import Lane
+from benchsift.extract.linking.telling import Telling
+from benchsift.extract.reading import Reading
+
+AGAINST = r"(?:vs\.?|versus|against|compared (?:to|with)|opposed to|instead of|than)"
+BETWEEN_SPEEDS = regex.compile(rf"(?: \p{{L}}+)? \(?{AGAINST} (?:about |only |~)?")
+BETWEEN_NAMES = regex.compile(r"[^\n.]{0,30} (?:vs\.?|versus) [^\n.]{0,20}")
+LONGEST_GAP = 60
+
+
+def add_sides(telling: Telling, lane: Lane, offer: Offer, reading: Reading, alternatives: list[Alternative]) -> None:
+    previous, following = lane.neighbours(telling)
+    if previous and _are_opposed(previous, telling, reading):
+        first, side = previous, 1
+    elif following and _are_opposed(telling, following, reading):
+        first, side = telling, 0
+    else:
+        return
+    names = _distinct(offer.items_by_sentence.get(telling.place.sentence, []))
+    features: dict[Hashable, str] = {}
+    if len(names) == 1 and names[0].start < first.start and side:
+        features[names[0].gist] = "the sentence's one name, for the second of two speeds"
+    elif opposed := names if len(names) == 2 else None if names else _opposed_above(offer, first, reading):
+        where = "its sentence" if names else "the text above"
+        features[opposed[side].gist] = f"on its side of a comparison in {where}"
+        features[opposed[1 - side].gist] = f"on the other side of a comparison in {where}"
+    for alternative in alternatives:
+        if alternative.gist in features:
+            alternative.features.append(features[alternative.gist])
+
+
+def _are_opposed(first: Telling, second: Telling, reading: Reading) -> bool:
+    start, end = first.figure.stop, second.start
+    return 0 < end - start < LONGEST_GAP and bool(BETWEEN_SPEEDS.fullmatch(reading.passage.lower, start, end))
+
+
+def _distinct(names: list[Candidate]) -> list[Candidate]:
+    return list({found.gist: found for found in names[:LOOKED_AT] if found.value is not None}.values())
+
+
+def _opposed_above(offer: Offer, telling: Telling, reading: Reading) -> list[Candidate]:
+    """The nearest two names with a "vs" between them, or else the title's."""
+    middle = bisect_left(offer.starts, telling.start)
+    nearest = offer.candidates[max(middle - LOOKED_AT, 0) : middle]
+    for one, other in (*reversed(list(pairwise(nearest))), *pairwise(offer.candidates[: min(middle, 3)])):
+        is_near = one.gist != other.gist and 0 < other.start - one.end < LONGEST_GAP
+        if is_near and BETWEEN_NAMES.fullmatch(reading.passage.lower, one.end, other.start):
+            return [one, other] if None not in (one.gist, other.gist) else []
+    return []

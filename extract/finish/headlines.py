@@ -7,7 +7,7 @@ import regex
 from benchsift.extract.linking.weights import Weights
 from benchsift.extract.results.result import Result
 from benchsift.extract.row import Measurement
-from benchsift.gazetteers.cues.wording import headline_cues
+from benchsift.gazetteers.cues.phrases import headline_cues
 from benchsift.normalize.hardware.cues import ending_at, starting_at
 
 HEADLINE = "headline"

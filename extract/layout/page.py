@@ -11,7 +11,7 @@ from benchsift.extract.layout.table_reader import read_tables
 from benchsift.extract.layout.tables import Cell, Row
 from benchsift.extract.text.passage import Passage
 from benchsift.extract.text.plain import PlainText
-from benchsift.gazetteers.cues.wording import clause_words
+from benchsift.gazetteers.cues.phrases import clause_words
 
 CLAUSE_WORDS = frozenset(clause_words().joins)
 CONTRAST_WORDS = frozenset(clause_words().contrasts)

@@ -3,15 +3,15 @@
 from collections.abc import Hashable, Iterator
 
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.features.above import Inherited
-from benchsift.extract.linking.features.agreement import Anchor
-from benchsift.extract.linking.features.focus import add_focus
-from benchsift.extract.linking.features.neighbours import add_as_before
-from benchsift.extract.linking.features.pairs import add_sides
-from benchsift.extract.linking.features.position import FORMS, position_features
-from benchsift.extract.linking.features.shorthand import Form, Shorthand
-from benchsift.extract.linking.features.support import Support
-from benchsift.extract.linking.features.tags import Tags
+from benchsift.extract.linking.features.of_candidates.above import Inherited
+from benchsift.extract.linking.features.of_candidates.shorthand import Form, Shorthand
+from benchsift.extract.linking.features.of_candidates.support import Support
+from benchsift.extract.linking.features.of_numbers.agreement import Anchor
+from benchsift.extract.linking.features.of_numbers.neighbours import add_as_before
+from benchsift.extract.linking.features.of_numbers.pairs import add_sides
+from benchsift.extract.linking.features.of_numbers.position import FORMS, position_features
+from benchsift.extract.linking.features.of_numbers.subject import add_subject
+from benchsift.extract.linking.features.of_numbers.tags import Tags
 from benchsift.extract.linking.features.words import Steps
 from benchsift.extract.linking.fields.field import Field, NameField, Reach, Situation
 from benchsift.extract.linking.offer import Offer
@@ -122,7 +122,7 @@ class Chooser:
         alternatives += implied
         if not self._is_near:
             ties = [(found, tie) for found, tie, _ in placed]
-            has_its_own = bool(ties) and add_focus(field, telling, lane, ties, alternatives)
+            has_its_own = bool(ties) and add_subject(field, telling, lane, ties, alternatives)
             if not has_its_own and telling not in numbers.hosted:
                 add_as_before(field.name, telling, numbers.everything, alternatives)
         if self._shorthand and len(self._offer.by_gist) > 1:

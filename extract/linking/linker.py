@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, zip_longest
 
 from benchsift.extract.linking.chooser import Chooser, Numbers
-from benchsift.extract.linking.features.above import inherited
+from benchsift.extract.linking.features.of_candidates.above import inherited
 from benchsift.extract.linking.fields.catalog import Fields
 from benchsift.extract.linking.fields.field import Field
 from benchsift.extract.linking.fields.flags import flag_groups

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from dataclasses import dataclass
 
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.features.mention import MentionFeatures
+from benchsift.extract.linking.features.of_candidates.mention import MentionFeatures
 from benchsift.extract.linking.fields.counts import Context
 from benchsift.extract.linking.fields.field import Field, NameField, Reach
 from benchsift.extract.linking.offer import Offer

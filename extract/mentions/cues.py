@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from benchsift.extract.mention import Mention
 from benchsift.extract.text.passage import Passage, Phrase
-from benchsift.gazetteers.cues.wording import cue_phrases
+from benchsift.gazetteers.cues.phrases import cue_phrases
 
 # A saved page glues these to the count above them: "64Kalready read".
 UNDER_A_COUNT = frozenset({"prompt_cache"})

@@ -3,8 +3,8 @@ from pydantic import ValidationError
 
 from benchsift.gazetteers.cues.hardware import HardwareCues, HardwareForms
 from benchsift.gazetteers.cues.models import ModelCues
+from benchsift.gazetteers.cues.phrases import CuePhrases, cue_phrases
 from benchsift.gazetteers.cues.settings import EngineCues, FlagCues, OffloadingCues, QuantCues
-from benchsift.gazetteers.cues.wording import CuePhrases, cue_phrases
 from benchsift.gazetteers.loader import read_data
 
 FILES = {

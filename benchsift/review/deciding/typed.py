@@ -8,8 +8,8 @@ import regex
 from rapidfuzz import fuzz, process
 
 from benchsift.extract.row import Measurement
+from benchsift.gazetteers.cues.phrases import cue_phrases
 from benchsift.gazetteers.cues.settings import engine_cues
-from benchsift.gazetteers.cues.wording import cue_phrases
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.normalize.quantities.numbers import read_number, read_token_count
 from benchsift.normalize.spellings import squeezed

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from functools import cache
 
 from benchsift.extract.reading import Reading
-from benchsift.gazetteers.cues.wording import clause_words
+from benchsift.gazetteers.cues.phrases import clause_words
 
 SMALL_WORDS = frozenset(clause_words().small_words)
 ARTICLES = frozenset(clause_words().skipped_words)

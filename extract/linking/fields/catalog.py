@@ -7,8 +7,8 @@ from benchsift.extract.linking.fields.hardware import Hardware
 from benchsift.extract.linking.fields.host import HostCpu, HostPart
 from benchsift.extract.linking.fields.model import Model
 from benchsift.extract.linking.fields.placement import Placement
+from benchsift.extract.linking.fields.qualifiers import Metric, SpeedScope, Statistic, Wording
 from benchsift.extract.linking.fields.software import Engine, EngineVersion, KvCache, Quant
-from benchsift.extract.linking.fields.wording import Metric, SpeedScope, Statistic, Wording
 from benchsift.normalize.names import Names
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.features.programs import add_programs
+from benchsift.extract.linking.features.of_numbers.programs import add_programs
 from benchsift.extract.linking.features.sizes import is_beyond_one_stream
 from benchsift.extract.linking.features.words import Steps, word_before
 from benchsift.extract.linking.fields.field import Field, Reach, Situation
@@ -102,7 +102,7 @@ class Depth(TokenCount):
 class Context(TokenCount):
     shared_tables = ("setup", "setting", "count")
 
-    def may_be_the_focus(self, telling: Telling, found: Candidate) -> bool:
+    def may_be_the_subject(self, telling: Telling, found: Candidate) -> bool:
         is_window = found.mention.kind == "context" or "context" in found.mention.rule
         return is_window and found.in_use and found.value != telling.value("depth")
 

@@ -74,7 +74,7 @@ class Field:
         """How a value goes beyond one that it agrees with, as the start of a feature."""
         return None
 
-    def may_be_the_focus(self, telling: Telling, found: Candidate) -> bool:
+    def may_be_the_subject(self, telling: Telling, found: Candidate) -> bool:
         if found.is_unread or found.value is None:
             return found.is_unread
         # What heads a number's row, or is compared in its very clause, is what ran.

@@ -7,7 +7,7 @@ from typing import Any
 import regex
 
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.features.programs import add_programs
+from benchsift.extract.linking.features.of_numbers.programs import add_programs
 from benchsift.extract.linking.features.words import gap_between
 from benchsift.extract.linking.fields.field import Field, Situation
 from benchsift.extract.linking.ranking import Alternative, Choice

@@ -9,8 +9,8 @@ from typing import Any
 import regex
 
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.features.card_counts import add_card_counts
-from benchsift.extract.linking.features.row_labels import unread_candidates
+from benchsift.extract.linking.features.of_candidates.row_labels import unread_candidates
+from benchsift.extract.linking.features.of_numbers.card_counts import add_card_counts
 from benchsift.extract.linking.features.sizes import fit_features
 from benchsift.extract.linking.fields.field import REMEMBERED_PAIRS, Field, NameField, Situation
 from benchsift.extract.linking.fields.rigs import Joint, Rig, count_of, find_clusters, find_rigs, rig_of

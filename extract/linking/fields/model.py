@@ -7,7 +7,7 @@ from typing import Any
 import regex
 
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.features.row_labels import counted_parameters, unread_candidates
+from benchsift.extract.linking.features.of_candidates.row_labels import counted_parameters, unread_candidates
 from benchsift.extract.linking.features.words import Steps
 from benchsift.extract.linking.fields.field import NameField, Situation
 from benchsift.extract.linking.fields.flags import SPECULATIVE

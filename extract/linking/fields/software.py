@@ -7,8 +7,8 @@ from typing import Any
 import regex
 
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.features.programs import add_programs
-from benchsift.extract.linking.features.row_labels import parameter_cell
+from benchsift.extract.linking.features.of_candidates.row_labels import parameter_cell
+from benchsift.extract.linking.features.of_numbers.programs import add_programs
 from benchsift.extract.linking.features.sizes import memory_features
 from benchsift.extract.linking.fields.field import Field, NameField, Situation
 from benchsift.extract.linking.ranking import Alternative

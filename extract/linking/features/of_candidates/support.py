@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from typing import Any
 
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.features.above import WHOSE, Inherited
+from benchsift.extract.linking.features.of_candidates.above import WHOSE, Inherited
 from benchsift.extract.linking.fields.field import Field
 from benchsift.extract.linking.offer import Offer
 from benchsift.extract.reading import Reading

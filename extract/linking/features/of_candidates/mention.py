@@ -6,7 +6,7 @@ import regex
 
 from benchsift.extract.layout.page import Place
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.features.roles import Role, role_of
+from benchsift.extract.linking.features.of_candidates.roles import Role, role_of
 from benchsift.extract.linking.features.words import LONGEST_SENTENCE, Steps, word_before
 from benchsift.extract.reading import Reading
 

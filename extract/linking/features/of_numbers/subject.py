@@ -12,11 +12,11 @@ BESIDE_IN_A_TABLE = (Relation.SAME_COLUMN, Relation.OTHER_ROW, Relation.OTHER_CO
 NEAR = ("in its clause", "in its sentence", "in its row or column")
 
 
-def add_focus(
+def add_subject(
     field: Field, telling: Telling, lane: Lane, ties: list[tuple[Candidate, Relation]], alternatives: list[Alternative]
 ) -> bool:
     """`ties` are the candidates in the number's post, in the order of the text. True if it has a name of its own."""
-    ties = [(found, tie) for found, tie in ties if field.may_be_the_focus(telling, found)]
+    ties = [(found, tie) for found, tie in ties if field.may_be_the_subject(telling, found)]
     figure = telling.figure
     own = [
         (found, tie)
@@ -34,30 +34,30 @@ def add_focus(
         # A name in the corner, with none below or beside it, is the table's title.
         own = [(found, Relation.COLUMN_HEADER) for found, tie in ties if tie is Relation.TABLE_CORNER]
     if own:
-        focus, tie = min(own, key=lambda each: _remoteness(figure, *each))
+        subject, tie = min(own, key=lambda each: _remoteness(figure, *each))
         where = NEAR[tie.rank]
     elif earlier:
-        focus, tie = earlier[-1]
+        subject, tie = earlier[-1]
         where = "last used close above" if tie.rank <= IN_PARAGRAPH else "last used further up"
-        where = "that ends a list above" if focus.is_listed else where
+        where = "that ends a list above" if subject.is_listed else where
     else:
         return False
     for alternative in alternatives:
         if alternative.relation is Relation.IMPLIED:
             continue
-        if alternative.value is not None and alternative.gist == focus.gist:
-            if own and alternative.candidate is focus and focus.is_part:
+        if alternative.value is not None and alternative.gist == subject.gist:
+            if own and alternative.candidate is subject and subject.is_part:
                 alternative.features.append("a part that heads the number's row")
             continue
         is_from_elsewhere = own and alternative.relation and alternative.relation.rank > IN_ROW
-        agrees = alternative.value is not None and field.agree(alternative.value, focus.value)
+        agrees = alternative.value is not None and field.agree(alternative.value, subject.value)
         if alternative.value is None:
-            if focus.value is None:
+            if subject.value is None:
                 continue
             alternative.features.append(f"none, with a name {where}")
         elif not agrees:
             alternative.features.append(f"contradicts the name {where}")
-        elif difference := field.difference(alternative.value, focus.value):
+        elif difference := field.difference(alternative.value, subject.value):
             alternative.features.append(f"{difference} than the name {'above' if not own else 'beside it'}")
         if is_from_elsewhere:
             alternative.features.append(f"comes from elsewhere, {'unlike' if agrees else 'against'} the name {where}")

@@ -7,7 +7,7 @@ import regex
 
 from benchsift.extract.layout.page import Place
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.features.neighbours import rivalry_features
+from benchsift.extract.linking.features.of_numbers.neighbours import rivalry_features
 from benchsift.extract.linking.features.words import Steps, gap_between
 from benchsift.extract.linking.offer import LOOKED_AT, Offer
 from benchsift.extract.linking.relations import IN_LINE, IN_SENTENCE, Relation

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.features.above import WHOSE, Inherited
+from benchsift.extract.linking.features.of_candidates.above import WHOSE, Inherited
 from benchsift.extract.linking.fields.field import NameField
 from benchsift.extract.linking.offer import Offer
 from benchsift.extract.linking.relations import IN_LINE, UNRELATED, Relation, relation_of

@@ -3,7 +3,7 @@
 import regex
 
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.features.row_labels import parameter_cell
+from benchsift.extract.linking.features.of_candidates.row_labels import parameter_cell
 from benchsift.extract.linking.ranking import Alternative
 from benchsift.extract.linking.telling import Telling
 from benchsift.extract.reading import Reading
@@ -30,8 +30,8 @@ def _kind_of_test(telling: Telling, reading: Reading) -> str | None:
         return None
     if parameter_cell(cell.row):
         return "llama-bench"
-    labels = (cell.row.line, *cell.headers)
-    return "a test" if any(TEST.search(reading.passage.lower, each.start, each.end) for each in labels) else None
+    spans = [(cell.row.line.start, cell.row.line.end), *((head.start, head.end) for head in cell.headers)]
+    return "a test" if any(TEST.search(reading.passage.lower, *span) for span in spans) else None
 
 
 def _is_for_a_benchmark(option: Candidate) -> bool:

@@ -1,0 +1,1 @@
+"""How a candidate stands to one number."""

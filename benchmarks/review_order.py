@@ -23,7 +23,7 @@ import benchsift
 from benchsift.accuracy.labels import Label, read_labelled
 from benchsift.accuracy.matching import allows, found_in
 from benchsift.gazetteers.loader import shipped_gazetteers
-from benchsift.normalize.values import Device, Normalized
+from benchsift.normalize.canonical import Device, Normalized
 from benchsift.review.deciding.additions import blank_case
 from benchsift.review.deciding.corrections import changes_for
 from benchsift.review.deciding.reach import table_around

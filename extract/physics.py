@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from benchsift.extract.row import SPEED_METRICS, Doubt, Measurement
+from benchsift.normalize.canonical import Device
 from benchsift.normalize.models.parts import ModelName
 from benchsift.normalize.names import Names
 from benchsift.normalize.physics import bandwidth_gb_s, bits_per_weight, memory_gb, weights_gb
-from benchsift.normalize.values import Device
 
 # With no quant named, the smallest in common use gives the model the benefit of the doubt.
 LEAST_BITS = 2.5

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 
 Metric = Literal["decode", "prefill", "end_to_end", "ttft", "vram", "ram", "power", "draft_acceptance"]
 FlagValue = bool | int | float | str

@@ -7,8 +7,8 @@ from rapidfuzz.distance import OSA
 from benchsift.gazetteers.cues.settings import engine_cues
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.gazetteers.settings import EngineEntry
+from benchsift.normalize.canonical import Normalized
 from benchsift.normalize.spellings import Spellings, squeezed
-from benchsift.normalize.values import Normalized
 
 ENGINE_FORM = regex.compile(r"\p{L}[\p{L}\d._+-]{1,39}(?: [\p{L}\d._+-]{1,20}){0,2}")
 NOT_DIGITS = regex.compile(r"\D")

@@ -7,9 +7,9 @@ import regex
 from benchsift.gazetteers.cues.settings import flag_cues
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.gazetteers.settings import FlagEntry
+from benchsift.normalize.canonical import Normalized
 from benchsift.normalize.quantities.numbers import read_token_count
 from benchsift.normalize.spellings import Spellings
-from benchsift.normalize.values import Normalized
 
 FlagValue = bool | int | float | str
 

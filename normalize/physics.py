@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from benchsift.normalize.canonical import Device
 from benchsift.normalize.models.parts import ModelName
 from benchsift.normalize.names import Names
-from benchsift.normalize.values import Device
 
 
 def weights_gb(params_b: float, bits_per_weight: float) -> float:

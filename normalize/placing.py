@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from benchsift.normalize.canonical import Device
 from benchsift.normalize.models.parts import ModelName
 from benchsift.normalize.names import Names
 from benchsift.normalize.physics import bandwidth_gb_s, bits_per_weight, memory_gb, weights_gb
-from benchsift.normalize.values import Device
 
 # With no quant named, the sizes must settle it for every width in common use.
 LEAST_BITS, MOST_BITS = 2.5, 8.5

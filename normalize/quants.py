@@ -4,8 +4,8 @@ import regex
 
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.gazetteers.settings import KvTypeEntry, QuantEntry
+from benchsift.normalize.canonical import Normalized
 from benchsift.normalize.spellings import Spellings
-from benchsift.normalize.values import Normalized
 
 # The patterns read lower case.
 END = r"(?![a-z\d])"

@@ -13,7 +13,7 @@ from benchsift.cli.commands import app
 from benchsift.corpus.post import Post
 from benchsift.extract.row import Evidence, Extraction, Measurement
 from benchsift.gazetteers.loader import shipped_gazetteers
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 from benchsift.warehouse import schema
 from benchsift.warehouse.connection import reading, transaction, writing
 from benchsift.warehouse.decisions.decision import now

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 from benchsift.warehouse.answers.selection import Record
 
 SUGGESTIONS = 8

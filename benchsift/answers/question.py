@@ -7,11 +7,11 @@ from typing import Any
 
 from benchsift.answers.figure_text import listed, rig_name
 from benchsift.gazetteers.loader import Gazetteers
+from benchsift.normalize.canonical import Device, Normalized
 from benchsift.normalize.engines import EngineNames
 from benchsift.normalize.hardware.names import DeviceNames
 from benchsift.normalize.models.names import ModelName, ModelNames
 from benchsift.normalize.quants import QuantNames
-from benchsift.normalize.values import Device, Normalized
 from benchsift.warehouse.answers.figures import Side
 from benchsift.warehouse.answers.reported import Reported
 from benchsift.warehouse.answers.selection import Selection

@@ -10,8 +10,8 @@ from benchsift.estimates.assumptions import assumptions
 from benchsift.gazetteers.hardware import DeviceEntry
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.gazetteers.models import ModelEntry
+from benchsift.normalize.canonical import Device
 from benchsift.normalize.quants import KvTypeNames, QuantNames
-from benchsift.normalize.values import Device
 from benchsift.warehouse.errors import BenchsiftError
 
 # Two listed models that a name may mean count as one while their sizes lie this close.

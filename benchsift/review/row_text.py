@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from benchsift.normalize.values import Normalized
+    from benchsift.normalize.canonical import Normalized
 
 HEDGES = {"about": "about ", "at_least": "at least ", "at_most": "at most "}
 CORE_FIELDS = ("model", "hardware", "quant")

@@ -14,8 +14,8 @@ from benchsift.extract.layout.tables import Cell
 from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.index import MentionIndex
 from benchsift.gazetteers.columns import Holds
+from benchsift.normalize.canonical import Device
 from benchsift.normalize.names import Names
-from benchsift.normalize.values import Device
 
 RULE = "table column"
 SMALL_NUMBER = regex.compile(r"\d{1,4}(?:\.\d{1,2})?")

@@ -12,7 +12,7 @@ from benchsift.extract.layout.tables import Cell, Row, Table
 from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.index import START, MentionIndex
 from benchsift.extract.text.beside import Before
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 
 BACKEND = r"(?:cuda|rocm|vulkan|sycl|musa)"
 DEVICES = regex.compile(rf"(?i){BACKEND}\d{{1,2}}(?:[/,]{BACKEND}\d{{1,2}}){{0,31}}")

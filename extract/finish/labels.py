@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from benchsift.normalize.canonical import Device
 from benchsift.normalize.hardware.names import rig_label
-from benchsift.normalize.values import Device
 
 
 def label_of(value: Any) -> str:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import regex
 
 from benchsift.gazetteers.hardware import DeviceEntry
+from benchsift.normalize.canonical import Device
 from benchsift.normalize.hardware.cues import CUES, any_of, ending_at, starting_at
 from benchsift.normalize.hardware.index import Name
-from benchsift.normalize.values import Device
 
 LANE_REACH = 25
 TIMES = r"[x×*]"

@@ -10,10 +10,10 @@ from rapidfuzz.distance import OSA
 
 from benchsift.gazetteers.hardware import DeviceEntry
 from benchsift.gazetteers.loader import Gazetteers
+from benchsift.normalize.canonical import Device, Normalized
 from benchsift.normalize.hardware.amounts import Counted, join_names, read_amounts
 from benchsift.normalize.hardware.cues import CUES
 from benchsift.normalize.hardware.index import NameIndex, spelling_key
-from benchsift.normalize.values import Device, Normalized
 from benchsift.normalize.words import lowered, words_of
 
 ANY_CPU = "CPU"

@@ -8,11 +8,11 @@ from rapidfuzz import fuzz, process
 
 from benchsift.gazetteers.loader import Gazetteers
 from benchsift.gazetteers.models import ModelEntry
+from benchsift.normalize.canonical import Normalized
 from benchsift.normalize.models.catalog import ModelCatalog, filled_in
 from benchsift.normalize.models.finder import Found, NameFinder
 from benchsift.normalize.models.parts import ModelName, Parts, Piece, billions, merged, spelled
 from benchsift.normalize.models.words import ModelWords
-from benchsift.normalize.values import Normalized
 from benchsift.normalize.words import words_of
 
 __all__ = ["ModelName", "ModelNames"]

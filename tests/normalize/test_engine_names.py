@@ -1,8 +1,8 @@
 import pytest
 
 from benchsift.gazetteers.loader import shipped_gazetteers
+from benchsift.normalize.canonical import Normalized
 from benchsift.normalize.engines import EngineNames
-from benchsift.normalize.values import Normalized
 
 NAMES = EngineNames(shipped_gazetteers())
 

@@ -2,8 +2,8 @@ import pytest
 
 from benchsift.gazetteers.loader import Gazetteers, shipped_gazetteers
 from benchsift.gazetteers.settings import QuantEntry
+from benchsift.normalize.canonical import Normalized
 from benchsift.normalize.quants import KvTypeNames, QuantNames
-from benchsift.normalize.values import Normalized
 
 QUANTS = QuantNames(shipped_gazetteers())
 KV_TYPES = KvTypeNames(shipped_gazetteers())

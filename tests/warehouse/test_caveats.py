@@ -1,7 +1,7 @@
 """Which runs are set apart, by their author's words, by physics or by a reviewer."""
 
 from benchsift.corpus.post import Post
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 
 REMARKS = {
     "Am I doing something wrong? It gives # t/s": ["trouble"],

@@ -1,7 +1,7 @@
 from datetime import UTC, datetime
 
 from benchsift.corpus.post import Post
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 from benchsift.warehouse.connection import reading
 from benchsift.warehouse.posts import posts_with_ancestors
 from benchsift.warehouse.rows import read_rows

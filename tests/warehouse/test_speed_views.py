@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 
 from benchsift.corpus.post import Post
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 from benchsift.warehouse.answers.quotes import refresh_quotes
 from benchsift.warehouse.connection import writing
 

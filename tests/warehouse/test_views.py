@@ -1,4 +1,4 @@
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 
 
 def test_trusted_speeds_leaves_out_estimates_doubts_and_other_metrics(store, make_row, sql):

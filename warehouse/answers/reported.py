@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from benchsift.estimates.assumptions import assumptions
 from benchsift.estimates.memory import need_of, room_for
 from benchsift.estimates.model.case import Case
 from benchsift.estimates.specs import NoEstimateError, Specs
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 from benchsift.warehouse.answers.selection import Record
 
 # People offload to make room for a context that they do not mention.

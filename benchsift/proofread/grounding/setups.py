@@ -8,12 +8,12 @@ from typing import Any
 
 import regex
 
+from benchsift.normalize.canonical import Device, Normalized
 from benchsift.normalize.hardware.cues import CUES
 from benchsift.normalize.hardware.names import ANY_CPU
 from benchsift.normalize.models.parts import ModelName
 from benchsift.normalize.names import Names
 from benchsift.normalize.quantities.numbers import read_number, read_token_count
-from benchsift.normalize.values import Device, Normalized
 from benchsift.proofread.grounding.words import ANY_NUMBER, MOST_PIECES, Pieces, Place, ThreadWords
 
 MOST_TOKENS = 10**9

@@ -7,8 +7,8 @@ from duckdb import DuckDBPyConnection
 
 from benchsift.extract.finish.labels import flag_label, label_of
 from benchsift.extract.row import Evidence, MentionRecord, Option
+from benchsift.normalize.canonical import Normalized
 from benchsift.normalize.names import Names
-from benchsift.normalize.values import Normalized
 from benchsift.review.deciding.placement import with_placement
 from benchsift.review.deciding.typed import Columns
 from benchsift.warehouse.decisions.cases import Case, Change, cases_alike

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from benchsift.extract.row import Measurement
+from benchsift.normalize.canonical import Device, Normalized
 from benchsift.normalize.names import Names
 from benchsift.normalize.placing import IMPLIED, fit_of, inferred
-from benchsift.normalize.values import Device, Normalized
 from benchsift.review.deciding.typed import Columns
 from benchsift.warehouse.decisions.decision import REVIEW_RULE
 from benchsift.warehouse.decisions.effects.outcome import quotes_of

@@ -11,9 +11,9 @@ from benchsift.extract.row import Measurement
 from benchsift.gazetteers.cues.phrases import cue_phrases
 from benchsift.gazetteers.cues.settings import engine_cues
 from benchsift.gazetteers.loader import Gazetteers
+from benchsift.normalize.canonical import Device, Normalized
 from benchsift.normalize.quantities.numbers import read_number, read_token_count
 from benchsift.normalize.spellings import squeezed
-from benchsift.normalize.values import Device, Normalized
 from benchsift.user_gazetteers import names_of
 from benchsift.warehouse.decisions.decision import EDITABLE, LARGEST_NUMBER
 from benchsift.warehouse.decisions.ids import DecisionError, did_you_mean

@@ -20,9 +20,9 @@ from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.flags.placing import flag_placements
 from benchsift.extract.mentions.index import START
 from benchsift.extract.reading import Reading
+from benchsift.normalize.canonical import Device
 from benchsift.normalize.hardware.names import ANY_CPU
 from benchsift.normalize.names import Names
-from benchsift.normalize.values import Device
 
 MOST_CARDS_JOINED = 6
 SIGN_REACH, OWNED_REACH, MOST_LOOKED_AT = 160, 24, 40

@@ -9,7 +9,7 @@ import regex
 from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.index import START
 from benchsift.extract.reading import Reading
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 
 Rig = tuple[Device, ...]
 

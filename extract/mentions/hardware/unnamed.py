@@ -9,10 +9,10 @@ import regex
 from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.hardware.memory import is_usage
 from benchsift.extract.text.passage import Passage, Phrase
+from benchsift.normalize.canonical import Device
 from benchsift.normalize.hardware.amounts import NUMBER_START, SIZE, TIMES
 from benchsift.normalize.hardware.cues import CUES, any_of, ending_at, starting_at
 from benchsift.normalize.hardware.names import ANY_CPU
-from benchsift.normalize.values import Device
 
 GPU = "hardware.gpu"
 IGPU = "hardware.igpu"

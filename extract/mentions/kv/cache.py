@@ -13,10 +13,10 @@ from benchsift.extract.text.beside import DASHES, REACH, Before, any_of, stands_
 from benchsift.extract.text.passage import Hit, Passage, Phrase
 from benchsift.gazetteers.cues.settings import quant_cues
 from benchsift.gazetteers.loader import Gazetteers
+from benchsift.normalize.canonical import Normalized
 from benchsift.normalize.flags import FlagNames, Spelling
 from benchsift.normalize.quants import KvTypeNames
 from benchsift.normalize.spellings import squeezed
-from benchsift.normalize.values import Normalized
 
 SIDES = ("kv", "kv_k", "kv_v")
 FARTHEST_SIDES = 200

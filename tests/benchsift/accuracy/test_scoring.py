@@ -6,7 +6,7 @@ from benchsift.accuracy.labels import Label, LabelledSet
 from benchsift.accuracy.matching import allows
 from benchsift.accuracy.scoring import Pair, figures_of, pair_up
 from benchsift.extract.row import Extraction
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 
 FASTER = {"hardware": [Device("RTX 4090")]}
 

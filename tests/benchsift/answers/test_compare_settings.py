@@ -4,7 +4,7 @@ import json
 import pytest
 
 import benchsift
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 
 import benchsift
 from benchsift.corpus.post import Post
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from benchsift.estimates.model.coefficients import Coefficients
 from benchsift.estimates.model.refit import refit
 from benchsift.estimates.surprises import surprises
 from benchsift.gazetteers.loader import shipped_gazetteers
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 from benchsift.warehouse.answers.fitting import fitting_records
 from benchsift.warehouse.connection import reading
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from benchsift.corpus.post import Post
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 
 FIRST, SECOND = "aaaa11110000", "aaaa22220000"
 ROWS = "SELECT value, quant, status FROM measurements ORDER BY value DESC, start_char"

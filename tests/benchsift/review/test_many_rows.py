@@ -6,7 +6,7 @@ from benchsift.corpus.post import Post
 from benchsift.extract.finish.confidence.doubts import REASONS
 from benchsift.extract.physics import TOO_FAST, TOO_SMALL
 from benchsift.gazetteers.loader import read_data
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 from benchsift.warehouse.decisions.effects.doubts import ALSO_SETTLED_BY
 
 STATUSES = "SELECT value, status FROM all_measurements ORDER BY value"

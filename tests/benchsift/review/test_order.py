@@ -3,7 +3,7 @@ import json
 import pytest
 
 from benchsift.corpus.post import Post
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 from benchsift.warehouse.connection import reading
 from benchsift.warehouse.review.queue import Queue
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from benchsift.corpus.post import Post
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 from benchsift.review.showing.excerpts import Mark, Piece, excerpt
 from benchsift.review.showing.printing import Printer
 from benchsift.warehouse.connection import writing

@@ -1,7 +1,7 @@
 import pytest
 
 from benchsift.gazetteers.loader import shipped_gazetteers
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 from benchsift.review.deciding.typed import ValueReader
 from benchsift.review.row_text import value_text
 from benchsift.warehouse.decisions.ids import DecisionError

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from benchsift.corpus.post import Post
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 
 QUIET_BROWSER = [
     "--disable-gpu",

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from benchsift.corpus.post import Post
 from benchsift.extract.row import Evidence
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 from benchsift.site import words
 from benchsift.site.content.reports import web_link
 from benchsift.site.content.subjects import slug_of

@@ -8,7 +8,7 @@ from benchsift.extract.mentions.hardware.extractor import HardwareExtractor
 from benchsift.extract.text.passage import PassageReader
 from benchsift.gazetteers.hardware import DeviceEntry
 from benchsift.gazetteers.loader import Gazetteers, shipped_gazetteers
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 
 EXTRACTOR = HardwareExtractor(shipped_gazetteers())
 READER = PassageReader(EXTRACTOR.phrases())

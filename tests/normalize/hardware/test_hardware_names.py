@@ -2,8 +2,8 @@ import pytest
 
 from benchsift.gazetteers.hardware import DeviceEntry
 from benchsift.gazetteers.loader import Gazetteers, shipped_gazetteers
+from benchsift.normalize.canonical import Device, Normalized
 from benchsift.normalize.hardware.names import DeviceNames, rig_label
-from benchsift.normalize.values import Device, Normalized
 
 NAMES = DeviceNames(shipped_gazetteers())
 

@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 from benchsift.corpus.own_files import LABELLED_KEYS
 from benchsift.corpus.post import Post
 from benchsift.extract.row import SPEED_METRICS, Measurement
-from benchsift.normalize.values import Device
+from benchsift.normalize.canonical import Device
 from benchsift.warehouse.decisions.effects.outcome import tellings_of
 from benchsift.warehouse.decisions.ids import DecisionError
 from benchsift.warehouse.decisions.stored import rows_in

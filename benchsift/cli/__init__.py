@@ -3,8 +3,6 @@
 Commands import what is slow to load (spaCy, pint, pydantic, numpy, Textual) inside their function, to start quickly.
 """
 
-import gc
-
 
 def main() -> None:
     """Nothing is imported before this, so that Ctrl-C is caught from the start."""
@@ -20,5 +18,7 @@ def main() -> None:
 
         leave()
     finally:
+        import gc
+
         # On its way out Python would search all that was loaded for cycles, which takes a twentieth of a question.
         gc.freeze()

@@ -26,6 +26,7 @@ class Candidate:
     # Planned, compared with, removed or someone else's.
     is_spoken_of: bool = False
     is_compared: bool = False
+    is_sold: bool = False
     is_owned: bool = False
     # In a list of specs: after "GPU:", or under "Setup".
     is_declared: bool = False

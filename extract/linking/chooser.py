@@ -126,7 +126,7 @@ class Chooser:
             if not has_its_own and telling not in numbers.hosted:
                 add_as_before(field.name, telling, numbers.everything, alternatives)
         if self._shorthand and len(self._offer.by_gist) > 1:
-            add_sides(telling, lane, self._offer, self._reading, alternatives)
+            add_sides(field, telling, lane, self._offer, alternatives)
         field.add_features(telling, alternatives, self._situation)
         choice = choose(alternatives, self._weights)
         return _with_less(field, choice) if isinstance(field, NameField) and choice.probability < A_GUESS else choice

@@ -45,7 +45,8 @@ class CuePhrases(Checked):
         Words,
     ]
     role: dict[
-        Literal["owned", "used", "compared", "planned", "removed", "others", "ancestry", "draft", "limit"], Words
+        Literal["owned", "used", "compared", "planned", "removed", "sold", "others", "ancestry", "draft", "limit"],
+        Words,
     ]
     sameness: dict[Literal["same", "this", "own_machine", "same_machine", "same_file", "change"], Words]
     heading: dict[Literal["model", "hardware"], Words]

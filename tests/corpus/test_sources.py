@@ -60,7 +60,7 @@ def test_a_file_that_vanishes_is_refused(tmp_path):
     [
         (b"[llama.cpp] 30 t/s", None, ("stdin", "[llama.cpp] 30 t/s")),
         (b'{"id": 1, "text": "hi"}\n', None, ("1", "hi")),
-        (gzip.compress(b'[{"id": 1, "text": "hi"}]'), None, ("1", "hi")),
+        (gzip.compress(b'[{"id": 1, "text": "hi"}]', mtime=0), None, ("1", "hi")),
         (b"<!DOCTYPE html><p>hi</p>", None, ("stdin", "hi")),
         (b"text\nhi\n", "text", ("stdin", "text\nhi\n")),
         (b"id,text\n1,hi\n", "csv", ("1", "hi")),

@@ -77,9 +77,10 @@ class Field:
     def may_be_the_subject(self, telling: Telling, found: Candidate) -> bool:
         if found.is_unread or found.value is None:
             return found.is_unread
-        # What heads a number's row, or is compared in its very clause, is what ran.
+        # What heads a number's row, or is compared right beside it, is what ran.
         heads_its_row = found.place.cell and found.place.line is telling.place.line and not found.place.cell.column
-        is_compared = found.is_compared and found.place.clause == telling.place.clause
+        is_beside = found.place.clause == telling.place.clause or 0 < telling.start - found.end <= len(" (~")
+        is_compared = found.is_compared and is_beside
         return found.in_use or bool(heads_its_row and found.is_item) or (is_compared and not found.is_part)
 
     def borrowing(self, reply: Reading, theirs: Reading) -> Sequence[str]:

@@ -279,10 +279,11 @@ def _surroundings(telling: Telling, reading: Reading) -> tuple[int, int]:
 
 
 def _has_sign_of_a_gpu(telling: Telling, reading: Reading) -> bool:
-    """A GPU's backend or an offload beside the number says that a GPU worked, even if it does not say which."""
+    """A GPU's backend, layers or an offload beside the number says that a GPU worked, even if it does not say which."""
     (start, end), within = _surroundings(telling, reading), reading.mentions.within
-    if any(flag.value == ("gpu_layers", 0) for flag in within("flag", start, end)):
-        return False
+    layers = [flag for flag in within("flag", start - SIGN_REACH, end) if flag.value[0] == "gpu_layers"]
+    if layers:
+        return bool(layers[-1].value[1])
     return any(backend.value != "CPU" for backend in within("backend", start, end)) or any(
         cue.value in ("gpu", "hybrid") for cue in within("placement", start, end)
     )

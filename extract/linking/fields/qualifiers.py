@@ -6,7 +6,7 @@ from typing import Any
 import regex
 
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.features.sizes import is_beyond_one_stream
+from benchsift.extract.linking.features.sizes import is_beyond_one_stream, pace
 from benchsift.extract.linking.features.words import Steps, bucket, gap_between
 from benchsift.extract.linking.fields.field import Field, Reach, Situation
 from benchsift.extract.linking.ranking import Alternative
@@ -18,6 +18,7 @@ OWN_TIME = regex.compile(r"(?: time)? ?[:=]? ?~?[\d.,]+ ?m?s\b(?! ?/| per)")
 OWN_TIME_REACH = 24
 FAR_APART, MOST_CUES = 4, 12
 FAST = Steps("a sum of over {} tok/s", 100)
+TIMES_ONE_STREAM = Steps("a sum of over {} times one stream's usual speed", 2)
 TIMES_APART = Steps("like a speed that is over {} times apart", 1.5, 3)
 
 
@@ -112,6 +113,8 @@ class SpeedScope(Wording):
         requests = telling.value("concurrency") or 0
         load = "several requests" if requests > 1 else "one request" if requests else "no count of requests"
         sizes = FAST(telling.figure.value) if requests > 1 else ()
+        if requests > 1 and telling.metric == "decode" and (usual := pace(telling, self.names)):
+            sizes += TIMES_ONE_STREAM(usual.factor)
         for alternative in alternatives:
             if scope := alternative.value:
                 alternative.features += (f"{scope}, with {load}", f"{scope}, for {telling.metric}")

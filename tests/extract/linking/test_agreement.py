@@ -114,6 +114,31 @@ def test_a_list_of_parts_with_one_card(results, parts):
     assert results(f"My build\n\n{parts}\n\nQwen3-8B Q4_K_M gives me 55 t/s.", "hardware") == ["RTX 3060"]
 
 
+def test_a_column_is_not_trusted_with_the_model_of_its_neighbour(rows):
+    text = (
+        "Qwen3-14B vs Gemma 3 12B on a 4090, both Q4_K_M\n\n| Depth | 14B tok/s | the other tok/s |\n|---|---|---|\n"
+        "| 512 | 81.5 | 92.5 |\n| 8192 | 70.5 | 88.5 |"
+    )
+    trusted = [(row.value, row.model) for row in rows(text) if row.confidence >= 0.8]
+    assert [value for value, model in trusted if model == "Qwen3-14B"] == [81.5, 70.5]
+
+
+def test_the_main_setup_does_not_reach_a_run_aside(results):
+    text = (
+        "Evening tests\n\nQwen3-32B gives 35 t/s on my RTX 3090. Setup is Ollama with Q4_K_M weights. "
+        "The same model under vLLM with AWQ reached 41 tok/s decode and about 1,400 tok/s prefill."
+    )
+    assert results(text, "engine quant") == [("Ollama", "Q4_K_M"), ("vLLM", "AWQ"), ("vLLM", "AWQ")]
+
+
+def test_a_rig_that_was_sold_did_not_run(results):
+    text = (
+        "Why I gave up my tower\n\nI sold my dual RTX 3090 tower and swapped it for a box with a Ryzen AI Max+ 395."
+        "\n\nIt is much quieter.\n\nQwen3-30B-A3B Q4_K_M runs at 70 t/s."
+    )
+    assert results(text, "hardware") == ["Ryzen AI Max+ 395"]
+
+
 def test_an_earlier_speed_and_a_later_one_are_no_range(results):
     assert results("Qwen3-32B on my RTX 3090, previously 24 t/s to 33 t/s", "value") == [24, 33]
 

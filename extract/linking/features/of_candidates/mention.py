@@ -83,7 +83,7 @@ class MentionFeatures:
     def _describe(self, found: Candidate, role: Role) -> None:
         place, mention, features = found.place, found.mention, found.features
         found.is_spoken_of = role.is_spoken_of or (place.line.quoted and place.line.kind == "prose")
-        found.is_owned, found.is_compared = role.is_owned, role.is_compared
+        found.is_owned, found.is_compared, found.is_sold = role.is_owned, role.is_compared, role.is_sold
         if place.sentence not in self._by_sentence:
             self._by_sentence[place.sentence] = list(self._of_sentence(place))
             if place.line.kind == "prose" and self._opens_with_use(place):

@@ -6,7 +6,7 @@ from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.features.words import gap_between, is_question
 
 NEAR, REACH = 12, 72
-SPOKEN_OF = frozenset({"compared", "planned", "removed", "others", "draft", "ancestry"})
+SPOKEN_OF = frozenset({"compared", "planned", "removed", "sold", "others", "draft", "ancestry"})
 DRAFT_JOINTS = ("nothing", "as", "for", "as my")
 UNREAL = frozenset({"modal", "promise", "condition", "wish", "expectation"})
 WORDED_LINES = ("prose", "item", "label", "pair", "title")
@@ -17,6 +17,7 @@ class Role:
     features: list[str] = field(default_factory=list)
     is_spoken_of: bool = False
     is_compared: bool = False
+    is_sold: bool = False
     is_owned: bool = False
 
     def speak_of(self, feature: str) -> None:
@@ -38,7 +39,7 @@ def role_of(found: Candidate) -> Role:
         # In "close to 5 t/s with Qwen", the word is about the number.
         if reading.figures_before(cue.start) == reading.figures_before(found.start):
             role.is_spoken_of, role.is_owned = cue.value in SPOKEN_OF, cue.value == "owned"
-            role.is_compared = cue.value == "compared"
+            role.is_compared, role.is_sold = cue.value == "compared", cue.value == "sold"
             if found.start - cue.end <= NEAR:
                 role.features.append(f"right after a word for {cue.value}")
     for cue in within("role", found.end, min(end, found.end + 2 * NEAR))[:1]:

@@ -67,6 +67,8 @@ def _uses(found: Candidate) -> Iterator[str]:
         yield "the post has it in a path"
     if found.is_declared:
         yield "the post has it in its setup"
+    if found.is_sold:
+        yield "the post says that it was sold"
     if found.is_for_all:
         yield "the post says it of all runs"
     if found.is_spoken_of:

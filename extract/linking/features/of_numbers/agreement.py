@@ -28,6 +28,8 @@ class Anchor:
             features = [f"in the line that gives the {name}"] if found.place.line is self._chosen.place.line else []
             if self._is_contested:
                 features += self._beside(found, self._offer)
+            if self.is_aside and found.is_of_the_setup and found.place.sentence != self._chosen.place.sentence:
+                features += ["of the main setup, for a run aside"] * (found.start < self._chosen.start)
             self._by_start[found.start] = features
         return self._by_start[found.start]
 

@@ -1,4 +1,4 @@
-"""Two speeds that are set against each other, "41 vs 28", take two names in the order in which those are given."""
+"""Speeds that are set against each other, as "41 vs 28" or in two columns, mostly have different names."""
 
 from bisect import bisect_left
 from collections.abc import Hashable
@@ -6,7 +6,9 @@ from itertools import pairwise
 
 import regex
 
+from benchsift.extract.layout.tables import Cell
 from benchsift.extract.linking.candidate import Candidate
+from benchsift.extract.linking.fields.field import Field
 from benchsift.extract.linking.offer import LOOKED_AT, Offer
 from benchsift.extract.linking.ranking import Alternative
 from benchsift.extract.linking.scopes import Lane
@@ -19,7 +21,29 @@ BETWEEN_NAMES = regex.compile(r"[^\n.]{0,30} (?:vs\.?|versus) [^\n.]{0,20}")
 LONGEST_GAP = 60
 
 
-def add_sides(telling: Telling, lane: Lane, offer: Offer, reading: Reading, alternatives: list[Alternative]) -> None:
+def add_sides(field: Field, telling: Telling, lane: Lane, offer: Offer, alternatives: list[Alternative]) -> None:
+    if cell := telling.place.cell:
+        _add_other_columns(field, cell, offer, alternatives)
+    else:
+        _add_order(telling, lane, offer, offer.candidates[0].reading, alternatives)
+
+
+def _add_other_columns(field: Field, cell: Cell, offer: Offer, alternatives: list[Alternative]) -> None:
+    """Beside "30B tok/s", a column whose header has no name that could be read is of something else."""
+    header = cell.row.table.header
+    if not header or not cell.header:
+        return
+    first = bisect_left(offer.starts, header.cells[0].end)
+    heads = [found for found in offer.candidates[first : first + LOOKED_AT] if found.place.line is header.line]
+    if any(found.place.cell is cell.header for found in heads):
+        return
+    for alternative in alternatives:
+        if alternative.value is not None and any(field.agree(alternative.value, found.value) for found in heads):
+            alternative.features.append("the name of another column, where its own has none")
+
+
+def _add_order(telling: Telling, lane: Lane, offer: Offer, reading: Reading, alternatives: list[Alternative]) -> None:
+    """Two speeds take two names in the order in which those are given."""
     previous, following = lane.neighbours(telling)
     if previous and _are_opposed(previous, telling, reading):
         first, side = previous, 1

@@ -59,6 +59,8 @@ def add_subject(
             alternative.features.append(f"contradicts the name {where}")
         elif difference := field.difference(alternative.value, subject.value):
             alternative.features.append(f"{difference} than the name {'above' if not own else 'beside it'}")
+        if is_from_elsewhere and not agrees and alternative.candidate and alternative.candidate.is_of_the_setup:
+            alternative.features.append("of the main setup, against a name of the number's own")
         if is_from_elsewhere:
             alternative.features.append(f"comes from elsewhere, {'unlike' if agrees else 'against'} the name {where}")
     return bool(own)

@@ -123,6 +123,8 @@ def store(db, stored):
         if copy.exists():
             shutil.copy(copy, db)
         else:
+            if any(given):
+                fill(db=db)
             shutil.copy(add(*given, db), copy)
         return db
 

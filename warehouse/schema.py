@@ -22,9 +22,10 @@ NAME_TAKEN = re.compile(r'with name ("[^"]+") already exists')
 
 def read_meta(connection: DuckDBPyConnection) -> dict[str, str]:
     """Empty for a database that is no warehouse yet."""
-    if META_TABLE not in table_names(connection):
+    try:
+        return dict(connection.execute(f"SELECT key, value FROM {META_TABLE}").fetchall())
+    except CatalogException:
         return {}
-    return dict(connection.execute(f"SELECT key, value FROM {META_TABLE}").fetchall())
 
 
 def write_meta(connection: DuckDBPyConnection, key: str, value: str) -> None:
@@ -55,7 +56,8 @@ def is_current(meta: dict[str, str]) -> bool:
 
 def upgrade(connection: DuckDBPyConnection) -> None:
     """Brings an empty or older database up to date. The caller makes it one transaction."""
-    meta = read_meta(connection)
+    # A failed statement would end the transaction.
+    meta = read_meta(connection) if META_TABLE in table_names(connection) else {}
     for view in meta.get(VIEW_NAMES_KEY, "").split():
         connection.execute(f'DROP VIEW IF EXISTS "{view}"')
     migrate(connection, stored_version(meta))

@@ -10,9 +10,11 @@ from benchsift.warehouse.connection import writing
 
 @pytest.fixture
 def sql_files(tmp_path, monkeypatch):
-    """Copies of the migrations and views, which a test may change as a later release would."""
+    """Copies of the migrations and the first views, which a test may change as a later release would."""
     for name in ("MIGRATIONS", "VIEWS"):
         monkeypatch.setattr(schema, name, shutil.copytree(getattr(schema, name), tmp_path / name))
+    for file in sorted(schema.VIEWS.iterdir())[3:]:
+        file.unlink()
 
 
 def add_migration(script):

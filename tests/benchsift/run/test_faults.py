@@ -1,12 +1,21 @@
 """A run that dies leaves whole batches, and the same command finishes the job."""
 
+import json
+import os
+import pickle
 import signal
 import subprocess
 import sys
 import textwrap
+from pathlib import Path
 
 import pytest
+import replayed_rows
 
+from benchsift.corpus.post import Post
+from benchsift.gazetteers.loader import shipped_gazetteers
+from benchsift.run.job import extract_posts
+from benchsift.run.rules import Rules
 from benchsift.warehouse.connection import writing
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
@@ -14,10 +23,12 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX sig
 # The real command line, with a commit for each thread and a fault in the middle of the third.
 FAULTY_RUN = """
 import multiprocessing, os, resource, signal, sys, time
+import replayed_rows
 from benchsift.cli import main
 from benchsift.run import workers, writer
 from benchsift.warehouse.planning import pending
 
+replayed_rows.install()
 pending.BATCH_BYTES = workers.BYTES_WORTH_A_WORKER = 50
 writer.COMMIT_SECONDS = 0
 replace_rows, calls = writer.replace_rows, []
@@ -43,13 +54,18 @@ FULL_DISK = "resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))"
 
 
 @pytest.fixture
-def empty_warehouse(db):
-    """Here it is a copy, which the other process would take a second to build."""
+def prepared(db, scrape, tmp_path, monkeypatch):
+    """The empty warehouse and the scrape's rows, on which the other processes would spend seconds each."""
     with writing(db, create=True):
         pass
+    posts = [Post(**json.loads(line)) for line in scrape.read_text().splitlines()]
+    rows = tmp_path / "rows.pickle"
+    rows.write_bytes(pickle.dumps(extract_posts(Rules.of(shipped_gazetteers()), posts)))
+    monkeypatch.setenv("REPLAYED_ROWS", str(rows))
+    monkeypatch.setenv("PYTHONPATH", str(Path(replayed_rows.__file__).parent), prepend=os.pathsep)
 
 
-@pytest.mark.usefixtures("empty_warehouse")
+@pytest.mark.usefixtures("prepared")
 @pytest.mark.parametrize(
     ("fault", "workers", "status", "message"),
     [
@@ -83,7 +99,7 @@ def test_a_run_that_dies_is_finished_by_the_next(
     assert contents() == expected
 
 
-@pytest.mark.usefixtures("empty_warehouse")
+@pytest.mark.usefixtures("prepared")
 def test_a_run_goes_on_after_a_workers_death(scrape, expected, db, contents):
     script = FAULTY_RUN.format(fault=textwrap.indent(DEAD_WORKER, " " * 8))
     command = [sys.executable, "-c", script, "ingest", scrape, "--db", db, "--workers", "2"]

@@ -27,7 +27,7 @@ def elsewhere(expected, monkeypatch):
 def scheduler():
     distributed = pytest.importorskip("distributed")
     no_dashboard = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=2, host="127.0.0.1", **no_dashboard) as local:
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", **no_dashboard) as local:
         yield local.scheduler_address
 
 

@@ -48,7 +48,7 @@ _KIND_OF_COLUMNS = (
 _METRIC = r"(?:\w+ )?(?:decode|prefill|end_to_end|ttft)"
 _SPEEDS_START = rf"== {_METRIC} \((?:tok/)?s\) ==\s+quant +placement"
 _COMPARISON_START = (
-    rf"{_METRIC}(?:, estimated)?: [^(]*(?:\([^()]*\)\s+)*has\s[\sa-z]*[\d.]+x\s+the\s+(?:speed|time)\s+of\s"
+    rf"{_METRIC}(?:, estimated)?: [^(]*(?:\([^()]*\)\s+)*has\s[\sa-z]*[\d.-]+x\s+the\s+(?:speed|time)\s+of\s"
     r"[\s\S]{1,300}?\((?:[\d,]+\s+pair|likely)"
 )
 _ESTIMATE_START = r"Estimate for [\s\S]{1,300}?\n +(?:about +80% get|memory +no:)|== estimates: "

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from benchsift.answers import figure_text
-from benchsift.terminal import harmless
+from benchsift.terminal import counted, harmless
 from benchsift.warehouse.answers.selection import Record
 
 WIDTH = 80
@@ -138,14 +138,16 @@ def _verdict(ratio: Record) -> str:
     else:
         label, hedge = figure_text.metric(ratio), figure_text.HEDGES.get(ratio["bound"], "")
         support = [
-            f"{ratio['pairs']:,} pairs, {span}" if ratio["pairs"] > 1 else "1 pair",
+            counted(ratio["pairs"], "pair"),
+            *([span] if ratio["pairs"] > 1 and not ratio["mixed"] else []),
             f"{ratio['people']:,} {'person' if ratio['people'] == 1 else 'people'}",
             *(["only bounds or peaks"] if ratio["bound"] == "unknown" else []),
             *(["partly cited"] if ratio["cited"] else []),
             *(["with doubtful rows"] if ratio["doubtful"] else []),
         ]
-    claim = f"{ratio['candidate']} has {hedge}{ratio['ratio']:.2f}x the {measure} of {ratio['baseline']}"
-    dissent = "people disagree on which is faster. In the middle, " * ratio["mixed"]
+    times = span if ratio["mixed"] else f"{ratio['ratio']:.2f}x"
+    claim = f"{ratio['candidate']} has {hedge}{times} the {measure} of {ratio['baseline']}"
+    dissent = "people disagree on which is faster. " * ratio["mixed"]
     return f"{label}: {dissent}{claim} ({', '.join(support)})"
 
 

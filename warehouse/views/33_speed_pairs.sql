@@ -70,14 +70,19 @@ CREATE OR REPLACE MACRO middle_log(figure) AS CASE
 END;
 COMMENT ON MACRO middle_log IS 'The median; but of two middle logarithms over 1.5 times apart, the one nearer to 0';
 
+CREATE OR REPLACE MACRO is_mixed(figure) AS
+    least(count(*) FILTER (figure > ln(1.05)), count(*) FILTER (figure < -ln(1.05))) >= count(*) / 4;
+COMMENT ON MACRO is_mixed IS 'Whether a quarter of these logarithms of ratios lie clearly on each side of 0';
+
 -- The median is taken of logarithms, so that A against B is exactly the inverse of B against A. One person's many pairs
 -- count once, and a pair that rests on a bound or a peak counts only for want of a better one.
 CREATE OR REPLACE MACRO pool_pairs(source) AS TABLE
 SELECT
     compared, baseline, candidate, metric, scope,
-    exp(middle_log(log_ratio)) AS ratio, min(low) AS low, max(high) AS high, sum(pairs)::BIGINT AS pairs,
+    exp(if(is_mixed(log_ratio), median(log_ratio), middle_log(log_ratio))) AS ratio,
+    min(low) AS low, max(high) AS high, sum(pairs)::BIGINT AS pairs,
     len(list_distinct(flatten(list(reporter_names)))) AS people,
-    least(count(*) FILTER (log_ratio > ln(1.05)), count(*) FILTER (log_ratio < -ln(1.05))) >= count(*) / 4 AS mixed,
+    is_mixed(log_ratio) AS mixed,
     CASE
         WHEN min(least_bound) = max(greatest_bound) THEN min(least_bound) WHEN count(least_bound) > 0 THEN 'unknown'
     END AS bound,
@@ -119,7 +124,7 @@ COMMENT ON COLUMN speed_pairs.candidate_reporters IS 'The reporters behind the c
 CREATE VIEW speed_ratios AS FROM pool_pairs('speed_pairs');
 COMMENT ON VIEW speed_ratios IS 'One rig, engine or quant against another, as `compare` prints it';
 COMMENT ON COLUMN speed_ratios.ratio IS
-    'The median over people of their pairs'' ratios. Above 1 is faster, but for ttft';
+    'The median over people of their pairs'' ratios. Above 1 is faster, but for ttft. If `mixed`, it is not typical';
 COMMENT ON COLUMN speed_ratios.low IS 'The lowest ratio of a pair';
 COMMENT ON COLUMN speed_ratios.high IS 'The highest ratio of a pair';
 COMMENT ON COLUMN speed_ratios.pairs IS 'How many pairs of like setups the ratio rests on';

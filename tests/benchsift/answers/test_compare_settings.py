@@ -113,6 +113,14 @@ def test_it_says_when_people_disagree(store, run, cli):
     assert cli("compare", "flash_attention").stdout.startswith("decode: people disagree on which is faster.")
 
 
+def test_where_people_disagree_no_ones_ratio_stands_for_all(store, run, cli, ratios):
+    speeds = {"a": (30, 38.7), "b": (30, 15.9)}
+    store([run(who, pair[on], flags={"flash_attention": bool(on)}) for who, pair in speeds.items() for on in (0, 1)])
+    verdict = " ".join(cli("compare", "flash_attention").stdout.split()).partition(")")[0]
+    assert verdict.endswith("has 0.53-1.29x the speed of flash_attention=false (2 pairs, 2 people")
+    assert [ratio for *_, ratio, _ in ratios("flash_attention")] == [0.83]
+
+
 def test_with_only_doubtful_pairs_it_says_how_to_see_them(store, run, cli, ratios):
     store([run("a", speed, kv_k=kv, kv_v=kv, confidence=0.6) for kv, speed in {"f16": 40, "q8_0": 38}.items()])
     result = cli("compare", "kv")

@@ -83,6 +83,7 @@ class ReviewScreen(Screen[None]):
         Binding("equals_sign", "merge"),
         Binding("B", "broken"),
         Binding("t", "thread"),
+        Binding("w", "as_written"),
         Binding("pagedown", "scroll('post', 1)"),
         Binding("pageup", "scroll('post', -1)"),
         Binding("shift+pagedown", "scroll('thread', 1)"),
@@ -102,7 +103,7 @@ class ReviewScreen(Screen[None]):
         self.picks: list[panes.Pick] = []
         self.selected = "model"
         self._opened: str | None = None
-        self._whole_thread = False
+        self._whole_thread = self._as_written = False
         self._sources: dict[str, Text] = {}
 
     def compose(self) -> ComposeResult:
@@ -123,6 +124,8 @@ class ReviewScreen(Screen[None]):
         keys = (Text.assemble((key, "bold reverse"), f" {meaning}") for key, meaning in listed)
         self._put("keys", Text("  " if is_wide else " ").join(keys))
         self._draw(to_number=True)
+        # Grids are cut to the pane, which has its new width only then.
+        self.call_after_refresh(self._draw, to_number=True)
 
     def on_unmount(self) -> None:
         self._reader.shutdown(wait=False, cancel_futures=True)
@@ -202,6 +205,10 @@ class ReviewScreen(Screen[None]):
 
     def action_thread(self) -> None:
         self._whole_thread = not self._whole_thread
+        self._draw(to_number=True)
+
+    def action_as_written(self) -> None:
+        self._as_written = not self._as_written
         self._draw(to_number=True)
 
     def action_scroll(self, pane: str, pages: int) -> None:
@@ -312,9 +319,9 @@ class ReviewScreen(Screen[None]):
         self._draw_source(case, to_number=to_number)
 
     def _draw_source(self, case: Case, *, to_number: bool) -> None:
-        coloured = not os.environ.get("NO_COLOR")
-        thread = panes.thread_text(case, self.picks, self.selected, whole=self._whole_thread, coloured=coloured)
-        post, before = panes.post_text(case, self.picks, self.selected, coloured=coloured)
+        view = panes.View(self.selected, not os.environ.get("NO_COLOR"), None if self._as_written else self._width())
+        thread = panes.thread_text(case, self.picks, view, whole=self._whole_thread)
+        post, before = panes.post_text(case, self.picks, view)
         heading = Text.assemble((harmless(relation(case, case.posts[0])), "bold dim"), "\n")
         self._sources = {"thread": thread, "post": heading + post}
         for name, text in self._sources.items():
@@ -341,7 +348,10 @@ class ReviewScreen(Screen[None]):
         pane.scroll_to(y=max(self._height_of(text) - pane.size.height * 3 // 4, 0), animate=False)
 
     def _height_of(self, text: Text) -> int:
-        return len(text.wrap(self.app.console, max(self.query_one("#post").size.width, 20)))
+        return len(text.wrap(self.app.console, self._width()))
+
+    def _width(self) -> int:
+        return max(self.query_one("#post").size.width, 20)
 
     def _begin(self, case: Case) -> None:
         self._shown_id, self.options, self._opened = case.row.id, None, None

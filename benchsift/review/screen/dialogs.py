@@ -43,7 +43,7 @@ M H E      the same as m h e, for the whole table or post
 x          clear the selected field
 o          it was partly offloaded to RAM: placement=hybrid
 A          make the last correction on all rows alike
-t          show the whole thread above, or its marks only
+t, w       show the whole thread above; wide tables as written
 PgUp PgDn  scroll the post; with Shift, the thread
 q          quit: every decision is saved already
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from rich.style import Style
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -12,7 +13,18 @@ from benchsift.corpus.post import Post
 from benchsift.extract.row import Doubt, Option
 from benchsift.review import row_text
 from benchsift.review.candidates import Options, fields_to_show, is_taken, relation
-from benchsift.review.showing.excerpts import Mark, Piece, around, colour_of, excerpt, marks_by_post
+from benchsift.review.screen.grids import with_grids
+from benchsift.review.showing.excerpts import (
+    GAP,
+    Mark,
+    Piece,
+    around,
+    colour_of,
+    excerpt,
+    joined_windows,
+    marks_by_post,
+    pieces,
+)
 from benchsift.terminal import harmless
 from benchsift.warehouse.decisions.cases import Case
 
@@ -23,6 +35,9 @@ LABEL_WIDTH = 16
 # A longer post is shown only around its marks, so that a page of any size is drawn at once.
 POST_MARGIN = 4000
 ANCESTOR_MARGIN = 50
+# Shows nothing. It finds the row's own number again, wherever a grid has put it.
+OWN_NUMBER = Style(meta={"own_number": True})
+LONG_RULE = re.compile(r"([-=_─])\1{3,}")
 LINE_ENDS = re.compile(r"\n(?:[ \t]*\n)*")
 
 
@@ -97,7 +112,15 @@ def doubt_lines(case: Case, picks: Sequence[Pick]) -> list[Text]:
     return [Text(f"?\u00a0{harmless(str(doubt))}", "yellow") for doubt in doubts]
 
 
-def thread_text(case: Case, picks: Sequence[Pick], selected: str, *, whole: bool, coloured: bool) -> Text:
+class View(NamedTuple):
+    """Tables that are over `width` are set as grids; with None, they stay as they were written."""
+
+    selected: str
+    coloured: bool
+    width: int | None
+
+
+def thread_text(case: Case, picks: Sequence[Pick], view: View, *, whole: bool) -> Text:
     """The first post's title, and the words in the ancestors that a field or a runner-up came from."""
     marks = _marks(case, picks)
     text = Text()
@@ -107,21 +130,36 @@ def thread_text(case: Case, picks: Sequence[Pick], selected: str, *, whole: bool
         windows += around((mark for mark in found if whole or not mark.field.startswith("flags")), ANCESTOR_MARGIN)
         windows += [(0, len(post.text[:200].partition("\n")[0]))] if post is case.posts[-1] else []
         if windows:
-            body = _styled(excerpt(post.text, found, windows), selected, coloured=coloured, on_one_line=not whole)
+            if whole:
+                body = _in_lines(post, found, windows, view)
+            else:
+                body = _styled(excerpt(post.text, found, windows), view, on_one_line=True)
             text.append("\n" if text else "").append(f"{_relation(case, post)}\n", "bold dim").append(body)
     return text
 
 
-def post_text(case: Case, picks: Sequence[Pick], selected: str, *, coloured: bool) -> tuple[Text, Text]:
+def post_text(case: Case, picks: Sequence[Pick], view: View) -> tuple[Text, Text]:
     """The row's post, and its part that comes before the number."""
     post, marks = case.posts[0], _marks(case, picks)[case.row.post_id]
     windows = [*around(marks[:1], POST_MARGIN), *around(marks, ANCESTOR_MARGIN)]
-    start = case.row.start_char
-    earlier = [(first, min(last, start)) for first, last in windows if first < start]
-    return (
-        _styled(excerpt(post.text, marks, windows), selected, coloured=coloured),
-        _styled(excerpt(post.text, marks, earlier), selected, coloured=coloured),
-    )
+    text = _in_lines(post, marks, windows, view, number=case.row.start_char)
+    return text, text[: min((span.start for span in text.spans if span.style == OWN_NUMBER), default=0)]
+
+
+def _in_lines(
+    post: Post, marks: Sequence[Mark], windows: Iterable[tuple[int, int]], view: View, number: int | None = None
+) -> Text:
+    def styled(start: int, end: int) -> Text:
+        text = _styled(pieces(post.text, marks, start, end), view)
+        if number is not None and start <= number < end:
+            text.stylize(OWN_NUMBER, min(len(_styled(pieces(post.text, marks, start, number), view)), len(text) - 1))
+        return text
+
+    text, end = Text(), 0
+    for start, end in joined_windows(post.text, windows):
+        text.append(GAP if start else "")
+        text += with_grids(post, marks, (start, end), view.width, styled) if view.width else styled(start, end)
+    return text.append(GAP if end < len(post.text.rstrip()) else "")
 
 
 def up_to_selected(text: Text, selected: str) -> Text | None:
@@ -147,13 +185,14 @@ def _marks(case: Case, picks: Sequence[Pick]) -> dict[str, list[Mark]]:
     return marks
 
 
-def _styled(pieces: Iterable[Piece], selected: str, *, coloured: bool, on_one_line: bool = False) -> Text:
+def _styled(parts: Iterable[Piece], view: View, *, on_one_line: bool = False) -> Text:
     text = Text()
-    for piece in pieces:
+    for piece in parts:
         fields = tuple(field for field in piece.fields if field not in PICK_KEYS)
-        words = piece.text if coloured else piece._replace(fields=fields).labelled
+        words = piece.text if view.coloured else piece._replace(fields=fields).labelled
         words = LINE_ENDS.sub(" ¶ " if on_one_line else "\n", words)
-        lit = next((field for field in ("value", selected.partition(".")[0]) if field in fields), None)
+        words = LONG_RULE.sub(r"\1\1\1", words) if view.width else words
+        lit = next((field for field in ("value", view.selected.partition(".")[0]) if field in fields), None)
         style = f"bold {colour_of(fields[0])}" if fields else "underline" if piece.fields else ""
         text.append(words, _lit(lit) if lit else style)
         for key in (field for field in piece.fields if field in PICK_KEYS):

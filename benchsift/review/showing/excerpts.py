@@ -67,16 +67,21 @@ def pieces(text: str, marks: Iterable[Mark], start: int = 0, end: int | None = N
 
 def excerpt(text: str, marks: Sequence[Mark], windows: Iterable[tuple[int, int]]) -> Iterator[Piece]:
     """The parts of the text within the windows, cut at spaces, with an ellipsis for what is left out."""
-    joined: list[list[int]] = []
-    for start, end in sorted(_at_spaces(text, *window) for window in windows):
-        if joined and start <= joined[-1][1] + 5 * len(GAP):
-            joined[-1][1] = max(joined[-1][1], end)
-        else:
-            joined.append([start, end])
+    joined = joined_windows(text, windows)
     for start, end in joined:
         yield Piece(GAP if start else "")
         yield from pieces(text, marks, start, end)
     yield Piece(GAP if joined and joined[-1][1] < len(text.rstrip()) else "")
+
+
+def joined_windows(text: str, windows: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    joined: list[tuple[int, int]] = []
+    for start, end in sorted(_at_spaces(text, *window) for window in windows):
+        if joined and start <= joined[-1][1] + 5 * len(GAP):
+            joined[-1] = joined[-1][0], max(joined[-1][1], end)
+        else:
+            joined.append((start, end))
+    return joined
 
 
 def around(marks: Iterable[Mark], margin: int) -> list[tuple[int, int]]:

@@ -47,8 +47,8 @@ def _list_versions(connection: DuckDBPyConnection) -> None:
     """A post's versions are its distinct texts. A bare title is a stub beside a version that has a body under it."""
     connection.execute("""
         CREATE TEMP TABLE their_copies AS
-        SELECT post_id AS id, post_copies.* EXCLUDE (post_id), source, (written, turn, position) AS seen,
-            (first_turn, position) AS first_seen
+        SELECT post_id AS id, post_copies.* EXCLUDE (post_id), source,
+            struct_pack(written, turn, position) AS seen, struct_pack(first_turn, position) AS first_seen
         FROM post_copies
         JOIN (
             SELECT

@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Self
 
-from benchsift.gazetteers.loader import Gazetteers
+from benchsift.gazetteers.loader import Gazetteers, shipped_gazetteers
 
 RULE_FILES = {
     "benchsift.corpus": ("threads.py",),
@@ -27,8 +27,18 @@ class Rules:
 
     @classmethod
     def of(cls, gazetteers: Gazetteers) -> Self:
-        fingerprint = hashlib.sha256((code_digest() + gazetteers.model_dump_json()).encode()).hexdigest()[:16]
-        return cls(fingerprint, pickle.dumps(gazetteers))
+        names, pickled = _shipped_dumps() if gazetteers is shipped_gazetteers() else _dumps(gazetteers)
+        return cls(hashlib.sha256(code_digest().encode() + names).hexdigest()[:16], pickled)
+
+
+def _dumps(gazetteers: Gazetteers) -> tuple[bytes, bytes]:
+    return gazetteers.model_dump_json().encode(), pickle.dumps(gazetteers)
+
+
+@cache
+def _shipped_dumps() -> tuple[bytes, bytes]:
+    """They take longer than the reading of a post, and a caller may have many."""
+    return _dumps(shipped_gazetteers())
 
 
 @cache

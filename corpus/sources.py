@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
 from benchsift.corpus.fields import without_surrogates
@@ -34,6 +34,7 @@ class Source:
     name: str
     path: Path | None = None
     size: int | None = None
+    in_folder: bool = field(default=False, compare=False)
 
     @property
     def file_name(self) -> str:
@@ -89,7 +90,7 @@ def _walk(root: Path, seen: set[str]) -> Iterator[Source | Skipped | Refusal]:
                 pending += sorted((entry for entry in path.iterdir() if not entry.name.startswith(".")), reverse=True)
             else:
                 size = path.stat().st_size
-                yield Source(name, path, size if path.is_file() else None)
+                yield Source(name, path, size if path.is_file() else None, in_folder=path is not root)
         except OSError as error:
             yield Refusal(name, None, describe_os_error(error))
 

@@ -15,7 +15,7 @@ from benchsift.corpus.post import Note, Post, Refusal
 from benchsift.corpus.reading import ReadOptions, Skipped, Source, read_source
 from benchsift.run.progress import Progress, Summary
 from benchsift.warehouse.intake.incoming import Arrival, Incoming
-from benchsift.warehouse.intake.store import store_incoming
+from benchsift.warehouse.intake.store import store_incoming, stored_refusals
 
 Found = Source | Skipped | Refusal
 
@@ -32,6 +32,7 @@ class Loader:
 
     def __post_init__(self) -> None:
         self._incoming = Incoming(self.connection)
+        self._earlier_refusals = stored_refusals(self.connection)
 
     def load(self, found: Sequence[Found]) -> None:
         sources = [item for item in found if isinstance(item, Source)]
@@ -61,12 +62,17 @@ class Loader:
             elif isinstance(item, Note):
                 self.summary.notes.append(item)
             else:
-                self._refuse(item, place)
+                self._refuse(item, place, only_if_new=source.in_folder)
 
-    def _refuse(self, refusal: Refusal, place: str) -> None:
-        self.summary.add_refusal(refusal)
-        self.progress.refused(refusal)
-        self._incoming.refuse(replace(refusal, source=place))
+    def _refuse(self, refusal: Refusal, place: str, *, only_if_new: bool = False) -> None:
+        """A folder that is ingested each night keeps its old files, whose faults would hide a new one."""
+        stored = replace(refusal, source=place)
+        self._incoming.refuse(stored)
+        if only_if_new and stored in self._earlier_refusals:
+            self.summary.earlier_refusals += 1
+        else:
+            self.summary.add_refusal(refusal)
+            self.progress.refused(refusal)
 
 
 def input_size(found: Sequence[Found]) -> int:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
+from benchsift.corpus.post import Refusal
 from benchsift.extract.gate import GATE_PATTERN
 from benchsift.warehouse.bulk import LISTED, count, json_list
 from benchsift.warehouse.connection import transaction
@@ -22,6 +23,10 @@ class StoredPosts(NamedTuple):
     new: int
     changed: int
     forgotten: int
+
+
+def stored_refusals(connection: DuckDBPyConnection) -> set[Refusal]:
+    return {Refusal(*row) for row in connection.execute("SELECT source, line, cause FROM refusals").fetchall()}
 
 
 def store_incoming(connection: DuckDBPyConnection, arrivals: Sequence[Arrival], places: Iterable[str]) -> StoredPosts:

@@ -103,6 +103,28 @@ def test_refusals_are_listed_once_and_go_when_the_file_is_mended(db, sql, tmp_pa
     assert sql("SELECT line FROM refusals") == [(None,)]
 
 
+def test_a_folders_refusal_fails_one_night_and_stays_listed(cli, sql, tmp_path):
+    folder = tmp_path / "scrapes"
+    folder.mkdir()
+    old, cut = folder / "monday.jsonl", '{"id": 1, "text": "a"}\n{"id": 2, "text": \n'
+    old.write_text(cut)
+    assert cli("ingest", folder).exit_code == 1
+
+    quiet = cli("ingest", folder)
+    assert (quiet.exit_code, "Refused" in quiet.stderr, "1 earlier refusal" in quiet.stderr) == (0, False, True)
+    assert sql("SELECT source, line FROM refusals") == [(str(old), 2)]
+    assert cli("ingest", old).exit_code == 1
+
+    (folder / "tuesday.jsonl").write_text(cut)
+    new = cli("ingest", folder)
+    assert (new.exit_code, "tuesday.jsonl:2" in new.stderr, "monday" in new.stderr) == (1, True, False)
+    assert sql("SELECT count(*) FROM refusals") == [(2,)]
+
+
+def test_a_folder_that_is_missing_fails_every_night(cli, tmp_path):
+    assert [cli("ingest", tmp_path / "unmounted").exit_code for _ in range(2)] == [1, 1]
+
+
 def test_what_came_before_an_archives_cut_is_kept(db, sql, tmp_path):
     packed = gzip.compress("".join(json.dumps({"id": n, "text": f"post {n**3}"}) + "\n" for n in range(5000)).encode())
     file = tmp_path / "posts.jsonl.gz"

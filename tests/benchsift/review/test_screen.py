@@ -154,7 +154,7 @@ def test_spans_are_coloured_and_hostile_text_stays_text(review, store, quoted_ro
         for words in ("[link=x]Qwen3␛[2J", "[/bold] ␛[31m 3090", "[/b]␛", "[/u]␛", "[red]␛"):
             assert words in screen
         shown = terminal.pilot.app.screen.query_one("#post", Static).content
-        assert {shown.plain[span.start : span.end] for span in shown.spans if "green" in span.style} == {"3090"}
+        assert {shown.plain[span.start : span.end] for span in shown.spans if "green" in str(span.style)} == {"3090"}
         await terminal.press("m", *"[/bold]", "enter")
         screen += await terminal.text()
         assert "'[/bold]' is no known" in screen

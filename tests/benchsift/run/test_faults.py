@@ -82,7 +82,7 @@ def test_a_run_that_dies_is_finished_by_the_next(
     command = ["ingest", scrape, "--db", db, "--workers", str(workers)]
     # The pipe closes only when the workers have ended too, so this also shows that none is left behind.
     died = subprocess.run(
-        [sys.executable, "-c", script, *command], capture_output=True, text=True, start_new_session=True, timeout=60
+        [sys.executable, "-Bc", script, *command], capture_output=True, text=True, start_new_session=True, timeout=60
     )
     assert died.returncode == status, died.stderr
     assert message in died.stderr

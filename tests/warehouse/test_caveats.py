@@ -94,3 +94,9 @@ def test_a_model_that_fits_only_in_a_narrow_quant_is_probably_offloaded(store, m
 def test_a_model_that_was_published_narrow_is_no_larger_in_a_wide_file(store, make_row, sql):
     store([make_row(160, model="gpt-oss-20b", quant="FP16", placement="gpu")])
     assert sql("SELECT placement, caveat FROM speed_figures") == [("gpu", None)]
+
+
+def test_a_first_token_too_soon_for_its_depth_is_left_out_unless_the_prompt_was_cached(store, make_row, sql):
+    deep = {"metric": "ttft", "depth": 128_000}
+    store([make_row(0.4, **deep), make_row(0.5, **deep, prompt_cache="warm"), make_row(200, **deep)])
+    assert sql("SELECT value, reason FROM left_out_speeds") == [(0.4, "impossible")]

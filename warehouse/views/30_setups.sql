@@ -149,6 +149,9 @@ SELECT
             THEN 'impossible'
         WHEN unit = 'tok/s' AND prompt_cache = 'cold' AND value * 2 * active_params_b / 1000 > most_tflops
             THEN 'impossible'
+        -- The prompt was cached, or the depth is another figure's.
+        WHEN metric = 'ttft' AND prompt_cache = 'cold' AND depth * 2 * active_params_b / 1000 > most_tflops * value
+            THEN 'impossible'
     END AS flaw,
     CASE WHEN metric = 'decode' AND concurrency = 1 AND depth_from = 0 AND placement IN ('gpu', 'hybrid') THEN
         coalesce(value_max, value) / usual_decode(

@@ -6,9 +6,9 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple, overload
 
-from benchsift.answers.comparison import find_comparison
-from benchsift.answers.filters import Filters, asking
-from benchsift.answers.speeds import find_speeds
+from benchsift.answers.comparison import PAIR_COLUMNS, RATIO_COLUMNS, find_comparison
+from benchsift.answers.filters import asking, read_filters
+from benchsift.answers.speeds import COLUMNS, find_speeds
 from benchsift.corpus.options import ReadOptions
 from benchsift.corpus.post import Refusal
 from benchsift.estimates.estimator import Estimator
@@ -107,6 +107,8 @@ def estimate(
     """
     if unknown := setup.keys() - {*Setup.model_fields, "ram", "memory"}:
         raise TypeError(f"estimate() got an unexpected keyword argument {min(unknown)!r}")
+    if at_least is not None and model and hardware:
+        raise BenchsiftError("at_least is for lists: leave out the model or the hardware.")
     asked = read_setup(setup | {"model": model, "hardware": hardware})
     answers = answers_to(estimator(db, gazetteer=gazetteer), asked, at_least)
     return answers[0] if model and hardware else Rows(answers, [each.name for each in fields(Estimate)])
@@ -114,6 +116,8 @@ def estimate(
 
 def estimator(db: PathLike | None = None, *, gazetteer: PathLike | None = None) -> Estimator:
     """One fit for many setups: `estimator().estimate_all([Setup(model="qwen3 32b", hardware="3090"), ...])`."""
+    if db and not Path(db).exists():
+        raise BenchsiftError(f"There is no warehouse at {db}. With no `db`, an estimate needs none.")
     return Estimator.of(_warehouse(db), _gazetteer(gazetteer))
 
 
@@ -129,9 +133,10 @@ def speeds(
     **filters: Any,
 ) -> Rows[dict[str, Any]]:
     """Every group of like runs, as in the view `speed_groups`. `filters` are the command's, such as `depth="32k"`."""
-    asked = Filters(model=model, hardware=hardware, **filters)
+    asked = read_filters(model=model, hardware=hardware, **filters)
     with asking(_warehouse(db), _gazetteer(gazetteer)) as (connection, names):
-        return Rows(find_speeds(connection, names, asked, at_least=at_least, by_bits=by_bits, doubtful=doubtful).groups)
+        found = find_speeds(connection, names, asked, at_least=at_least, by_bits=by_bits, doubtful=doubtful)
+    return _records(found.groups, COLUMNS)
 
 
 def compare(
@@ -145,17 +150,22 @@ def compare(
     **filters: Any,
 ) -> Rows[dict[str, Any]]:
     """The ratios between rigs, engines, quants or settings; or with `pairs`, the pairs that they rest on."""
-    asked = Filters(**filters)
+    asked = read_filters(**filters)
     with asking(_warehouse(db), _gazetteer(gazetteer)) as (connection, names):
         found = find_comparison(
-            connection, names, sides, asked, by_bits=by_bits, any_engine=any_engine, doubtful=doubtful
+            connection, names, list(map(str, sides)), asked, by_bits=by_bits, any_engine=any_engine, doubtful=doubtful
         )
-    return Rows(found.pairs if pairs else found.ratios)
+    return _records(found.pairs, PAIR_COLUMNS) if pairs else _records(found.ratios, RATIO_COLUMNS)
 
 
 def rules_with(gazetteer: PathLike | None) -> Rules:
     """For text outside a warehouse: the shipped names, and the user's own."""
     return Rules.of(file_gazetteers(_warehouse(None), _gazetteer(gazetteer)))
+
+
+def _records(records: list[dict[str, Any]], main_columns: Sequence[str]) -> Rows[dict[str, Any]]:
+    """With no record, a frame still has the columns that a script is likely to ask for."""
+    return Rows(records, None if records else main_columns)
 
 
 def _measurements(rows: Iterable[Measurement]) -> Rows[Measurement]:

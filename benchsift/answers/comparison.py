@@ -11,7 +11,7 @@ from benchsift.answers.figure_text import ratio_key
 from benchsift.answers.filters import Filters, QuestionError
 from benchsift.answers.question import NameReader
 from benchsift.answers.settings import Setting, SettingReader
-from benchsift.answers.sides import kind_of, read_sides, rows_of
+from benchsift.answers.sides import kind_of, read_sides, rows_of, split_sides
 from benchsift.warehouse.answers.figures import Figures
 from benchsift.warehouse.answers.fitting import fitting_records
 from benchsift.warehouse.answers.selection import Record
@@ -61,6 +61,7 @@ def find_comparison(
     reports: bool = False,
 ) -> Comparison:
     """`kind` is hardware, quant or engine, where the asker has said what the texts are."""
+    texts = texts if kind else split_sides(texts)
     if not kind and texts and (setting := SettingReader(names.gazetteers).read(texts)):
         figures = Figures(connection, filters.selection(names), detailed=True, doubtful=bool(doubtful))
         return _of_setting(figures, setting, doubtful, reports)

@@ -12,6 +12,11 @@ def token_count(text: str) -> int | None:
     return int(float(count[1]) * {"": 1, "k": 1000, "m": 1000_000}[count[2]]) if count else None
 
 
+def without_gigabytes(size: object) -> object:
+    """For pydantic, which then reads the number."""
+    return re.sub(r"(?i) ?gi?b?$", "", size.strip()) if isinstance(size, str) else size
+
+
 def memory_size(text: str | None) -> float | None:
     """The 16 of "16 GB VRAM", which people give in place of a card."""
     size = GIGABYTES.fullmatch((text or "").strip().lower())

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from datetime import date
+from dataclasses import dataclass, fields, replace
+from datetime import date, datetime
 from pathlib import Path
+from typing import Annotated, Any
 
 from duckdb import DuckDBPyConnection
+from pydantic import BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError, with_config
 
-from benchsift.answers.counts import memory_size, token_count
+from benchsift.answers.counts import memory_size, token_count, without_gigabytes
 from benchsift.answers.figure_text import DEPTH_BANDS, listed
 from benchsift.answers.question import NameReader
 from benchsift.user_gazetteers import gazetteers_with
@@ -24,12 +26,15 @@ CHOICES = {
     "placement": ("gpu", "hybrid", "cpu", "cloud", "unstated"),
     "metric": ("decode", "prefill", "end_to_end", "ttft"),
 }
+Gigabytes = Annotated[float, BeforeValidator(without_gigabytes), Field(ge=0)]
+Day = Annotated[date, BeforeValidator(lambda day: day.date() if isinstance(day, datetime) else day)]
 
 
 class QuestionError(BenchsiftError):
     """The question is put wrongly, whatever the warehouse holds."""
 
 
+@with_config(ConfigDict(coerce_numbers_to_str=True))
 @dataclass(frozen=True, kw_only=True)
 class Filters:
     """`memory` and `ram` are upper limits in GB, of the rig's devices and of the host."""
@@ -43,12 +48,12 @@ class Filters:
     depth: str | int | None = None
     concurrency: int | None = None
     speculative: bool | None = None
-    memory: float | None = None
+    memory: Gigabytes | None = None
     cards: int | None = None
     host: str | None = None
-    ram: float | None = None
-    since: date | None = None
-    until: date | None = None
+    ram: Gigabytes | None = None
+    since: Day | None = None
+    until: Day | None = None
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
@@ -87,6 +92,17 @@ class Filters:
         if hardware and self.cards and (rigs := names.rigs_with_the_cards_of(hardware, alone=True)):
             return replace(selection, rigs=rigs)
         return selection
+
+
+def read_filters(**given: Any) -> Filters:
+    """Takes values as people give them: `hardware=3090`, `memory="24 GB"`, `since="2026-01-01"`."""
+    if unknown := given.keys() - {each.name for each in fields(Filters)}:
+        raise TypeError(f"There is no filter {min(unknown)!r}.")
+    try:
+        return TypeAdapter(Filters).validate_python(given)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise QuestionError(f"{fault['loc'][0]}: {fault['msg']}.") from None
 
 
 @contextmanager

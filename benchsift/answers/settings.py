@@ -19,6 +19,7 @@ COLUMNS = {
     "context": ("ctx",),
     "workload": (),
 }
+MOST_WORDS_OF_A_NAME = 4
 
 
 class Setting(NamedTuple):
@@ -37,6 +38,7 @@ class SettingReader:
 
     def read(self, texts: Sequence[str]) -> Setting | None:
         """None if the texts are no settings."""
+        texts = self._name_first(texts)
         if len(texts) == 1 and (name := self._name(texts[0])):
             return Setting(name, [])
         # The name may come once: `ubatch 512 2048`, `ubatch=512 2048`.
@@ -53,6 +55,18 @@ class SettingReader:
         if len(set(values)) < max(len(values), 2):
             raise BenchsiftError(f"Name two or more different values of {name}, or none to compare all.")
         return Setting(name, values)
+
+    def _name_first(self, texts: Sequence[str]) -> Sequence[str]:
+        """A setting's name may come in several words, or in one text with its first value."""
+        words = " ".join(texts).split()
+        for count in range(min(len(words), MOST_WORDS_OF_A_NAME), 0, -1):
+            name = " ".join(words[:count])
+            if name == texts[0] and self._name(name):
+                break
+            # The "B" of "B 580" is no batch.
+            if len(name) > 2 and "=" not in name and self._name(name):
+                return [name, *words[count:]]
+        return texts
 
     def _name(self, text: str) -> str | None:
         if column := self._columns.get(words_of(text)):

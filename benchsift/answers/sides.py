@@ -1,5 +1,6 @@
 """Reads the things that a comparison sets against each other."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -12,6 +13,16 @@ from benchsift.warehouse.errors import BenchsiftError
 
 # What can be compared, and the field of a selection that lists its names.
 COMPARABLE = {"hardware": "rigs", "quant": "quants", "engine": "engines"}
+VERSUS = re.compile(r"(?i)(?:^|\s)(?:vs\.?|versus)(?:\s|$)")
+SPACES_ADVICE = 'Put a name that has spaces in quotes, or "vs" between the names.'
+
+
+def split_sides(texts: Sequence[str]) -> Sequence[str]:
+    """People type `rtx 3090 vs rtx 4090` and `3090,4090` as well."""
+    parts = VERSUS.split(" ".join(texts))
+    if len(parts) == 1:
+        parts = texts[0].split(",") if len(texts) == 1 else list(texts)
+    return [part.strip() for part in parts if part.strip()]
 
 
 def kind_of(names: NameReader, texts: Sequence[str]) -> str:
@@ -22,7 +33,7 @@ def kind_of(names: NameReader, texts: Sequence[str]) -> str:
     if len(faults[kind]) == len(texts):
         raise BenchsiftError(
             f"{listed([repr(text) for text in texts])} are not known as hardware, quants or engines, nor as settings. "
-            "Give each with --hardware, --quant or --engine to see the nearest names."
+            "Give each with --hardware, --quant or --engine to see the nearest names. For models, see `estimate`."
         )
     if faults[kind]:
         raise faults[kind][0]
@@ -42,7 +53,7 @@ def read_sides(names: NameReader, kind: str, texts: Sequence[str]) -> list[Side]
     sides = [names.read(kind, text) for text in texts]
     labels = [side.label for side in sides]
     if twice := [label for label in labels if labels.count(label) > 1]:
-        raise BenchsiftError(f"{twice[0]} is named twice.")
+        raise BenchsiftError(f"{twice[0]} is named twice. {SPACES_ADVICE}")
     for text, side in zip(texts, sides, strict=True):
         if len(side.selection.rigs or ()) > 1:
             raise BenchsiftError(f"{text!r} may mean {listed(side.selection.rigs or (), 'or')}. Name one of them.")

@@ -12,6 +12,7 @@ from benchsift.cli.jobs import EXAMPLES, JOBS
 from benchsift.cli.output import discard, prepare_streams, say
 from benchsift.cli.proofreader import proofread
 from benchsift.cli.publishing import export, report, site
+from benchsift.cli.questions import Question
 from benchsift.cli.reading import extract, forget, ingest
 from benchsift.cli.reviewing import accept, add, correct, decisions, explain, merge, reject, review, undo
 from benchsift.cli.teaching import evaluate, names
@@ -100,8 +101,8 @@ app.command()(ingest.ingest)
 app.command()(extract.extract)
 app.command()(forget.forget)
 app.command()(query.query)
-app.command()(review.review)
-app.command()(proofread.proofread)
+app.command(cls=Question)(review.review)
+app.command(cls=Question)(proofread.proofread)
 app.command()(explain.explain)
 app.command()(accept.accept)
 app.command()(reject.reject)
@@ -112,12 +113,12 @@ app.command()(undo.undo)
 app.add_typer(decisions.app, name="decisions")
 app.add_typer(names.app, name="names")
 app.command()(evaluate.evaluate)
-app.command()(estimate.estimate)
-app.command()(speeds.speeds)
-app.command()(compare.compare)
-app.command()(export.export)
+app.command(cls=Question)(estimate.estimate)
+app.command(cls=Question)(speeds.speeds)
+app.command(cls=Question)(compare.compare)
+app.command(cls=Question)(export.export)
 app.command()(site.site)
-app.command()(report.report)
+app.command(cls=Question)(report.report)
 
 
 def run() -> None:

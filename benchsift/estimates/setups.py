@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from benchsift.answers.counts import token_count
+from benchsift.answers.counts import memory_size, token_count, without_gigabytes
 from benchsift.estimates.memory import Verdict
 from benchsift.frames import Rows
 from benchsift.warehouse.errors import BenchsiftError
@@ -26,11 +26,7 @@ def _tokens(value: object) -> object:
     return count if isinstance(value, str) and (count := token_count(value)) is not None else value
 
 
-def _gigabytes(value: object) -> object:
-    return re.sub(r"(?i) ?gi?b?$", "", value.strip()) if isinstance(value, str) else value
-
-
-Gigabytes = Annotated[float, BeforeValidator(_gigabytes), Field(gt=0, le=100_000)]
+Gigabytes = Annotated[float, BeforeValidator(without_gigabytes), Field(gt=0, le=100_000)]
 
 
 class Setup(BaseModel):
@@ -50,10 +46,14 @@ class Setup(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _ram_from_hardware(cls, given: Any) -> Any:
-        """People give both as one: "4080 + 64 GB RAM"."""
-        if isinstance(given, dict) and (ram := RAM_OF_A_RIG.search(str(given.get("hardware")))):
-            return given | {"hardware": ram.string[: ram.start()], "ram_gb": ram[1]}
+    def _sizes_from_hardware(cls, given: Any) -> Any:
+        """People give them as the rig, or with it: "16 GB", "4080 + 64 GB RAM"."""
+        if not isinstance(given, dict):
+            return given
+        if ram := RAM_OF_A_RIG.search(str(given.get("hardware"))):
+            given = given | {"hardware": ram.string[: ram.start()], "ram_gb": ram[1]}
+        if size := memory_size(str(given.get("hardware"))):
+            given = given | {"hardware": None, "memory_gb": size}
         return given
 
 

@@ -67,6 +67,22 @@ def test_results_turn_into_frames(store, make_row):
     assert (frame["model"][0], frame["hardware"][0][0]["name"]) == ("Qwen3-32B", "RTX 3090")
 
 
+def test_an_empty_answer_makes_a_frame_with_columns(store):
+    db = store()
+    assert "median" in benchsift.speeds(db=db).to_pandas()
+    assert "ratio" in benchsift.compare("rocm", "vulkan", db=db).to_pandas()
+
+
+def test_questions_take_values_as_people_give_them(store, make_row, tmp_path):
+    db = store([make_row(35)])
+    assert len(benchsift.speeds("qwen3 32b", 3090, db, memory="24 GB")) == 1
+    assert benchsift.estimate("qwen3 8b", "16 GB", db).memory_gb == 16
+    with pytest.raises(benchsift.BenchsiftError, match="since: "):
+        benchsift.speeds(db=db, since="last year")
+    with pytest.raises(benchsift.BenchsiftError, match="no warehouse"):
+        benchsift.estimate("qwen3 8b", "3090", tmp_path / "mistyped.duckdb")
+
+
 def test_the_manuals_examples_run(tmp_path, monkeypatch):
     root = Path(__file__).parents[2]
     shutil.copytree(root / "corpus" / "samples", tmp_path / "corpus" / "samples")

@@ -91,12 +91,12 @@ Speculative = Annotated[
     bool | None, typer.Option("--speculative/--no-speculative", help="Only runs with, or without, drafted tokens.")
 ]
 Memory = Annotated[
-    float | None, typer.Option("--memory", min=0, metavar="GB", help="Rigs with this much memory in all, or less.")
+    str | None, typer.Option("--memory", metavar="GB", help="Rigs with this much memory in all, or less.")
 ]
 Cards = Annotated[int | None, typer.Option("--cards", min=1, metavar="N", help="Rigs of this many devices.")]
 Host = Annotated[str | None, typer.Option("--host", metavar="WORDS", help="Hosts whose CPU has this in its name.")]
 Ram = Annotated[
-    float | None, typer.Option("--ram", "--host-ram", min=0, metavar="GB", help="Hosts with this much RAM, or less.")
+    str | None, typer.Option("--ram", "--host-ram", metavar="GB", help="Hosts with this much RAM, or less.")
 ]
 
 

@@ -50,7 +50,7 @@ def compare(
     take their pairs from within single reports. The views speed_ratios and setting_ratios have the same figures.
     """
     from benchsift.answers.comparison import PAIR_COLUMNS, RATIO_COLUMNS, USAGE, find_comparison
-    from benchsift.answers.filters import Filters
+    from benchsift.answers.filters import read_filters
     from benchsift.answers.sides import COMPARABLE
 
     given = {"hardware": hardware or [], "quant": quant or [], "engine": engine or []}
@@ -61,10 +61,10 @@ def compare(
     texts = given.pop(kind) if kind else names_given or [f"kv={each}" for each in kv or ()]
     once = {name: next(iter(given.get(name, ())), None) for name in COMPARABLE}
     with asking.usage_errors():
-        filters = Filters(
+        filters = read_filters(
             model=model, hardware=once["hardware"], quant=once["quant"], engine=once["engine"], placement=placement,
             metric=metric, depth=depth, concurrency=concurrency, speculative=speculative, memory=memory, cards=cards,
-            host=host, ram=ram, since=since and since.date(), until=until and until.date(),
+            host=host, ram=ram, since=since, until=until,
         )  # fmt: skip
     by_bits = by is asking.Pooling.BITS
     with asking.asking(db, gazetteer) as (connection, names):

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from benchsift.answers.counts import memory_size
 from benchsift.cli import options
 from benchsift.cli.answering import asking
 from benchsift.cli.output import Format, counted, print_rows, say
@@ -58,11 +57,9 @@ def estimate(
     from benchsift.estimates.setups import read_setup
 
     if source not in (None, "-"):
-        raise typer.BadParameter("name the setup with --model and --hardware, or give - to read stdin")
+        raise typer.BadParameter('give names like this: --model "qwen3 32b" --hardware 3090; or - to read stdin')
     if source and review:
         raise typer.BadParameter("it is for one question, not for stdin", param_hint="--review")
-    if size := memory_size(hardware):
-        hardware, memory = None, str(size)
     if not (source or model or hardware or memory):
         raise typer.BadParameter('give --model, --hardware or both: benchsift estimate -m "qwen3 32b" --hardware 3090')
     if at_least is not None and (source or (model and (hardware or memory))):

@@ -51,16 +51,16 @@ def speeds(
     reporter counts once. A bar is solid up to the lowest figure, dark up to the median and light up to the highest.
     The view speed_groups has the same figures.
     """
-    from benchsift.answers.filters import Filters
+    from benchsift.answers.filters import read_filters
     from benchsift.answers.folding import folded
     from benchsift.answers.speeds import COLUMNS, find_speeds, for_speeds_of
     from benchsift.warehouse.review.queue import rows_behind
 
     with asking.usage_errors():
-        filters = Filters(
+        filters = read_filters(
             model=model, hardware=hardware, quant=quant, engine=engine, placement=placement, metric=metric, depth=depth,
             concurrency=concurrency, speculative=speculative, memory=memory, cards=cards, host=host, ram=ram,
-            since=since and since.date(), until=until and until.date(),
+            since=since, until=until,
         )  # fmt: skip
         filters = for_speeds_of(filters, at_least)
     with asking.asking(db, gazetteer) as (connection, names):

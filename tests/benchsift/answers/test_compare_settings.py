@@ -110,7 +110,7 @@ def test_figures_that_differ_for_an_unread_reason_make_no_side(store, run, ratio
 def test_it_says_when_people_disagree(store, run, cli):
     speeds = {"a": (30, 20), "b": (30, 29), "c": (20, 30)}
     store([run(who, pair[on], flags={"flash_attention": bool(on)}) for who, pair in speeds.items() for on in (0, 1)])
-    assert cli("compare", "flash_attention").stdout.startswith("decode: people disagree on which is faster.")
+    assert cli("compare", "flash", "attention").stdout.startswith("decode: people disagree on which is faster.")
 
 
 def test_where_people_disagree_no_ones_ratio_stands_for_all(store, run, cli, ratios):

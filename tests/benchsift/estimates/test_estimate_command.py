@@ -27,7 +27,7 @@ def test_it_answers_with_no_warehouse_and_makes_none(cli, db):
 
 def test_the_warehouses_reports_move_the_estimate_and_are_listed(store, make_row, cli, db, sql):
     card = [Device("Tesla M40", 1, 24)]
-    shipped = benchsift.estimate("qwen3 32b", "tesla m40 24gb", db)
+    shipped = benchsift.estimate("qwen3 32b", "tesla m40 24gb")
     speed = round(shipped.decode * 0.7, 1)
     post = Post("t1_a", f"{speed:g} t/s", url="https://example.com/a\x1b[2J")
     store([make_row(speed, post=post, hardware=card), *(make_row(speed, hardware=card) for _ in range(3))], [post])
@@ -42,7 +42,7 @@ def test_the_warehouses_reports_move_the_estimate_and_are_listed(store, make_row
 
 
 def test_wild_and_doubtful_rows_hardly_move_it_and_are_not_listed(store, make_row, db):
-    shipped = benchsift.estimate("qwen3 32b", "3090", db)
+    shipped = benchsift.estimate("qwen3 32b", "3090", store())
     wild = make_row(1, placement="gpu")
     store([wild, make_row(shipped.decode, confidence=0.4), make_row(58, confidence=0.78)])
     with reading(db) as connection:

@@ -1,6 +1,5 @@
 """The interactive review: the thread and the post on the left, the row and its runners-up on the right."""
 
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -12,19 +11,20 @@ from rich.text import Text
 from textual import events
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.containers import Horizontal
 from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Static
 
 from benchsift.extract.row import Option
 from benchsift.review import row_text
-from benchsift.review.candidates import Candidates, Options, relation
+from benchsift.review.candidates import Candidates, Options
 from benchsift.review.deciding.corrections import columns_of_option
 from benchsift.review.deciding.typed import Columns
 from benchsift.review.screen import panes
 from benchsift.review.screen.dialogs import AlikeDialog, KeysDialog, MergeDialog, ReachDialog, ValueDialog
 from benchsift.review.screen.session import Session
+from benchsift.review.screen.source import Pane, Source
 from benchsift.terminal import counted, harmless
 from benchsift.warehouse.decisions.cases import Case
 from benchsift.warehouse.decisions.decision import Action, Decision
@@ -41,10 +41,6 @@ PALETTE = [
     (26, 26, 26), (255, 140, 90), (152, 224, 36), (240, 215, 90), (130, 160, 255), (255, 120, 220), (88, 209, 235),
     (217, 217, 217),
 ]  # fmt: skip
-
-
-class Pane(VerticalScroll, can_focus=False):
-    """Leaves the arrow keys to the screen."""
 
 
 class OptionsFound(Message):
@@ -103,15 +99,12 @@ class ReviewScreen(Screen[None]):
         self.picks: list[panes.Pick] = []
         self.selected = "model"
         self._opened: str | None = None
-        self._whole_thread = self._as_written = False
-        self._sources: dict[str, Text] = {}
+        self._source = Source()
 
     def compose(self) -> ComposeResult:
         yield Static(id="status")
         with Horizontal():
-            with Vertical(id="source"):
-                yield Pane(Static(id="thread"), id="thread-pane")
-                yield Pane(Static(id="post"), id="post-pane")
+            yield self._source
             yield Pane(Static(id="row"), id="row-pane")
         yield Static(id="doubts")
         yield Static(id="why")
@@ -168,7 +161,7 @@ class ReviewScreen(Screen[None]):
             fields = panes.listed_fields(case, self.options or {})
             self.selected = self._opened = fields[(fields.index(self.selected) + step) % len(fields)]
             self._draw()
-            self.call_after_refresh(self._scroll_to_selected, "post")
+            self.call_after_refresh(self._source.scroll_to_field, "post", self.selected)
 
     def action_edit(self, field: str) -> None:
         self._ask_for(field, self._correct)
@@ -204,15 +197,15 @@ class ReviewScreen(Screen[None]):
             self._say("Correct a field first; A then repeats that on the rows that took it from the same words.")
 
     def action_thread(self) -> None:
-        self._whole_thread = not self._whole_thread
+        self._source.whole_thread = not self._source.whole_thread
         self._draw(to_number=True)
 
     def action_as_written(self) -> None:
-        self._as_written = not self._as_written
+        self._source.as_written = not self._source.as_written
         self._draw(to_number=True)
 
     def action_scroll(self, pane: str, pages: int) -> None:
-        scrolled = self.query_one(f"#{pane}-pane")
+        scrolled = self._source.pane(pane)
         scrolled.scroll_relative(y=pages * max(scrolled.size.height - 1, 1), animate=False)
 
     def action_keys(self) -> None:
@@ -285,11 +278,10 @@ class ReviewScreen(Screen[None]):
 
     def _draw(self, *, to_number: bool = False) -> None:
         session, case = self.session, self.session.case
-        self.query_one("#thread-pane").display = bool(case and case.posts[1:])
         if not case:
             self._shown_id, self.picks = None, []
             self._put("status", Text(session.tally()))
-            self._put("post", Text("That was the last row. q quits, b goes back and u undoes."))
+            self._source.say("That was the last row. q quits, b goes back and u undoes.")
             self._put("row", Text())
             self._put("doubts", Text())
             self._put("why", Text())
@@ -316,46 +308,11 @@ class ReviewScreen(Screen[None]):
         )
         self._put("doubts", Text("\n" if has_room else "  ").join(doubts))
         self._put("why", Text(f"> {why}" if (why := session.why()) else "", "cyan"))
-        self._draw_source(case, to_number=to_number)
-
-    def _draw_source(self, case: Case, *, to_number: bool) -> None:
-        view = panes.View(self.selected, not os.environ.get("NO_COLOR"), None if self._as_written else self._width())
-        thread = panes.thread_text(case, self.picks, view, whole=self._whole_thread)
-        post, before = panes.post_text(case, self.picks, view)
-        heading = Text.assemble((harmless(relation(case, case.posts[0])), "bold dim"), "\n")
-        self._sources = {"thread": thread, "post": heading + post}
-        for name, text in self._sources.items():
-            self._put(name, text)
-        # A short reply leaves its room to the thread, which then holds most of the setup.
-        room = self.query_one("#source").size.height
-        spare = room - self._height_of(heading + post) - 1
-        self.query_one("#thread-pane").styles.max_height = max(spare, room * (7 if self._whole_thread else 4) // 10)
-        if to_number:
-            self.call_after_refresh(self._scroll_to_end_of, heading + before)
-        self.call_after_refresh(self._scroll_to_selected, "thread")
-
-    def _scroll_to_selected(self, name: str) -> None:
-        """A small pane may hide the words that the selected field came from."""
-        pane = self.query_one(f"#{name}-pane")
-        if text := panes.up_to_selected(self._sources[name], self.selected):
-            last_line = self._height_of(text) - 1
-            if not pane.scroll_y <= last_line < pane.scroll_y + pane.size.height:
-                pane.scroll_to(y=max(last_line - pane.size.height // 2, 0), animate=False)
-
-    def _scroll_to_end_of(self, text: Text) -> None:
-        """A setup usually stands before its number, so that goes low in the pane."""
-        pane = self.query_one("#post-pane")
-        pane.scroll_to(y=max(self._height_of(text) - pane.size.height * 3 // 4, 0), animate=False)
-
-    def _height_of(self, text: Text) -> int:
-        return len(text.wrap(self.app.console, self._width()))
-
-    def _width(self) -> int:
-        return max(self.query_one("#post").size.width, 20)
+        self._source.show(case, self.picks, self.selected, to_number=to_number)
 
     def _begin(self, case: Case) -> None:
         self._shown_id, self.options, self._opened = case.row.id, None, None
-        self.query_one("#thread-pane").scroll_home(animate=False, immediate=True)
+        self._source.pane("thread").scroll_home(animate=False, immediate=True)
         self.selected = next((field for field in panes.doubted_fields(case) if field in row_text.CORE_FIELDS), "model")
         finding = self._reader.submit(self._find_options, case)
         # Most posts take a few milliseconds, and then the row is drawn once, with its keys ready.

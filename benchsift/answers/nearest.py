@@ -29,6 +29,7 @@ def nearest_groups(
     near = [(setup["model"], setup["hardware"]) for setup in setups]
     around = Selection(models=[model for model, _ in near], rigs=[rig for _, rig in near])
     groups = [group for group in Figures(connection, around).groups() if (group["model"], group["hardware"]) in near]
+    groups = [group for group in groups if not group["caveat"]] or groups
     of_metric = [group for group in groups if figure_text.metric(group) == (asked.metric or "decode")]
     groups = of_metric or [group for group in groups if figure_text.metric(group) == figure_text.metric(groups[0])]
     return [

@@ -156,7 +156,8 @@ def rows_behind(connection: DuckDBPyConnection, groups: Sequence[Record], select
 
 def quoted_posts(connection: DuckDBPyConnection, page: Sequence[Record]) -> dict[str, Record]:
     ids = {each["post_id"] for row in page for each in (row, *row["evidence"])}
-    posts = select(connection, f"SELECT id, author, url, text FROM posts WHERE id IN {LISTED}", [json_list(ids)])
+    columns = "id, author, coalesce(url, reddit_link(id, thread_id)) AS url, text"
+    posts = select(connection, f"SELECT {columns} FROM posts WHERE id IN {LISTED}", [json_list(ids)])
     return {post["id"]: post for post in posts.records()}
 
 

@@ -11,7 +11,7 @@ from benchsift.cli import options
 from benchsift.cli.output import Format, counted, print_rows, say
 from benchsift.cli.proofreader import proofreading
 from benchsift.cli.reviewing.deciding import tell_unread
-from benchsift.cli.reviewing.review import DeviceFilter, FieldFilter, Guesses, SourceFilter, narrowed
+from benchsift.cli.reviewing.review import DeviceFilter, FieldFilter, Guesses, ModelFilter, SourceFilter, narrowed
 from benchsift.extract import TRUSTED_CONFIDENCE
 from benchsift.warehouse.errors import BenchsiftError
 
@@ -33,7 +33,7 @@ def proofread(
     threshold: Annotated[
         float, typer.Option(min=0, max=1, metavar="P", help="Posts with a row whose confidence is under this.")
     ] = TRUSTED_CONFIDENCE,
-    model: Annotated[str | None, typer.Option(metavar="NAME", help="Only rows of this model, or this family.")] = None,
+    model: ModelFilter = None,
     hardware: DeviceFilter = None,
     field: FieldFilter = None,
     source: SourceFilter = None,
@@ -171,6 +171,8 @@ def _show(queue: "Queue", name: str | None, db: Path, output_format: Format) -> 
         unread = unread_count(connection)
     if models or output_format is not Format.TABLE:
         print_rows(STANDING_COLUMNS, ([each[key] for key in STANDING_COLUMNS] for each in models), output_format)
+    if not models:
+        say("No model has proofread here.")
     if any(each["overrules"] for each in models):
         say("`benchsift review` shows first where a model overrules a trusted row.")
     if waiting:

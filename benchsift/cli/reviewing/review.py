@@ -30,6 +30,9 @@ class DoubtField(StrEnum):
     QUANT = "quant"
 
 
+ModelFilter = Annotated[
+    str | None, typer.Option("--model", "-m", metavar="NAME", help="Only rows of this model, or this family.")
+]
 DeviceFilter = Annotated[str | None, typer.Option(metavar="NAME", help="Only rigs that have this device.")]
 FieldFilter = Annotated[
     DoubtField | None, typer.Option(case_sensitive=False, help="Only rows with a doubt about this field.")
@@ -53,7 +56,7 @@ def review(
     threshold: Annotated[
         float, typer.Option(min=0, max=1, metavar="P", help="Rows with a confidence under this; 1 for all.")
     ] = TRUSTED_CONFIDENCE,
-    model: Annotated[str | None, typer.Option(metavar="NAME", help="Only this model, or this family.")] = None,
+    model: ModelFilter = None,
     hardware: DeviceFilter = None,
     field: FieldFilter = None,
     source: SourceFilter = None,

@@ -166,7 +166,8 @@ def test_decisions_apply_at_once(store, make_row, cli, ask):
 
 def test_with_no_data_it_shows_the_nearest_setups_and_no_answer(settle, make_row, cli):
     cards = ["Tesla P40", "RTX 3060", "M1", "RTX 3090 Ti", "H100"]
-    settle([*(make_row(4, hardware=[Device(card)]) for card in cards), make_row(model="Gemma-3-27B")])
+    gemma = [make_row(model="Gemma-3-27B"), make_row(2, model="Gemma-3-27B", caveat="broken")]
+    settle([*(make_row(4, hardware=[Device(card)], caveat="typical") for card in cards), *gemma])
     result = cli("speeds", "--model", "qwen3 32b", "--hardware", "3090", "-f", "json")
     assert (result.exit_code, json.loads(result.stdout)) == (0, [])
     assert result.stderr.startswith("No trusted report matches.")

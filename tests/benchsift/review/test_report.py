@@ -156,3 +156,8 @@ def test_the_log_shows_changes_in_words(cli):
     listed = cli("decisions").stdout
     for words in ("value=36", "hardware=2x RTX 3090", "quant=none", "flags=threads=8"):
         assert words in listed
+
+
+def test_a_reddit_post_with_no_address_gets_its_link(store, make_row, cli):
+    store([make_row(confidence=0.5, post_id="t3_abc")])
+    assert "https://www.reddit.com/comments/abc/" in cli("review", "-m", "qwen3 32b").stdout

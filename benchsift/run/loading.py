@@ -69,7 +69,7 @@ class Loader:
         stored = replace(refusal, source=place)
         self._incoming.refuse(stored)
         if only_if_new and stored in self._earlier_refusals:
-            self.summary.earlier_refusals += 1
+            self.summary.earlier_refusal_count += 1
         else:
             self.summary.add_refusal(refusal)
             self.progress.refused(refusal)

@@ -22,8 +22,8 @@ class Progress:
 class Summary:
     """What an ingest did. The totals are the whole warehouse's.
 
-    `refusals` holds the first 1,000 of the `refusal_count`; the table of that name has them all. `earlier_refusals`
-    counts apart those in a folder's files that an earlier ingest has told of.
+    `refusals` holds the first 1,000 of the `refusal_count`; the table of that name has them all.
+    `earlier_refusal_count` has, apart from those, the ones in a folder's files that an earlier ingest has told of.
     `forgotten_posts` were left out because of `forget`, and orphans are replies whose parent has not come.
     """
 
@@ -36,7 +36,7 @@ class Summary:
     extracted_rows: int = 0
     refusal_count: int = 0
     refusals: list[Refusal] = field(default_factory=list)
-    earlier_refusals: int = 0
+    earlier_refusal_count: int = 0
     notes: list[Note] = field(default_factory=list)
     total_posts: int = 0
     total_rows: int = 0

@@ -13,6 +13,7 @@ import pytest
 
 from benchsift.warehouse import connection as connections
 from benchsift.warehouse import schema
+from benchsift.warehouse.errors import BenchsiftError
 
 CONNECT, USUAL_SETTINGS = connections._connect, dict(connections.SETTINGS)
 IDLE = []
@@ -70,8 +71,12 @@ class Engine:
                 yield connection.execute(f'USE "{self.name}".main')
             assert not read_only or self.stamp == stamp(db), "a read-only connection has written"
             self.instance.execute("RESET memory_limit")
-        except BaseException:
-            self.instance.close()
+        except BaseException as error:
+            if isinstance(error, BenchsiftError) and self.stamp == stamp(db):
+                self.instance.execute("RESET memory_limit")
+                IDLE.append(self)
+            else:
+                self.instance.close()
             raise
         self.stamp = stamp(db)
         IDLE.append(self)

@@ -80,8 +80,8 @@ def _input_counts(summary: "Summary") -> str:
 
 
 def _warnings(summary: "Summary") -> Iterator[str]:
-    if summary.earlier_refusals:
-        earlier = counted(summary.earlier_refusals, "earlier refusal")
+    if summary.earlier_refusal_count:
+        earlier = counted(summary.earlier_refusal_count, "earlier refusal")
         yield f'Not mended yet: {earlier} (see `benchsift query "FROM refusals"`).'
     if summary.forgotten_posts:
         yield f"Left out {counted(summary.forgotten_posts, 'post')} that you asked to forget."

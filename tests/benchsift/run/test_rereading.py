@@ -141,7 +141,8 @@ def test_the_warehouse_and_the_pipeline_have_the_same_gate():
     chance = random.Random(0)
     texts = ["".join(chance.choices(PIECES, k=chance.randrange(7))) for _ in range(3000)]
     [(passed,)] = duckdb.execute(
-        "SELECT [regexp_matches(text, ?) FOR text IN from_json(?, '[\"VARCHAR\"]')]", [GATE_PATTERN, json.dumps(texts)]
+        "SELECT [regexp_matches(text, $1) FOR text IN from_json($2, '[\"VARCHAR\"]')]",
+        [GATE_PATTERN, json.dumps(texts)],
     ).fetchall()
     assert passed == list(map(may_hold_speed, texts))
     assert 100 < sum(passed) < 2900

@@ -54,6 +54,9 @@ def tables():
 
 
 @pytest.fixture
-def shelf(tables, tmp_path):
+def shelf(tables, tmp_path, monkeypatch):
+    # Compiling the real gate takes a third of a load's time, and no post is read here.
+    for module in ("store", "versions"):
+        monkeypatch.setattr(f"benchsift.warehouse.intake.{module}.GATE_PATTERN", "t/s")
     tables.execute("; ".join(f"DELETE FROM {table}" for table in TABLES))
     return Shelf(tables, tmp_path)

@@ -41,6 +41,8 @@ class Links:
     def __init__(self, content: Content, here: str) -> None:
         self._content, self._here = content, here
         self.root = "../" * here.count("/")
+        # A long page goes on in others, and only its first is sure to have every section.
+        self.first_page = here.rpartition("/")[2]
 
     def subject(self, kind: str, name: str | None) -> str | None:
         if not name or (Kind(kind), slug_of(name)) not in self._content.subjects:

@@ -183,6 +183,12 @@ def test_a_long_page_goes_on_in_others_and_loses_nothing(store, make_row, build,
     assert sum(len(page(file).css("#figures tbody tr")) for file in site.glob("reports/*.html")) == 300
 
 
+def test_a_groups_reports_are_linked_on_the_first_of_its_pages(store, make_row, build):
+    store([make_row(30), make_row(33)])
+    [link] = build()(MODEL).css('#generation a[href$="#reports"]')
+    assert link.attributes["href"].startswith("qwen3-32b.html?")
+
+
 def test_the_downloads_and_the_feed(store, make_row, cli, build, site):
     posts = [
         Post(f"t3_{day}", f"I get {30 + day} t/s\x0b", author="=a\x01&", created=datetime(2026, 1, day))

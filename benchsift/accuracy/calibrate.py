@@ -31,7 +31,7 @@ HEADER = """\
 """
 SHIPPED_FILE = Path(str(files("benchsift.gazetteers").joinpath("calibration.toml")))
 # A choice, not a fit: the few rows at the top would move it by luck.
-BAR = 0.9
+BAR = 0.88
 # How hard each number is held to the value that changes nothing.
 PULL = 2.0
 

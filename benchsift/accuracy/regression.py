@@ -14,6 +14,8 @@ from benchsift.extract.linking.weights import Weights, overlay
 # A feature must turn up in this many threads to be fitted, so that no weight exists for one post.
 LEAST_THREADS = 6
 SMALLEST_WEIGHT = 0.02
+# A weight that starts this far from 0 is a rule, which no labels move.
+A_RULE = 20
 MOST_WEIGHTS = 1000
 # A looser fit stops at a different place after each small change, and flips close choices.
 TOLERANCE = {"ftol": 1e-7}
@@ -42,6 +44,8 @@ class Regression:
         self._names, self._spread, self._pulls = _spread_over_tables(columns, start, pull)
         self._features = features
         self._is_held = np.array([feature in start.tables.get(table, ()) for table, feature in self._names], bool)
+        started = [start.tables.get(table, {}).get(feature, 0) for table, feature in self._names]
+        self._is_rule = np.abs(started) >= A_RULE
 
     def fit(self, is_used: Callable[[str], bool] = lambda thread: True, most: int = MOST_WEIGHTS) -> Weights:
         """Fits every feature, then lets those that count most imitate them all. `is_used` picks the threads."""
@@ -49,7 +53,7 @@ class Regression:
         if not importance.any():
             return self._start
         curvature = self._curvature(importance)
-        free = np.flatnonzero(self._threads_of_weights(importance) >= LEAST_THREADS)
+        free = np.flatnonzero((self._threads_of_weights(importance) >= LEAST_THREADS) & ~self._is_rule)
         moves = self._minimize(self._label_loss(importance), free, np.zeros(len(free)), curvature)
         room = max(most - len(self._start), 0)
         imitation = self._imitation_loss(importance, self._base + self._features @ (self._spread[:, free] @ moves))

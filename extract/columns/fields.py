@@ -16,6 +16,9 @@ from benchsift.extract.layout.tables import Cell
 from benchsift.extract.mention import Mention
 from benchsift.gazetteers.columns import Holds
 
+# Prompts that are nearer in length than this factor are no sweep.
+LEAST_SWEEP = 2
+
 
 class CellFields:
     def __init__(self, meanings: TableMeanings, loads: Loads) -> None:
@@ -60,6 +63,9 @@ class CellFields:
     def _rising_with_prompts(self) -> set[Strip]:
         """A longer prompt slows generation, and only reading gains from it."""
         if not self._meanings.has_column(Holds.PROMPT) or self._meanings.has(Holds.CONCURRENCY):
+            return set()
+        prompts = [count.number for load in self._loads.of_row.values() if (count := load.counts.get(Holds.PROMPT))]
+        if not prompts or max(prompts) < LEAST_SWEEP * min(prompts):
             return set()
         slopes = self._loads.slopes(Holds.PROMPT).items()
         return {strip for strip, slope in slopes if strip.unit == RATE and slope > SUMMED and not strip.label.scope}

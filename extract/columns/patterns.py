@@ -118,7 +118,7 @@ NO_TOKENS = regex.compile(r"(?:empty|none|zero|fresh)\b")
 CELL_LEAD = regex.compile(r"(?:[^\p{L}\d+(.$€£#−-]|(?:about|up to|approx|ca|avg|max|min|peak)\.?:? ){0,6}")
 NOT_BARE = r"(?:x|[kmg]?i?b|ms?|s|w|tok(?:en)?s?|sec\w*|min\w*|req\w*|[gm]hz|bits?)\b"
 AFTER_BARE = regex.compile(
-    rf"\+?\*?(?:$| ?[(/→,]| ?->| ?<br ?/?>| ?(?!-\p{{L}})[^\p{{L}}\d\s%×°]| (?!{NOT_BARE})\p{{L}}|(?:t|tk)/?s\b)"
+    rf"\+?\*?(?:$| ?[(/→,]| ?->| ?<br ?/?>| ?(?!-\p{{L}})[^\p{{L}}\d\s%×÷°]| (?!{NOT_BARE})\p{{L}}|(?:t|tk)/?s\b)"
 )
 # A number with decimals may have a long remark after it: "18.9 — no reason to go lower".
 REMARK_AFTER = regex.compile(r"(?<=\.\d+)(?: [-–—] | \()")

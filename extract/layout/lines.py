@@ -6,10 +6,11 @@ from typing import Literal
 
 import regex
 
+from benchsift.extract.text.cell_shapes import SPEED
 from benchsift.extract.text.plain import PlainText
 from benchsift.normalize.sieve import Sieve
 
-LineKind = Literal["title", "heading", "label", "item", "pair", "command", "log", "table", "prose"]
+LineKind = Literal["title", "heading", "label", "item", "pair", "command", "log", "table", "rule", "prose"]
 
 QUOTE_MARKS = re.compile(r"(?: {0,3}>(?![\d=]) ?)++")
 HEADING = regex.compile(r"(#{1,6})(?: |(?=\p{Lu}))|<summary>|={2,} ?\w")
@@ -23,6 +24,7 @@ LOG = re.compile(rf"{LOG_PREFIX}|(?:eval|total|load) (?:time +=|(?:rate|count|du
 # Most lines are neither, which one pass over the line shows.
 OUTPUT_SIEVE = Sieve([LOG.pattern, COMMAND.pattern], anywhere=True)
 RULER = re.compile(r"[-=_*~─━═ ]{3,}")
+RULE_ROW = re.compile(r"(?:\[[^\]]{1,30}\] (?=\|))?[-:|+= \t─-╿]++")
 LABEL_LENGTH = 70
 CARD_KEY = regex.compile(r"[^:.]{2,40}:")
 CARD_SPEED = regex.compile(r"\d ?(?:tokens?|tok|t)/s")
@@ -55,7 +57,8 @@ class Line:
     section: Section
     quoted: bool = False
     code: bool = False
-    # The nearest label or heading at or above this line.
+    indent: int = 0
+    # The nearest label or heading at or above this line, or the item that it is indented under.
     label: int = -1
     card: int = 0
     card_header: bool = False
@@ -70,7 +73,8 @@ def read_lines(plain: PlainText, *, titled: bool) -> list[Line]:
         marks = QUOTE_MARKS.match(raw)
         body = raw[marks.end() :] if marks else raw
         content = body.strip()
-        start = position + len(raw) - len(body.lstrip())
+        indent = len(body) - len(body.lstrip())
+        start = position + len(raw) - len(body) + indent
         position += len(raw) + 1
         if content.startswith("```") and content.count("```") == 1:
             fenced = not fenced
@@ -84,17 +88,23 @@ def read_lines(plain: PlainText, *, titled: bool) -> list[Line]:
             section = _open_section(section, len(lines), len(heading[1] or "#######"))
         kind = "title" if titled and not lines and len(content) <= 320 else "heading" if heading else _kind_of(content)
         code = fenced or body.startswith(("    ", "\t"))
-        lines.append(Line(len(lines), start, start + len(content), kind, paragraph, section, bool(marks), code))
+        end = start + len(content)
+        lines.append(Line(len(lines), start, end, kind, paragraph, section, bool(marks), code, indent))
     _mark_cards(lines, plain.text)
     return lines
 
 
 def mark_labels(lines: list[Line]) -> None:
     label = -1
+    outer: list[Line] = []
     for line in lines:
+        while outer and outer[-1].indent >= line.indent:
+            outer.pop()
         if line.kind in ("label", "heading"):
             label = line.index
-        line.label = label
+        line.label = max(label, outer[-1].index) if outer else label
+        if line.kind in ("item", "pair"):
+            outer.append(line)
 
 
 def _open_section(current: Section, heading: int, level: int) -> Section:
@@ -111,13 +121,17 @@ def _kind_of(content: str) -> LineKind:
             return "log"
         if COMMAND.search(head[bullet.end() :] if bullet else head):
             return "command"
+    if RULE_ROW.fullmatch(head):
+        return "rule"
     if content.endswith(":") and len(content) <= 2 * LABEL_LENGTH:
         return "label"
     if PAIR.match(head) and len(content) <= 2 * LABEL_LENGTH:
         return "pair"
     if bullet:
         return "item"
-    return "label" if len(content) <= LABEL_LENGTH and content[-1] not in ".?!," else "prose"
+    if len(content) > LABEL_LENGTH or content[-1] in ".?!,":
+        return "prose"
+    return "item" if SPEED.search(content) else "label"
 
 
 def _mark_cards(lines: list[Line], text: str) -> None:

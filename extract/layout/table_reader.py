@@ -1,6 +1,5 @@
 """Finds a text's tables: with pipes, drawn, with tabs, as CSV, aligned by spaces, squeezed, or as lists."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -8,11 +7,10 @@ from itertools import takewhile
 from benchsift.extract.layout import cuts
 from benchsift.extract.layout.cuts import Span
 from benchsift.extract.layout.headers import header_height, is_later_header, mark_dittos, set_header
-from benchsift.extract.layout.lines import Line
+from benchsift.extract.layout.lines import RULE_ROW, Line
 from benchsift.extract.layout.lists import list_tables
 from benchsift.extract.layout.tables import Cell, Row, Table
 
-RULE_ROW = re.compile(r"(?:\[[^\]]{1,30}\] (?=\|))?[-:|+= \t─-╿]++")
 LEAST_CELLS_ALONE = 5
 
 

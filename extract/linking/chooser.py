@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 
+from benchsift.extract.layout.page import Place
 from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.features.of_candidates.above import Inherited
 from benchsift.extract.linking.features.of_candidates.shorthand import Form, Shorthand
@@ -44,8 +45,13 @@ class Numbers:
         for telling in tellings:
             by_metric.setdefault(telling.metric, []).append(telling)
         self.lanes = {metric: Lane(alike) for metric, alike in by_metric.items()}
-        self.hosted = frozenset(_hosted(survey.reading, tellings))
+        self._providers = _providers(survey.reading)
+        self.hosted = frozenset(_hosted(self._providers, tellings))
         self._anchors: dict[Candidate, Anchor] = {}
+
+    def follows_a_provider(self, telling: Telling) -> bool:
+        here = telling.place
+        return any(place.sentence == here.sentence and place.clause < here.clause for place in self._providers)
 
     def anchors(self, field: Field, telling: Telling) -> list[Anchor]:
         anchors = []
@@ -148,17 +154,22 @@ class Chooser:
             features.append("none, for hearsay")
         if self._field.is_local and telling in self._numbers.hosted:
             features.append("none, for a provider's speed")
+        elif self._field.is_local and self._numbers.follows_a_provider(telling):
+            features.append("none, after a provider in its sentence")
         if self._shorthand:
             features += VALUES_NAMED(len(self._offer.by_gist))
             features += [f"none, for another {each.field.name} than the main" for each in anchors if each.is_aside]
         return features
 
 
-def _hosted(reading: Reading, tellings: list[Telling]) -> Iterator[Telling]:
-    """Those with a provider, or a word for one, in their clause, line of a list, row's label or header."""
+def _providers(reading: Reading) -> list[Place]:
     signs = [cue.start for cue in reading.mentions.of("placement") if cue.value == "cloud"]
     signs += (engine.start for engine in reading.mentions.of("engine") if "hosted" in engine.traits)
-    places = [reading.place(start) for start in signs[:MOST_PROVIDERS]]
+    return [reading.place(start) for start in signs[:MOST_PROVIDERS]]
+
+
+def _hosted(places: list[Place], tellings: list[Telling]) -> Iterator[Telling]:
+    """Those with a provider, or a word for one, in their clause, line of a list, row's label or header."""
     for telling in tellings if places else ():
         is_listed = telling.place.line.kind in ("item", "pair")
         if any(

@@ -8,6 +8,7 @@ from benchsift.extract.linking.features.of_candidates.above import inherited
 from benchsift.extract.linking.fields.catalog import Fields
 from benchsift.extract.linking.fields.field import Field
 from benchsift.extract.linking.fields.flags import flag_groups
+from benchsift.extract.linking.fields.qualifiers import share_metrics
 from benchsift.extract.linking.ranking import Alternative, certain
 from benchsift.extract.linking.relations import Relation
 from benchsift.extract.linking.survey import Thread
@@ -39,6 +40,7 @@ class PostLinker:
             self._take_given(telling)
         if unsaid := [telling for telling in speeds if not telling.figure.metric]:
             self._decide(self._fields.metric, unsaid, Numbers(self._thread.post, speeds))
+            share_metrics(speeds, self._reading)
         for telling in tellings:
             telling.metric = telling.figure.metric or telling.value("metric") or "decode"
         numbers = Numbers(self._thread.post, tellings)

@@ -2,7 +2,7 @@
 
 import regex
 
-from benchsift.extract.figures.prose.patterns import ARROW, COUNTED, HEDGE, MEASURE, OTHER_RATE
+from benchsift.extract.figures.prose.patterns import ARROW, COUNTED, HEDGE, MEASURE, OTHER_RATE, TOLD_AS
 from benchsift.normalize.quantities.numbers import NUMBER
 from benchsift.normalize.quantities.patterns import NUMBER_TAIL
 from benchsift.normalize.sieve import RarePatterns
@@ -23,19 +23,22 @@ CEILING = rf"(?:{FORESEEN}|ceiling|upper (?:bound|limit)|theoretical(?: \p{{L}}+
 HABITUALLY = r"(?:usually|generally|typically|normally|often|consistently|always|regularly|routinely|sometimes)"
 UNREAL = (
     r"(?:imagine|even if|good luck|no way|no chance|(?:wake|hit) me(?: up)? when|one day|some ?day|if only|"
-    r"next \w* ?step)"
+    r"next \w* ?step|in an? (?:perfect|ideal) world|dream(?:ing|t|ed)? of)"
 )
 PUTTING_UP = r"(?:ok|okay|fine|content|patient) (?:with|at)|as (?:low|slow) as|(?:don't|do not) (?:care|mind)|happy to"
 STRIVING = r"(?:(?:need|want|have|trying|like) to (?:make sure|push|reach|hit|achieve)|(?:goal|target|aim) is)"
 WANTING = r"(?:would (?:like|love|prefer)|'d (?:like|love|prefer)|wants?|needs?|hoping for|(?:aim|shoot|look)ing for)"
-WANTED = rf"(?:minimum|acceptable|desired|required)(?: \p{{L}}+)? {OF_SPEED}:"
+WANTED = rf"(?:(?:minimum|acceptable|desired|required)(?: \p{{L}}+)? {OF_SPEED}|goal|aim):"
 ASKING = (
     r"(?:can|could|would|will|should|is it (?:possible|realistic|feasible))(?! (?:anyone|someone|you|confirm|get|run))"
 )
 ORACLE = r"(?:calculator|math|maths|formula|estimator|simulator|chatgpt|gemini|claude|grok|perplexity|the ai)"
-FORETELLING = rf"(?:{ORACLE} (?:says|said|tells|told|suggests|thinks|claims)|estimates|predicts|projects|works out)"
+FORETELLING = (
+    rf"(?:guessing|{ORACLE} (?:says|said|tells|told|suggests|thinks|claims)|estimates|predicts|projects|works out)"
+)
 WILL_NOT = r"(?:(?<!\bi )won't|wouldn't|doesn't|can't|couldn't|never)"
 BEYOND = r"(?:past|above|over|beyond|(?:more|higher|faster|better) than)"
+READING = r"(?:(?:people|humans?|i|we) (?:can )?reads? at|human reading speed)"
 OPERATOR = r"(?:[*÷×/]| x | over |divided by) ?"
 OPERAND = r"[\d.]+ ?[\p{L}/ ]{0,24}"
 BEFORE_THE_HEDGES = {
@@ -45,6 +48,7 @@ BEFORE_THE_HEDGES = {
     "is put up with": rf"\b(?:{PUTTING_UP})(?: \p{{L}}+\.?){{0,3}} ",
     "is conceded": r"(?:^|, |\b(?:and|but|so) )even (?:with |if it's )?",
     "is still to reach": rf"\b(?:{STRIVING}(?: [\p{{L}}']+){{0,5}}|{WANTING}|{WANTED}) ",
+    "was hoped for": r"\b(?:i|we)(?: had|'d| was| were)? hop(?:ed|ing)(?: for| to \p{L}+)? \(?",
     "is asked about": rf"^(?:is |are |{ASKING}(?: [\w'.-]+){{0,8}} )",
     "is foretold": rf"\b{FORETELLING}(?: [\p{{L}}']+){{0,4}} ",
     "is an example": r"\b(?:e\.g\.?,?|let's say|lets say|say,) ",
@@ -60,7 +64,7 @@ BEFORE_THE_HEDGES = {
     "the most that the writer got": rf"\b{WRITER_CANNOT}(?: [\p{{L}}']+){{1,5}} ",
     "a ceiling": rf"\b{CEILING}(?: (?:is|of|at|to))?:? ",
     "a habit": rf"\b(?:i|we|it)(?: will| would|'ll|'d) {HABITUALLY}(?: \p{{L}}+){{1,2}} ",
-    "is deemed": r"\b(?:i (?:consider|find|call|deem)|(?:people|humans?|i|we) (?:can )?reads? at)(?: \p{L}+)? ",
+    "is deemed": rf"\b(?:i (?:consider|find|call|deem)|{READING})(?: \p{{L}}+)? ",
     "is unreal": rf"\b{UNREAL}\b[^.,;:\n]{{0,60}}",
     "is asked for": r"\b(?:(?:has|did|does|can) anyone|can i|how (?:do|can) (?:i|you|we))(?: \p{L}+){1,4} ",
     "drawn from what was said": r"\b(?:so|thus|hence|therefore|meaning|i\.e\.),? (?:that's |that is |it's )?",
@@ -91,7 +95,8 @@ WISHED, OWN = "worded as a wish or a norm", "worded as the writer's own"
 # Each of these wordings is too rare for a weight of its own, so those that mean the same share one.
 ALIKE_WORDINGS = {
     WISHED: (
-        "says what speed is good enough", "is put up with", "is conceded", "is still to reach", "is asked about",
+        "says what speed is good enough", "is put up with", "is conceded", "is still to reach", "was hoped for",
+        "is asked about",
         "is asked for", "is deemed", "is unreal", "would do", "is a mark to reach", "goes on with a question",
         "of any such thing", "is judged good enough or not",
     ),
@@ -124,6 +129,7 @@ TURN = regex.compile(rf"(?r)\b(?:but|however|whereas|although|though|in practice
 
 SAID_OF_A_NAME = regex.compile(rf" (?:only |still )?(?:does|gets|gives(?: me)?|hits|manages|runs at|is at) {HEDGE}?")
 AFTER_ITS_NAME = regex.compile(rf"(?:'s | ?(?::|=|{ARROW}| [-–—]) ?){HEDGE}?")
+FROM_ITS_QUANTITY = regex.compile(rf" {TOLD_AS} {HEDGE}?(?:{NUMBER} to )?")
 ASSIGNED = regex.compile(r"(?r)\p{L}=")
 AS_A_VALUE = regex.compile(rf"(?r)(?::|=|{ARROW}| [-–—]) *{HEDGE}?")
 ENDS_IN_A_VALUE = regex.compile(rf"(?r)(?:=|{ARROW}| [-–—]) *{HEDGE}?{NUMBER}")
@@ -131,7 +137,7 @@ ENDS_ITS_LINE = regex.compile(rf"{NUMBER_TAIL}[ .]*(?:\n|$|\()")
 COMPARING = r"(?:vs\.?|versus|instead of|compared (?:to|with)|against|(?:up|down) from|was|previously|(?:up |down )?to)"
 # Between a speed and a number that takes its unit: "44 t/s, up from 31".
 JOINS_TWO_SPEEDS = regex.compile(
-    rf"{NUMBER_TAIL}(?: \p{{L}}+){{0,2}},? ?\(?(?:{COMPARING} |{ARROW} ?|/ ?){HEDGE}{{0,2}}"
+    rf"{NUMBER_TAIL}(?: \p{{L}}+){{0,2}},? ?\(?(?:{COMPARING} |vs\.? \p{{L}}[\w.]* |{ARROW} ?|/ ?){HEDGE}{{0,2}}"
 )
 ANOTHER_UNIT = rf"(?:(?:{MEASURE}|{OTHER_RATE}|[sw])\b|%)"
 # The next number's unit is this one's too: "54 vs 72 min".

@@ -153,6 +153,8 @@ class UnitlessFeatures:
         is_continued = speed and speed.figure.rule == "bare number"
         for cue in self._reading.mentions.within("quantity", start if is_continued else since, figure.start)[-1:]:
             yield f"the last quantity named: {cue.value}"
+            if cue.value == "other" and patterns.FROM_ITS_QUANTITY.fullmatch(self._lower, cue.end, figure.start):
+                yield "the value of another quantity"
         other = patterns.AFTER_ANOTHER_UNIT.match(self._lower, min(since, figure.start), figure.start)
         if other and _factor(figure.value, read_number(other["number"]) or 0.001) <= ALIKE:
             yield "like the number with another unit before it"

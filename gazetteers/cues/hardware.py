@@ -62,6 +62,8 @@ class UnnamedCues(Checked):
     gpus: Words
     machines: Words
     pronouns: Words
+    single: Words
+    spanning: Words
     groups: Words
     ordinals: dict[str, int]
     integrated: Words

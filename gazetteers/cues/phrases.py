@@ -56,6 +56,8 @@ class CuePhrases(Checked):
     this_model: dict[Literal["this"], Words]
     reach: dict[Literal["all", "exception", "ignore"], Words]
     teamwork: dict[Literal["together"], Words]
+    fate: dict[Literal["unused"], Words]
+    maker: dict[Literal["NVIDIA", "AMD", "Intel", "Apple"], Words]
     build: dict[Literal["dense", "experts", "ignore"], Words]
     fill: dict[Literal["filling", "fitting"], Words]
     to_owners: dict[Literal["owners"], Words]

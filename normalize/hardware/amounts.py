@@ -168,7 +168,9 @@ def _count_before(lower: str, before: regex.Match[str], plural: bool) -> int | N
     if word := before["word"]:
         return int(CUES.counts.words.get(word) or CUES.counts.chinese.words[word])
     if before["bare"]:
-        return int(before["bare"]) if plural or ending_at(_patterns().owning, lower, before.start()) else None
+        # "24 of the 3090's cores" counts no cards.
+        is_owned = " of " not in before[0] and ending_at(_patterns().owning, lower, before.start())
+        return int(before["bare"]) if plural or is_owned else None
     times = before["times"] or before["times_first"]
     if not times or ending_at(_patterns().no_count, lower, before.start()):
         return None

@@ -12,6 +12,8 @@ from benchsift.normalize.models.words import Head, ModelWords
 LETTERS = regex.compile(r"\p{L}{1,30}+")
 SECOND_WORD = regex.compile(r"\p{L}++([-_. ])(\p{L}+)")
 ARCHITECTURE = regex.compile(r"[a-z][a-z\d_-]{2,20}+(?![\w.])")
+# People tidy the table that they paste.
+ANY_CASE = regex.compile(f"(?i){ARCHITECTURE.pattern}")
 SHORTHAND = regex.compile(r"\p{L}++(?:\d(?:\.\d)?)?+(?![\p{L}\d])")
 SIZE_AFTER_CODE = regex.compile(rf"\d(?:\.\d)?{SIZE_AHEAD.pattern}")
 QUANT_WORD = regex.compile(rf"(?i){QUANT}")
@@ -66,8 +68,8 @@ class NameFinder:
 
     def architecture(self, text: str, start: int, *, in_table: bool = False) -> Found | None:
         """What llama.cpp prints in place of a name: "qwen3moe 30B.A3B"."""
-        word = ARCHITECTURE.match(text, start)
-        if not word or not (heads := self._words.architectures.get(word[0])):
+        word = (ANY_CASE if in_table else ARCHITECTURE).match(text, start)
+        if not word or not (heads := self._words.architectures.get(word[0].lower())):
             return None
         if not in_table and word[0] in self._words.architectures_like_names:
             return None

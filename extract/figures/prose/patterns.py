@@ -76,7 +76,7 @@ STAYS = (
 TOLD_AS = rf"(?:{CHANGES}(?: up| down)? (?:from|to)|{STAYS}(?: now| still| usually)?(?: at| between)?)"
 VERB = rf"(?:{TOLD_AS}|of|at|to|@|from)"
 IS = rf"(?:\"?[ ]*(?:[:=]|{ARROW}|[-–—](?= ))\s{{0,40}}| {VERB} |[是为為は] ?)"
-REMARK = r"(?:[ _](?!at \w+=)[\p{L} ]{2,16}| ?\([\p{L} ,.]{2,24}\))"
+REMARK = r"(?:[ _](?!at \w+=)[\p{L} ]{2,16}| ?\([\p{L} ,.]{2,24}\)|,[^()\n]{2,24}\))"
 RATE_BEFORE = RarePattern(
     rf"(?r){UNIT_START}(?P<unit>{RATE_UNIT})[)\]]?(?:{REMARK}?(?P<link>{IS})|(?P<link> {{1,40}})){HEDGE}{{0,2}}"
 )

@@ -16,7 +16,7 @@ NAME_START = r"(?<![\p{Latin}\d_/-])"
 
 # A number with a unit
 
-UNIT = rf"[ _]?[(\[]?{RATE_UNIT}[)\]]?"
+UNIT = rf"[ _]?[(\[]?{RATE_UNIT}(?:[)\]]|,[^()\n]{{2,24}}\))?"
 OPENS_A_KEY = rf"(?<=^|[\n,;|({{\"•·、。] {{0,8}}|\s[-*] |/s  +|{UNSPACED})(?:{QUALIFIER}[ _]?)?"
 UNSPACED_LINK = rf"(?:(?<={UNSPACED})|{UNSPACED}){UNSPACED}{{0,4}} ?"
 KEY_BEFORE = regex.compile(

@@ -62,21 +62,28 @@ class Speculation(Flag):
         is_slower = following and following.figure.value > telling.figure.value and following.metric == telling.metric
         if following and is_slower and gap_between(situation.reading, telling.figure.stop, following.start) in RISES:
             features.append("speculative, for the start of a rise")
+        logged = [each for each in alternatives if "log" in telling.figure.traits and _is_an_acceptance(each.candidate)]
+        own = [each for each in logged if each.candidate and _closes_its_log(each.candidate, telling)]
+        for alternative in logged:
+            whose = "its own" if alternative in own else "another"
+            alternative.features.append(f"the draft's acceptance in {whose} log")
+        if logged and not own:
+            features.append("speculative, for a log that lacks the acceptance of another")
         for alternative in alternatives:
             alternative.features += features if alternative.value else ()
-            if (found := alternative.candidate) and "log" in telling.figure.traits and _is_an_acceptance(found):
-                lines = found.place.line.index - telling.place.line.index
-                whose = "its own" if found.start > telling.start and lines <= LOG_LINES else "another"
-                alternative.features.append(f"the draft's acceptance in {whose} log")
 
     def circumstances(self, telling: Telling, reading: Reading) -> Hashable:
         is_logged = "log" in telling.figure.traits and not telling.place.cell
         return super().circumstances(telling, reading), is_logged and telling
 
 
-def _is_an_acceptance(found: Candidate) -> bool:
+def _is_an_acceptance(found: Candidate | None) -> bool:
     """llama-server prints one under the timings of each request that had a draft."""
-    return bool(ACCEPTANCE.match(found.reading.passage.lower, found.start))
+    return bool(found and ACCEPTANCE.match(found.reading.passage.lower, found.start))
+
+
+def _closes_its_log(found: Candidate, telling: Telling) -> bool:
+    return found.start > telling.start and found.place.line.index - telling.place.line.index <= LOG_LINES
 
 
 @dataclass(frozen=True, slots=True)

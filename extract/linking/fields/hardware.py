@@ -9,8 +9,10 @@ from typing import Any
 import regex
 
 from benchsift.extract.linking.candidate import Candidate
+from benchsift.extract.linking.features.of_candidates.roles import did_not_run
 from benchsift.extract.linking.features.of_candidates.row_labels import unread_candidates
 from benchsift.extract.linking.features.of_numbers.card_counts import add_card_counts
+from benchsift.extract.linking.features.of_numbers.device_signs import add_makers, has_sign_of_a_gpu, makers_of
 from benchsift.extract.linking.features.sizes import fit_features
 from benchsift.extract.linking.fields.field import REMEMBERED_PAIRS, Field, NameField, Situation
 from benchsift.extract.linking.fields.rigs import Joint, Rig, count_of, find_clusters, find_rigs, rig_of
@@ -25,10 +27,10 @@ from benchsift.normalize.hardware.names import ANY_CPU
 from benchsift.normalize.names import Names
 
 MOST_CARDS_JOINED = 6
-SIGN_REACH, OWNED_REACH, MOST_LOOKED_AT = 160, 24, 40
+FLAG_REACH, OWNED_REACH, MOST_LOOKED_AT = 160, 24, 40
 ALONE = regex.compile(r"[ -](?:only|alone|by itself|on its own)\b(?! \p{L})")
+RUNS_ON = regex.compile(r"(?r)\b(?:runs?|ran|running|it) on (?:just |only )?(?:an?|the|my|its) (?:bare )?")
 YOURS = regex.compile(r"(?r)\b(?:your|is (?:that|it|this) an?) (?:new |old )?")
-MAKERS = {"CUDA": "NVIDIA", "ROCm": "AMD", "Metal": "Apple", "SYCL": "Intel"}
 
 
 class Computer(Enum):
@@ -52,7 +54,7 @@ def has_traces_of_a_gpu(reading: Reading) -> bool:
     """Whether a post speaks of a GPU that it does not name, of a GPU's backend, or of layers on one."""
     mentions = reading.mentions
     return (
-        bool(mentions.of("unnamed_gpu"))
+        any("machines" not in gpu.traits for gpu in mentions.of("unnamed_gpu")[:MOST_LOOKED_AT])
         or any(backend.value != "CPU" for backend in mentions.of("backend")[:MOST_LOOKED_AT])
         or any(flag.value[1] for flag in reading.flags.get("gpu_layers", ())[:MOST_LOOKED_AT])
     )
@@ -89,7 +91,7 @@ class Hardware(NameField):
 
     def _named(self, reading: Reading) -> Iterator[Candidate]:
         devices = reading.mentions.of("hardware")
-        cards = [mention for mention in devices if "gpu" in mention.traits]
+        cards = [mention for mention in devices if "gpu" in mention.traits and not did_not_run(reading, mention.end)]
         chips = [mention for mention in devices if "unified" in mention.traits]
         joined: dict[Mention, Joint] = {}
         for run, joint in (*find_rigs(reading, cards), *find_clusters(reading, cards, chips)):
@@ -99,12 +101,14 @@ class Hardware(NameField):
             yield rig
         kinds_of_card = _most_of_each(cards)
         distinct = [card for card in kinds_of_card if card in joined or not self._is_short(card, kinds_of_card)]
-        if 2 <= len(distinct) <= MOST_CARDS_JOINED and not all(card in joined for card in distinct):
+        are_compared = _head_columns(reading, (*cards, *chips))
+        if 2 <= len(distinct) <= MOST_CARDS_JOINED and not (are_compared or all(card in joined for card in distinct)):
             rig = self.candidate(reading, rig_of(distinct), distinct, "all the post's cards together")
             rig.is_item, rig.is_part = False, True
             yield rig
         kinds = {chip.value.name: chip for chip in reversed(chips)}
-        if len(kinds) == len(distinct) == 1 and distinct[0] not in joined and "igpu" not in distinct[0].traits:
+        is_a_pair = len(kinds) == len(distinct) == 1 and not are_compared
+        if is_a_pair and distinct[0] not in joined and "igpu" not in distinct[0].traits:
             pair = sorted([*kinds.values(), *distinct], key=START)
             rig = self.candidate(reading, rig_of(pair), pair, "the post's chip and its card together")
             rig.is_item, rig.is_part = False, True
@@ -117,8 +121,13 @@ class Hardware(NameField):
                 found.is_part, found.is_item = True, joined[mention] is not Joint.PLUS
             if "cpu" in mention.traits and "cpu_only" not in mention.traits:
                 is_named = mention.value.name != ANY_CPU
-                found.features.append(f"{'a named' if is_named else 'any'} CPU in a post with {company or 'no GPU'}")
-                found.is_part = is_named and company is not None
+                if is_named and _ran_on_its_own(reading, mention):
+                    found.features.append("a named CPU that is said to have run it")
+                else:
+                    found.features.append(
+                        f"{'a named' if is_named else 'any'} CPU in a post with {company or 'no GPU'}"
+                    )
+                    found.is_part = is_named and company is not None
             elif mention.value.count is None:
                 found.features.append("plural")
             if reading.post.parent_id and YOURS.match(
@@ -191,6 +200,9 @@ class Hardware(NameField):
         elif short.value[0].name == ANY_CPU:
             kind = "a chip" if "unified" in other.mention.traits else "a name"
             yield f"the CPU, filled in by {'a family' if 'vague' in other.mention.traits else kind}"
+            is_beside = short.reading is other.reading and short.place.line is other.place.line
+            if "unified" in other.mention.traits and not (is_beside or other.is_owned or other.is_declared):
+                yield "the CPU, filled in by a chip that is not said to be the writer's"
         elif any(short.value[0].name == device.name for device in other.value):
             yield f"count filled in for a {'singular' if short.value[0].count else 'plural'}"
             if len(other.value) > 1:
@@ -209,16 +221,10 @@ class Hardware(NameField):
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
         add_card_counts(telling, alternatives)
         cpus = [each for each in alternatives if each.value and computer_of(each.candidate) is Computer.CPU]
-        if cpus and _has_sign_of_a_gpu(telling, situation.reading):
+        if cpus and has_sign_of_a_gpu(telling, situation.reading):
             for alternative in cpus:
                 alternative.features.append("a CPU, beside a sign of a GPU")
-        backends = situation.reading.mentions.within("backend", *_surroundings(telling, situation.reading))
-        if len(makers := {MAKERS.get(backend.value) for backend in backends}) == 1 and None not in makers:
-            for alternative in alternatives:
-                if alternative.value and not any(
-                    self._maker(device) in (*makers, None) for device in alternative.value
-                ):
-                    alternative.features.append("not of the maker whose backend ran")
+        add_makers(makers_of(telling, situation.reading), alternatives, self.names)
         if model := telling.value("model"):
             fits = {each.gist: each.value for each in alternatives if each.value}
             features = {gist: fit_features(telling, model, rig, None, self.names) for gist, rig in fits.items()}
@@ -226,15 +232,35 @@ class Hardware(NameField):
                 alternative.features += features.get(alternative.gist, ())
 
     def circumstances(self, telling: Telling, reading: Reading) -> Hashable:
-        backends = reading.mentions.within("backend", *_surroundings(telling, reading))
-        return super().circumstances(telling, reading), *(backend.value for backend in backends)
-
-    def _maker(self, device: Device) -> str | None:
-        entry = self.names.devices.entry(device.name)
-        return entry.vendor if entry and entry.kind != "cpu" else None
+        return super().circumstances(telling, reading), makers_of(telling, reading)
 
     def columns(self, value: Rig | None) -> dict[str, Any]:
         return {self.name: value and list(value)}
+
+
+def _head_columns(reading: Reading, devices: Sequence[Mention]) -> bool:
+    """Whether different devices head the columns of a table, and so ran apart."""
+    heads = {
+        (cell, device.value.name)
+        for device in (devices[:MOST_LOOKED_AT] if reading.layout.tables else ())
+        if (cell := reading.place(device.start).cell) and cell.row.is_header
+    }
+    return len({cell for cell, _ in heads}) > 1 and len({name for _, name in heads}) > 1
+
+
+def _ran_on_its_own(reading: Reading, cpu: Mention) -> bool:
+    """As in "on the Epyc alone", "running on my 9950X" and "a 5950X, CPU only"."""
+    lower = reading.passage.lower
+    if ALONE.match(lower, cpu.end):
+        return True
+    if RUNS_ON.match(lower, max(cpu.start - 2 * OWNED_REACH, 0), cpu.start):
+        start, end = reading.layout.sentence_span(reading.place(cpu.start).sentence)
+        others = (
+            *reading.mentions.within("hardware", cpu.end, end),
+            *reading.mentions.within("unnamed_gpu", start, end),
+        )
+        return all("cpu" in other.traits for other in others)
+    return False
 
 
 def _asks_owners(post: Reading) -> bool:
@@ -251,7 +277,7 @@ def _most_of_each(cards: Sequence[Mention]) -> list[Mention]:
 
 def _pipeline_stages(reading: Reading, flag: Mention) -> int:
     """Each stage of a pipeline has as many cards as the tensor parallelism beside it."""
-    beside = reading.mentions.within("flag", flag.start - SIGN_REACH, flag.end + SIGN_REACH)
+    beside = reading.mentions.within("flag", flag.start - FLAG_REACH, flag.end + FLAG_REACH)
     sentence = reading.place(flag.start).sentence
     stages = (each for each in beside if each.value[0] == "pipeline_parallel" and isinstance(each.value[1], int))
     return next((int(each.value[1]) for each in stages if reading.place(each.start).sentence == sentence), 1)
@@ -264,26 +290,8 @@ def _named_gpu(unnamed: Candidate, other: Candidate) -> Rig | None:
     if computer_of(other) is Computer.CPU or ("igpu" in wanted.traits) != ("igpu" in named.traits):
         return None
     count = wanted.value.count or 1
-    if len(rig) == 1 and (count > 1 or "counted" in wanted.traits):
-        return (replace(rig[0], count=count),)
+    if count > 1 or "counted" in wanted.traits:
+        return (replace(rig[0], count=count),) if len(rig) == 1 else rig if count == count_of(rig) else None
     sizes = {device.memory_gb for device in rig}
     is_other_size = wanted.value.count == 1 and wanted.value.memory_gb and not sizes & {None, wanted.value.memory_gb}
-    return None if is_other_size or (count > 1 and count != count_of(rig)) else rig
-
-
-def _surroundings(telling: Telling, reading: Reading) -> tuple[int, int]:
-    """The number's row or sentence."""
-    line = telling.place.line
-    start, end = (line.start, line.end) if telling.place.cell else reading.layout.sentence_span(telling.place.sentence)
-    return max(start, telling.start - SIGN_REACH), min(end, telling.start + SIGN_REACH)
-
-
-def _has_sign_of_a_gpu(telling: Telling, reading: Reading) -> bool:
-    """A GPU's backend, layers or an offload beside the number says that a GPU worked, even if it does not say which."""
-    (start, end), within = _surroundings(telling, reading), reading.mentions.within
-    layers = [flag for flag in within("flag", start - SIGN_REACH, end) if flag.value[0] == "gpu_layers"]
-    if layers:
-        return bool(layers[-1].value[1])
-    return any(backend.value != "CPU" for backend in within("backend", start, end)) or any(
-        cue.value in ("gpu", "hybrid") for cue in within("placement", start, end)
-    )
+    return None if is_other_size else rig

@@ -1,21 +1,25 @@
 """The fields that the words right around a number give: its metric, its scope, its statistic and the like."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import regex
 
+from benchsift.extract.figures.prose.patterns import ARROW, HEDGE, TOLD_AS
 from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.features.sizes import is_beyond_one_stream, pace
 from benchsift.extract.linking.features.words import Steps, bucket, gap_between
 from benchsift.extract.linking.fields.field import Field, Reach, Situation
-from benchsift.extract.linking.ranking import Alternative
+from benchsift.extract.linking.ranking import Alternative, Choice
 from benchsift.extract.linking.relations import IN_PARAGRAPH, Relation, relation_of
 from benchsift.extract.linking.telling import Telling
 from benchsift.extract.reading import Reading
 
 OWN_TIME = regex.compile(r"(?: time)? ?[:=]? ?~?[\d.,]+ ?m?s\b(?! ?/| per)")
 OWN_TIME_REACH = 24
+CHANGES_TO = regex.compile(rf"(?: (?:up |down )?to | vs\.? | ?{ARROW} ?){HEDGE}?")
+IS_SAID_OF = regex.compile(rf" {TOLD_AS} {HEDGE}?")
 FAR_APART, MOST_CUES = 4, 12
 FAST = Steps("a sum of over {} tok/s", 100)
 TIMES_ONE_STREAM = Steps("a sum of over {} times one stream's usual speed", 2)
@@ -78,6 +82,9 @@ class Metric(Wording):
         for alternative in alternatives:
             metric = alternative.value or "decode"
             alternative.features += (f"is {metric}", *(f"{metric}, {size}" for size in sizes))
+            cue = alternative.candidate
+            if cue and following and telling.start < cue.start and _leads_to(cue, following):
+                alternative.features.append("the cue leads to a speed of its own")
             if link and earlier and alternative.value == earlier:
                 alternative.features.append(f"as for the number before it, joined by '{link}'")
 
@@ -87,6 +94,30 @@ class Metric(Wording):
 
     def columns(self, value: str | None) -> dict[str, Any]:
         return {self.name: value or "decode"}
+
+
+def _leads_to(cue: Candidate, number: Telling) -> bool:
+    """As in "prompt processing is around 900"."""
+    is_near = 0 < number.start - cue.end <= OWN_TIME_REACH
+    return is_near and IS_SAID_OF.fullmatch(cue.reading.passage.lower, cue.end, number.start) is not None
+
+
+def share_metrics(speeds: Sequence[Telling], reading: Reading) -> None:
+    """Both ends of "from 50 t/s to 120 t/s" are of one phase, at whichever end it is named."""
+    for first, second in pairwise(speeds):
+        if first.place.cell or first.figure.metric or second.figure.metric:
+            continue
+        if CHANGES_TO.fullmatch(reading.passage.lower, first.figure.stop, second.start):
+            for named, other in ((first, second), (second, first)):
+                ours, theirs = named.choices.get("metric"), other.choices.get("metric")
+                if ours and ours.value and _firmness(ours) > _firmness(theirs):
+                    other.choices["metric"] = ours
+
+
+def _firmness(metric: Choice | None) -> int:
+    if metric is None or metric.value is None:
+        return 0
+    return 2 if metric.relation is Relation.GIVEN else 1
 
 
 class SpeedScope(Wording):

@@ -21,6 +21,7 @@ JOINT = regex.compile(
     r" ?(?:(?:an?|my|the|one|1|another|old|used|spare) )*"
 )
 SPEC_LINES = ("log", "item", "pair")
+NOT_IN_THE_RIG = ("removed", "sold", "planned")
 LARGEST_RIG = 16
 # "Replaced my 3060 with a 4090" is no rig.
 ROLE_REACH = 20
@@ -97,7 +98,9 @@ def _joint(reading: Reading, first: Mention, second: Mention) -> Joint | None:
     are_parts = above.line.kind == below.line.kind in SPEC_LINES or all(
         "counted" in card.traits and card.start == place.line.start for card, place in ((first, above), (second, below))
     )
-    if below.line.index == above.line.index + 1 and are_parts and not has_speed:
+    roles = reading.mentions.within("role", below.line.start, second.start)
+    is_apart = any(cue.value in NOT_IN_THE_RIG for cue in roles) and below.line.kind != "log"
+    if below.line.index == above.line.index + 1 and are_parts and not (has_speed or is_apart):
         listed = Joint.DEVICE_LINES if above.line.kind == "log" else Joint.LIST
         return listed if first.value.name != second.value.name else None
     return None

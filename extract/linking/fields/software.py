@@ -23,7 +23,7 @@ FOR_APPLE = ("MLX", "oMLX")
 FULL_PRECISIONS = ("F16", "FP16", "F32", "FP32")
 # As engines' flags spell them. A file's type is mostly written in capitals.
 CACHE_TYPES = frozenset({"f16", "fp16", "bf16", "q8_0", "q5_1", "q5_0", "q4_1", "q4_0", "q8", "q4"})
-CACHE = regex.compile(r"kv\b")
+CACHE = regex.compile(r"kv\b|cache type")
 QUANT_HEADER = regex.compile(r"(?i)(?:model )?quant")
 MODEL_REACH = 60
 GGUF_PREFIXES = ("Q", "IQ", "UD-", "TQ")
@@ -71,12 +71,18 @@ class Engine(NameField):
         if entries and all(entry and entry.vendor != "Apple" for entry in entries):
             for each in alternatives:
                 each.features += ["Apple's engine, on another maker's hardware"] if each.value in FOR_APPLE else ()
+        if _says_gguf(telling, situation.reading):
+            for each in alternatives:
+                each.features += ["Apple's engine, beside the word GGUF"] if each.value in FOR_APPLE else ()
         # Under "mainline llama.cpp", a fork is not meant.
         labels = (each.candidate for each in alternatives if each.relation and each.relation.rank <= UNDER_IT)
         for exact in {found.value for found in labels if found and "exact" in found.mention.traits}:
             for each in alternatives:
                 if each.value and each.relation and each.relation.rank > UNDER_IT and self.refines(exact, each.value):
                     each.features.append("a fork, where its parent is insisted on")
+
+    def circumstances(self, telling: Telling, reading: Reading) -> Hashable:
+        return super().circumstances(telling, reading), _says_gguf(telling, reading)
 
 
 class EngineVersion(Field):
@@ -94,13 +100,9 @@ class Quant(NameField):
     def candidates(self, reading: Reading) -> Iterator[Candidate]:
         named = list(super().candidates(reading))
         quants = named[:1] + [found for before, found in pairwise(named) if not _gives_bits_of(found, before)]
-        of_models = {found.value for found in quants if _follows_a_model(found)}
-        has_caches = bool(of_models) and bool(reading.mentions.of("kv") or CACHE.search(reading.passage.lower))
+        of_caches = set(_likely_cache_types(reading))
         for found in quants:
-            written = reading.passage.text[found.start : found.end]
-            cell = found.place.cell
-            is_in_its_column = cell and cell.header and QUANT_HEADER.match(cell.header.text)
-            if has_caches and written in CACHE_TYPES and found.value not in of_models and not is_in_its_column:
+            if found.mention in of_caches:
                 found.features.append("a cache's type, where the model is named with another")
                 found.is_part = True
             if found.value.endswith(FULL_PRECISIONS):
@@ -155,6 +157,12 @@ class Quant(NameField):
 class KvCache(Field):
     is_local = True
 
+    def candidates(self, reading: Reading) -> Iterator[Candidate]:
+        yield from super().candidates(reading)
+        for quant in _likely_cache_types(reading):
+            if kind := self.names.kv_types.read(reading.passage.text[quant.start : quant.end]):
+                yield self.candidate(reading, (kind.value, kind.value), [quant], "a bare type, in a post on the cache")
+
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
         add_programs(telling, alternatives, situation.reading)
 
@@ -178,9 +186,22 @@ def _gives_bits_of(found: Candidate, before: Candidate) -> bool:
     return found.reading.passage.lower[before.end : found.start].strip() in ("(", "(~", "-", "")
 
 
-def _follows_a_model(quant: Candidate) -> bool:
-    models = quant.reading.mentions.within("model", quant.start - MODEL_REACH, quant.start)
-    return "path" in quant.mention.traits or any(quant.start - model.end <= 2 for model in models)
+def _likely_cache_types(reading: Reading) -> Iterator[Mention]:
+    """The "q8_0" of a post that speaks of the cache, and names its model with another quant."""
+    quants = reading.mentions.of("quant")
+    spelled = [each for each in quants if reading.passage.text[each.start : each.end] in CACHE_TYPES]
+    if not spelled or not (reading.mentions.of("kv") or CACHE.search(reading.passage.lower)):
+        return
+    of_models = {each.value for each in quants if _follows_a_model(each, reading)}
+    for quant in spelled if of_models else ():
+        cell = reading.place(quant.start).cell
+        if quant.value not in of_models and not (cell and cell.header and QUANT_HEADER.match(cell.header.text)):
+            yield quant
+
+
+def _follows_a_model(quant: Mention, reading: Reading) -> bool:
+    models = reading.mentions.within("model", quant.start - MODEL_REACH, quant.start)
+    return "path" in quant.traits or any(quant.start - model.end <= 2 for model in models)
 
 
 def _in_one_clause(one: Candidate, other: Candidate) -> bool:

@@ -19,8 +19,11 @@ IGPU = "hardware.igpu"
 IN_USE = "hardware.gpu_in_use"
 MACHINES = "hardware.machines"
 GROUP = "hardware.group"
+SINGLE = "hardware.single"
+ALL = "hardware.all"
 VRAM = "hardware.vram"
 CPU_ONLY = "hardware.cpu_only"
+NO_NOUN = r"[,.:;!)]|\n|$| (?:i|it|it's|is|in|of them|gives?|gets?|does|runs?|and|but|with|at|enabled|together)\b"
 MOST_GPUS = 16
 CLAUSE_REACH = 40
 PRONOUN_REACH = 300
@@ -40,6 +43,9 @@ class UnnamedDevices:
         self._before_gpu = regex.compile(rf"(?r)(?:{count})?{adjectives}(?:{size}(?: of)?(?: vram)? )?{adjectives}")
         self._before_machines = regex.compile(rf"(?r)(?<!numa )(?:{count})")
         self._after_group = regex.compile(rf" (?:(?P<number>[2-9]|1[0-6])|(?P<word>{words}))(?![\w-]|[.,]\d)")
+        self._all = regex.compile(
+            rf"(?:(?:all|the) (?:(?P<number>[2-8])|(?P<word>{words}))|(?P<word>both))(?={NO_NOUN})"
+        )
         self._discrete = regex.compile(rf"[ ,(]{{1,2}}(?:radv )?{any_of(CUES.unnamed.discrete_chips)}")
         self._ordinal = regex.compile(rf"(?r)(?<![\w/])(?<!per )(?P<word>{'|'.join(CUES.unnamed.ordinals)}) ")
         self._gpu_part = regex.compile(rf"[ -]{any_of(CUES.unnamed.parts)}")
@@ -57,6 +63,8 @@ class UnnamedDevices:
         yield from (Phrase(MACHINES, noun, True) for noun in CUES.unnamed.machines)
         yield from (Phrase(MACHINES, words, False) for words in CUES.unnamed.pronouns)
         yield from (Phrase(GROUP, words) for words in CUES.unnamed.groups)
+        yield from (Phrase(SINGLE, words) for words in CUES.unnamed.single)
+        yield from (Phrase(ALL, f"{word} {lead}") for word in CUES.unnamed.spanning for lead in ("all", "both", "the"))
         yield Phrase(VRAM, "vram")
         yield from (Phrase(CPU_ONLY, phrase, True) for phrase in CUES.cpu_only.sure)
         yield from (Phrase(CPU_ONLY, phrase, False) for phrase in CUES.cpu_only.weak)
@@ -69,6 +77,8 @@ class UnnamedDevices:
             self._gpus(passage),
             self._machines(passage, named),
             self._groups(passage),
+            (_counted(hit.start, hit.end, 1, "machines") for hit in passage.longest_hits(SINGLE)),
+            self._all_together(passage, named),
             self._ordinals(passage, named),
             self._video_memory(passage),
             self._plain_gpus(passage),
@@ -108,15 +118,16 @@ class UnnamedDevices:
             yield _gpu(before.start(), hit.end, count, before["size"], "GPU without a name", open_count=plural)
 
     def _machines(self, passage: Passage, named: Sequence[Mention]) -> Iterator[Mention]:
-        """A pronoun counts only soon after a device's name."""
+        """A pronoun counts only soon after a device's name, or where "these" points to the post above."""
         ends = [mention.end for mention in named]
         for hit in passage.hits(MACHINES):
             earlier = bisect_right(ends, hit.start)
-            if not hit.value and not (earlier and hit.start - ends[earlier - 1] <= PRONOUN_REACH):
+            is_in_a_reply = not earlier and passage.words[hit.stop - 1] != "them" and hit.start <= PRONOUN_REACH
+            if not (hit.value or is_in_a_reply or (earlier and hit.start - ends[earlier - 1] <= PRONOUN_REACH)):
                 continue
             if before := ending_at(self._before_machines, passage.lower, hit.start):
                 count = int(before["number"] or CUES.counts.words[before["word"]])
-                if 1 < count <= MOST_GPUS:
+                if (0 if hit.value else 1) < count <= MOST_GPUS:
                     yield _counted(before.start(), hit.end, count, "machines" if hit.value else "pronoun")
 
     def _groups(self, passage: Passage) -> Iterator[Mention]:
@@ -124,6 +135,14 @@ class UnnamedDevices:
             if after := starting_at(self._after_group, passage.lower, hit.end):
                 count = int(after["number"] or CUES.counts.words[after["word"]])
                 yield _counted(hit.start, after.end(), count, "machines")
+
+    def _all_together(self, passage: Passage, named: Sequence[Mention]) -> Iterator[Mention]:
+        """In a post on several devices, "across all four" and "with both" count them."""
+        if len({each.value.name for each in named}) < 2 and all(each.value.count == 1 for each in named):
+            return
+        for hit in passage.hits(ALL):
+            if found := starting_at(self._all, passage.lower, passage.starts[hit.stop - 1]):
+                yield _counted(*found.span(), int(found["number"] or CUES.counts.words[found["word"]]), "pronoun")
 
     def _ordinals(self, passage: Passage, named: Sequence[Mention]) -> Iterator[Mention]:
         single = [mention.start for mention in named if not mention.traits & {"cpu", "counted"}]

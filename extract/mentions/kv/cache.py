@@ -24,7 +24,7 @@ FARTHEST_LETTERS = 60
 SETTING = regex.compile(
     r"""["']?(?P<sign> *[=:] *|\s+- | +|", *)["']?(?P<value>[a-z\d][\w.-]{0,30}(?<![.-]))(?P<second>,\d)?(?!\w)"""
 )
-PAIRING = regex.compile(r" ?/ ?")
+PAIRING = regex.compile(r" ?/ ?|-")
 # Between the types that one cache was tried with: "f16 vs q8_0", "from f16 to q8_0", "q8_0 (was f16)".
 COMPARING = regex.compile(r" (?:vs\.?|versus|or|to|instead of) | ?(?:->|→) ?| \((?:was|vs\.?|from) ")
 LISTING = regex.compile(r",? and |, (?:or )?| ?/ ?")

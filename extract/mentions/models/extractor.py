@@ -47,7 +47,7 @@ PATH_AFTER = regex.compile(r"[\w.-]{0,80}?(?:[-.]gguf|\.safetensors|/(?![\d.]{1,
 PATH_BEFORE = regex.compile(r"(?<=[\p{L}.][/\\](?:[\w-]{1,30}_)?)")
 OWNER_OF_NEXT = regex.compile(r"(?:(?:-ai|-org)?[/_]|-ai-)(?=\p{L}[\p{L}.]{0,30}[-\d])")
 # The first cell of a llama-bench row: "| llama 7B Q4_0 |".
-BENCH_CELL = regex.compile(rf"(?<=\| ?)[a-z][a-z\d_-]{{2,20}} (?:(?i:{SIZE})|\?B)\S{{0,9}} (?:\(\w+\) )?[A-Z]+\d")
+BENCH_CELL = regex.compile(rf"(?<=\| ?)(?i:[a-z][a-z\d_-]{{2,20}}) (?:(?i:{SIZE})|\?B)\S{{0,9}} (?:\(\w+\) )?[A-Z]+\d")
 RULE_TRAITS = {"architecture": "architecture", "coined name": "coined", "echo of a name": "echo"}
 
 

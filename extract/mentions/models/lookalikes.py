@@ -33,7 +33,7 @@ class Lookalikes:
         self._helper_before = Before(rf"(?:(?<![a-z]){key}|(?<!\S){option})[ =][\"']?(?:\S*[/\\])?|{helper}-")
         self._helper_after = regex.compile(
             rf"[\w.-]{{0,30}}[-_.](?:{helper}|assistant)\b"
-            rf"|\S{{0,30}}(?: \S{{2,10}})? as (?:an? |the |my |its )?{helper}"
+            rf"|\S{{0,30}}(?:(?: at| in)? \S{{2,10}})? as (?:an? |the |my |its )?{helper}"
             rf"| \(?draft(?:er| model|\))"
         )
 

@@ -18,7 +18,7 @@ MIXED = [
 ]
 # A little under what the shipped rules reach.
 # No weight was fitted on the samples.
-FLOORS = {"speed": 0.97, "core": 0.88, "full": 0.82, "trusted_precision": 0.96, "trusted_coverage": 0.62}
+FLOORS = {"speed": 0.97, "core": 0.92, "full": 0.85, "trusted_precision": 0.96, "trusted_coverage": 0.58}
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import typer
 
 from benchsift.accuracy.examples import Example
 from benchsift.accuracy.fit import fit
-from benchsift.accuracy.regression import LEAST_THREADS, Regression
+from benchsift.accuracy.regression import A_RULE, LEAST_THREADS, Regression
 from benchsift.extract.linking.weights import Weights, hand_set_weights, overlay, shipped_weights
 
 # The labels deny the quant that each post plainly names, so that there is something to learn.
@@ -70,6 +70,11 @@ def test_more_examples_move_a_weight_further_from_its_start():
     few, many = (Regression(examples(map(str, range(count))), start, pull).fit().tables["model"] for count in (8, 400))
     assert -1 < few["near"] < 0 < many["near"]
     assert few["unseen"] == many["unseen"] == 2
+
+
+def test_no_labels_move_a_rule():
+    start = Weights({"model": {"near": -A_RULE}})
+    assert Regression(examples(map(str, range(400))), start, pull).fit().tables["model"]["near"] == -A_RULE
 
 
 def test_no_weight_is_fitted_to_a_few_threads():

@@ -365,6 +365,7 @@ STILL_WRONG = {
     "I get 3/400 t/s prompt processing.",
     "I get 12 13 tokens a second.",
     "I get ~122 eval and ~38 t/s out.",
+    "It does 30 t/s, and generates 8+ draft answers, or about 40 tasks/hr.",
 }
 MISREAD = pytest.mark.xfail(reason="not read yet")
 

@@ -10,7 +10,8 @@ READER = PassageReader([])
 KINDS = {
     "heading": ["## Results", "#Results", "<summary>Results</summary>"],
     "label": ["With flash attention on:", "Second rig"],
-    "item": ["- a first point", "* a first point", "2. a second point"],
+    "item": ["- a first point", "* a first point", "2. a second point", "Qwen3-8B 61 t/s"],
+    "rule": ["|:-|:-|", "+----+----+"],
     "pair": ["GPU: RTX 3090", "- Speed: 35 t/s", "threads = 8"],
     "command": ["llama-server -m a.gguf", "vllm serve Qwen/Qwen3-8B", "--ctx-size 8192 \\", "$ ./run.sh"],
     "log": ["llama_model_loader: loaded meta data", "eval rate: 30 tokens/s", "INFO engine started"],
@@ -90,3 +91,13 @@ def test_clauses(between, clauses, contrasts):
 )
 def test_a_cell_knows_its_header(text):
     assert [place.cell.header.text for place in places(text, "11", "22")] == ["left", "right"]
+
+
+def test_a_table_stands_under_the_label_above_its_header():
+    label, row = places("Second rig\n\n| a | b |\n|:-|:-|\n| 1 | 27 |", "Second", "27")
+    assert row.line.label == label.line.index
+
+
+def test_an_indented_line_stands_under_its_item():
+    outer, inner, following = places("- First rig\n  - Speed: 31\n- Other rig", "First", "31", "Other")
+    assert (inner.line.label, following.line.label) == (outer.line.index, -1)

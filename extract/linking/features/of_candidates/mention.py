@@ -16,6 +16,7 @@ SETUP_KINDS = ("model", "hardware", "quant", "engine")
 KINDS_OF_NAME = Steps("its sentence has over {} kinds of name", 1, 2)
 HELPERS = ("draft", "ancestry")
 KEY = regex.compile(r"[-*•| ]{0,4}[^:|=]{2,30}[:|=]")
+COMMENT = regex.compile(r"(?:#|rem |//|;|::) ?(?:set |export )?(?:--?\w|[\w-]+ ?=)")
 SETUP_LINES, LONGEST_LABEL = 12, 60
 CUE_REACH = 60
 TELLING_STANCES = frozenset({"condition", "denial", "guess", "hearsay", "modal", "outcome", "result", "wish"})
@@ -83,6 +84,7 @@ class MentionFeatures:
     def _describe(self, found: Candidate, role: Role) -> None:
         place, mention, features = found.place, found.mention, found.features
         found.is_spoken_of = role.is_spoken_of or (place.line.quoted and place.line.kind == "prose")
+        found.is_item = found.is_item and "draft" not in mention.traits
         found.is_owned, found.is_compared, found.is_sold = role.is_owned, role.is_compared, role.is_sold
         if place.sentence not in self._by_sentence:
             self._by_sentence[place.sentence] = list(self._of_sentence(place))
@@ -113,6 +115,8 @@ class MentionFeatures:
         yield f"in a {'card header' if line.card_header else line.kind} line"
         if line.quoted:
             yield "in a quotation"
+        if line.code and COMMENT.match(self._reading.passage.lower, line.start, line.end):
+            yield "commented out"
         if place.cell and (header := place.cell.header):
             roles = {cue.value for cue in within("role", header.start, header.end)}
             yield from ("under a header for a draft or a base",) if not roles.isdisjoint(HELPERS) else ()

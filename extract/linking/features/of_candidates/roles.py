@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass, field
 
+import regex
+
 from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.features.words import gap_between, is_question
+from benchsift.extract.reading import Reading
 
 NEAR, REACH = 12, 72
+TO_ITS_FATE = regex.compile(r"(?: \p{L}{2,12})?[ (,-]*(?:(?:but|which|that|is|was|just|it|i) )*")
 SPOKEN_OF = frozenset({"compared", "planned", "removed", "sold", "others", "draft", "ancestry"})
 DRAFT_JOINTS = ("nothing", "as", "for", "as my")
 UNREAL = frozenset({"modal", "promise", "condition", "wish", "expectation"})
@@ -45,6 +49,8 @@ def role_of(found: Candidate) -> Role:
     for cue in within("role", found.end, min(end, found.end + 2 * NEAR))[:1]:
         if cue.value == "draft" and gap_between(reading, found.end, cue.start) in DRAFT_JOINTS:
             role.speak_of("right before a word for draft")
+    if found.place.line.kind in (*WORDED_LINES, "command") and did_not_run(reading, found.end):
+        role.speak_of("said not to have run")
     if found.place.line.kind in WORDED_LINES:
         stances = {cue.value for cue in within("stance", start, min(end, found.end + REACH))}
         is_right_after = any(
@@ -55,3 +61,9 @@ def role_of(found: Candidate) -> Role:
         elif is_question(reading, found.place.sentence) and stances.isdisjoint(("result", "me")):
             role.speak_of("in a clause of a question")
     return role
+
+
+def did_not_run(reading: Reading, end: int) -> bool:
+    """Of the name that ends there, as in "a 3060 (not used)" and "Q8 crashes"."""
+    cues = reading.mentions.within("fate", end, end + REACH)[:1]
+    return any(TO_ITS_FATE.fullmatch(reading.passage.lower, end, cue.start) for cue in cues)

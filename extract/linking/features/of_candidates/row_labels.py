@@ -68,7 +68,7 @@ def _list_keys(reading: Reading) -> Iterator[list[Span]]:
 
 def _is_unread(reading: Reading, label: Span) -> bool:
     has_word = WORD.search(reading.passage.lower, *label)
-    is_ditto = any(cue.value == "same" for cue in reading.mentions.within("sameness", *label))
+    is_ditto = any(cue.value.startswith("same") for cue in reading.mentions.within("sameness", *label))
     return bool(has_word) and not is_ditto and not any(reading.mentions.within(kind, *label) for kind in READ_KINDS)
 
 

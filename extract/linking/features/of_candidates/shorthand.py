@@ -86,6 +86,7 @@ class Shorthand:
             ties = {other: relation_of(short.place, other.place) for _, other in own}
             own.sort(key=lambda each: (each[1].is_spoken_of, *_remoteness(short, each[1], ties[each[1]])))
             headed = [value for value, other in own if ORIGINS.get(ties[other]) == HEADING]
+            is_named_beside = any(ties[other].rank <= IN_LINE for _, other in own)
             for value, other in own:
                 origin = "its line" if ties[other].rank <= IN_LINE else ORIGINS.get(ties[other], "the post")
                 features = [f"filled in from {'its title' if other.place.line.kind == 'title' else origin}"]
@@ -95,6 +96,8 @@ class Shorthand:
                     )
                 if headed and not any(self._field.agree(value, each) for each in headed):
                     features.append("filled in against its heading")
+                if is_named_beside and ties[other].rank > IN_LINE:
+                    features.append("filled in from elsewhere, though its line has a way")
                 if self._are_set_apart(short, other):
                     features.append("filled in by a name that the post sets beside it")
                 yield value, other, features
@@ -105,12 +108,12 @@ class Shorthand:
                 yield value, other, origin_features
 
     def _are_set_apart(self, short: Candidate, other: Candidate) -> bool:
-        """Two names of one list, or of one column, are of two things."""
+        """Two names of one list or column, or at the heads of two lines, are of two things."""
         theirs = self._offer.by_gist.get(other.gist, [])[:MOST_COMPARED]
         return any(
             (one.is_listed and two.is_listed and one.place.sentence == two.place.sentence)
             or (one.place.cell and relation_of(one.place, two.place) is Relation.SAME_COLUMN)
-            or (one.place.line.kind == "heading" == two.place.line.kind and one.place.line is not two.place.line)
+            or (_heads_its_line(one) and _heads_its_line(two) and one.place.line is not two.place.line)
             for one in self._offer.by_gist.get(short.gist, [])[:MOST_COMPARED]
             for two in theirs
         )
@@ -124,6 +127,11 @@ class Shorthand:
             others += offer.candidates[max(middle - NEIGHBOURS, 0) : middle + NEIGHBOURS + 1]
             others += offer.before_tables(middle, NEIGHBOURS) if short.place.cell else ()
         return [other for other in dict.fromkeys(others) if other.gist not in (short.gist, None)]
+
+
+def _heads_its_line(found: Candidate) -> bool:
+    line = found.place.line
+    return line.kind == "heading" or (line.kind == "pair" and found.reading.passage.text.startswith(":", found.end))
 
 
 def _remoteness(short: Candidate, other: Candidate, tie: Relation) -> tuple[int, bool, int]:

@@ -26,7 +26,7 @@ class Anchor:
         if found.start not in self._by_start:
             name = self.field.name
             features = [f"in the line that gives the {name}"] if found.place.line is self._chosen.place.line else []
-            if self._is_contested:
+            if self._is_contested and not found.is_for_all:
                 features += self._beside(found, self._offer)
             if self.is_aside and found.is_of_the_setup and found.place.sentence != self._chosen.place.sentence:
                 features += ["of the main setup, for a run aside"] * (found.start < self._chosen.start)

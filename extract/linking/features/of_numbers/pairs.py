@@ -59,6 +59,9 @@ def _add_order(telling: Telling, lane: Lane, offer: Offer, reading: Reading, alt
         where = "its sentence" if names else "the text above"
         features[opposed[side].gist] = f"on its side of a comparison in {where}"
         features[opposed[1 - side].gist] = f"on the other side of a comparison in {where}"
+        for alternative in alternatives:
+            if alternative.candidate is opposed[side] and opposed[side].is_compared:
+                alternative.features.append("compared with, and on its side")
     for alternative in alternatives:
         if alternative.gist in features:
             alternative.features.append(features[alternative.gist])

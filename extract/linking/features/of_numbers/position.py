@@ -1,6 +1,7 @@
 """The features of where a candidate stands in the number's own post."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from functools import cache
 
 import regex
@@ -16,6 +17,7 @@ from benchsift.extract.linking.scopes import Lane, Scope
 OTHER_NUMBER = regex.compile(r" \d[\d.,]* ")
 NEW_THOUGHT = regex.compile(r" [-–] (?:\p{L}+ )?(?:i|we|my)\b")
 RELATIVE_CLAUSE = regex.compile(r"(?: \p{L}{1,20})?,? (?:which|that) (?:[\p{L}']{1,20} ){1,5}~?")
+KEY = regex.compile(r".{2,80}?(?:: | [-–—=→] | -> )")
 LONGEST_GAP = 200
 MOST_PAIRED = 8
 SIDES = ("before", "after")
@@ -45,10 +47,44 @@ def position_features(scope: Scope, lane: Lane, offer: Offer, index: int, there:
         features.append(f"in a line that leads in with a colon, {nearness}")
     if found.is_of_the_setup and there.sentence == place.sentence + 1:
         features.append("in a sentence on the setup, right after its own")
-    if tie.rank > IN_LINE and abs(there.line.index - place.line.index) == 1:
-        features.append(f"in the line just {side}")
+    if tie.rank > IN_LINE:
+        features += _in_another_line(scope, found, there, tie, side)
+        if is_before and nearness != NEARNESS[0] and there.line.kind != "title":
+            features += _superseded(scope, lane, offer, found, there)
+    elif is_before and not there.cell and _is_in_the_key(found, scope.start):
+        features.append("in the key of its line")
     features += rivalry_features(scope, lane, found, tie, side)
     return features
+
+
+def _in_another_line(scope: Scope, found: Candidate, there: Place, tie: Relation, side: str) -> Iterator[str]:
+    """Lines are counted from the edge of a table or list."""
+    edge = found.reading.place(scope.start if side == "before" else scope.stop - 1).line
+    if abs(there.line.index - edge.index) == 1:
+        yield f"in the line just {side}"
+        yield f"in the line just {side} {FORMS.get(scope.lead.place.line.kind, 'a list')}"
+    if side == "after" and there.line.kind == "command" and found.reading.passage.text[edge.end - 1] == ":":
+        command, _ = found.reading.layout.sentence_span(there.sentence)
+        if found.reading.place(command).line.index == edge.index + 1:
+            yield "in the command that its line leads to"
+    if tie is Relation.LABEL_ABOVE and edge.paragraph - there.line.paragraph > 1:
+        yield "label above, paragraphs away"
+
+
+def _superseded(scope: Scope, lane: Lane, offer: Offer, found: Candidate, there: Place) -> Iterator[str]:
+    """In a series of runs, each has its name and then its numbers."""
+    latest = offer.candidates[bisect_left(offer.starts, scope.start) - 1]
+    is_next = latest.in_use and latest.gist != found.gist and not lane.has_between(latest.start, scope.start)
+    if is_next and lane.has_between(found.start, latest.start):
+        yield "had its number, and another name has come since"
+        if latest.place.line.kind == there.line.kind != "prose":
+            yield "had its number, and another name has come in a like line"
+
+
+def _is_in_the_key(found: Candidate, number: int) -> bool:
+    line = found.place.line
+    key = KEY.match(found.reading.passage.lower, line.start, number) if line.kind in ("pair", "item") else None
+    return key is not None and found.start < key.end()
 
 
 def _in_its_row(nearness: str, side: str, column: int) -> list[str]:

@@ -9,6 +9,7 @@ from benchsift.extract.linking.scopes import Lane
 from benchsift.extract.linking.telling import Telling
 
 BESIDE_IN_A_TABLE = (Relation.SAME_COLUMN, Relation.OTHER_ROW, Relation.OTHER_COLUMN)
+OVER_IT = (Relation.LABEL_ABOVE, Relation.HEADING_ABOVE)
 NEAR = ("in its clause", "in its sentence", "in its row or column")
 
 
@@ -39,6 +40,7 @@ def add_subject(
     elif earlier:
         subject, tie = earlier[-1]
         where = "last used close above" if tie.rank <= IN_PARAGRAPH else "last used further up"
+        where = "in its label or heading" if tie in OVER_IT else where
         where = "that ends a list above" if subject.is_listed else where
     else:
         return False
@@ -57,6 +59,8 @@ def add_subject(
             alternative.features.append(f"none, with a name {where}")
         elif not agrees:
             alternative.features.append(f"contradicts the name {where}")
+            if tie in OVER_IT and alternative.candidate and alternative.candidate.place.line.kind == "title":
+                alternative.features.append("the title's, against the name in its label or heading")
         elif difference := field.difference(alternative.value, subject.value):
             alternative.features.append(f"{difference} than the name {'above' if not own else 'beside it'}")
         if is_from_elsewhere and not agrees and alternative.candidate and alternative.candidate.is_of_the_setup:

@@ -14,7 +14,7 @@ from benchsift.extract.reading import Reading
 WORD = r"[a-z][a-z\d_]{2,24}+"
 ANY_WORD = regex.compile(WORD)
 # "Unsloth's Q4_K_XL", "unsloth/Qwen3-8B-Q4_K_M", and "Laptop: RTX 4060".
-BEFORE = regex.compile(rf"(?r)\b(?P<tag>{WORD})(?:'s | ?: | \(|/[^\s/]{{0,60}}| )")
+BEFORE = regex.compile(rf"(?r)\b(?P<tag>{WORD})(?:'s | ?: | \(|/[^\s/]{{0,60}}|(?P<has> (?:with|has) an? )| )")
 AFTER = regex.compile(rf"[^\s(]{{0,8}} ?[(\[](?P<tag>{WORD})[)\],]")
 REACH, MOST_NAMES, LONGEST = 90, 60, 300
 NAME_KINDS = ("model", "hardware", "quant", "engine", "unnamed_gpu", "metric")
@@ -36,6 +36,7 @@ class Tags:
             if not match or match["tag"] in SMALL_WORDS or match["tag"] in ARTICLES:
                 continue
             is_name = not reading.passage.text[slice(*match.span("tag"))].islower() or not match[0].endswith(" ")
+            is_name = is_name or bool(match.groupdict().get("has"))
             if is_name and not any(reading.mentions.within(kind, *match.span("tag")) for kind in NAME_KINDS):
                 yield match["tag"]
 

@@ -49,6 +49,7 @@ class FlagEntry(Entry):
     least_in_prose: int = 0
     codes: dict[str, str] = Field(default_factory=dict)
     words: tuple[str, ...] = ()
+    looks_like: tuple[str, ...] = ("*",)
     alone: dict[str, str] = Field(default_factory=dict)
     within: dict[str, tuple[str, ...]] = Field(default_factory=dict)
 

@@ -1,5 +1,6 @@
 """One name and a typed value for each setting, from any engine's spelling."""
 
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 import regex
@@ -110,7 +111,8 @@ class FlagNames(Spellings[FlagEntry]):
     def _typed(self, entry: FlagEntry, text: str) -> FlagValue | None:
         text = text.strip()
         if entry.type == "text":
-            return entry.codes.get(text, text) or None
+            text = entry.codes.get(text, text)
+            return text if text and any(fnmatchcase(text.lower(), form) for form in entry.looks_like) else None
         if entry.type == "boolean":
             return self._switches.get(text.lower())
         if text in entry.words:

@@ -23,10 +23,16 @@ class Assumptions(BaseModel):
     host_bandwidth_gb_s: float
     diffusion_models: tuple[str, ...]
     serving_engines: frozenset[str]
-    serving_quants: frozenset[str]
+    serving_quants: tuple[str, ...]
     server_cpus: tuple[str, ...]
     native: dict[str, str]
+    engine_quants: dict[str, str]
     room: dict[str, tuple[float, float]]
+
+    def quant_for(self, engine: str | None) -> str:
+        if engine in self.serving_engines:
+            return self.serving_quants[0]
+        return self.engine_quants.get(engine or "", self.quant)
 
 
 @cache

@@ -67,7 +67,7 @@ def _is_reported(estimator: Estimator, metric: str, case: Case) -> bool:
 
 def _over(pairs: Sequence[tuple[Case, Case]], kind: str) -> str:
     """What the ratio is about, in words."""
-    first = pairs[0][0]
+    first, second = pairs[0]
     models = [
         one.model.name + " (offloaded on one side)" * (bool(one.host_share) != bool(other.host_share))
         for one, other in pairs
@@ -75,7 +75,7 @@ def _over(pairs: Sequence[tuple[Case, Case]], kind: str) -> str:
     parts = (
         f"for {first.concurrency:,} requests at once" if first.concurrency > 1 else "for one request",
         kind != "hardware" and f"on {first.rig.name}",
-        kind != "quant" and f"at {first.quant}",
+        kind != "quant" and f"at {listed(list(dict.fromkeys(str(case.quant) for case in (first, second))))}",
         f"over {listed(models)}",
     )
     return ", ".join(part for part in parts if part)

@@ -42,12 +42,12 @@ class SetupReader:
         model, rig = self._specs.model(setup.model), self.rig(setup.hardware, setup.memory_gb)
         if model.base is None and self._is_slip(setup.model):
             raise self._specs.unknown_model(setup.model)
-        quant, bits = self._quant(setup.quant or _quant_in(setup.model, model), model, notes)
+        engine = self._engine(setup.engine, notes)
+        quant, bits = self._quant(setup.quant or _quant_in(setup.model, model), model, engine, notes)
         depth, concurrency = setup.depth or assumptions().depth, setup.concurrency or 1
         kv_share = self._specs.kv_share(self._kv_type(setup.kv))
         need = need_of(model, bits, kv_share, depth * concurrency)
         room = room_for(need, rig, setup.ram_gb)
-        engine = self._engine(setup.engine, notes)
         if room.verdict == "offloaded" and engine in assumptions().serving_engines:
             room = Room("no", room.memory)
             notes.append(f"{engine} keeps the weights and the cache on the cards. llama.cpp can offload.")
@@ -75,10 +75,10 @@ class SetupReader:
             return self._specs.rig(tuple(replace(each, memory_gb=memory_gb / rig.cards) for each in rig.devices))
         return rig
 
-    def _quant(self, text: str | None, model: ModelSpec, notes: list[str]) -> tuple[str, float]:
+    def _quant(self, text: str | None, model: ModelSpec, engine: str | None, notes: list[str]) -> tuple[str, float]:
         quants, usual = self._specs.quants, assumptions().quant
         if not text:
-            text = model.native or usual
+            text = model.native or assumptions().quant_for(engine)
             notes.append(f"No quant was given, so this is for {text}.")
         # Of a compound such as "AWQ 8-bit" or "INT4-AutoRound", the part with a digit gives the width.
         parts = sorted(QUANT_PART.findall(text), key=str.isalpha)

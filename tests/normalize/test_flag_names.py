@@ -20,6 +20,9 @@ NAMES = FlagNames(shipped_gazetteers())
         ("speculative", "false", ("speculative", False)),
         ("--temp", ".7", ("temperature", 0.7)),
         ("-sm", "row", ("split_mode", "row")),
+        ("-ts", "0.6/0.4", ("tensor_split", "0.6/0.4")),
+        ("-ot", "exps=CPU", ("override_tensor", "exps=CPU")),
+        ("-dev", "CUDA0,Vulkan1", ("device", "CUDA0,Vulkan1")),
     ],
 )
 def test_one_name_and_a_typed_value(name, value, expected):
@@ -30,6 +33,14 @@ def test_one_name_and_a_typed_value(name, value, expected):
 
 @pytest.mark.parametrize(("name", "value"), [("threads", "many"), ("-fa", "maybe"), ("-c", "8192"), ("?!", "1")])
 def test_what_is_refused(name, value):
+    assert NAMES.read(name, value) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("-sm", "to"), ("-ts", "or"), ("ts", "23.6"), ("-ot", "pattern"), ("--device", "/dev/kfd"), ("-fitt", "helps")],
+)
+def test_a_word_or_number_that_only_stands_after_a_flag_is_not_its_value(name, value):
     assert NAMES.read(name, value) is None
 
 

@@ -48,6 +48,20 @@ def test_what_makes_a_run_slower(slower, ask):
 
 
 @pytest.mark.parametrize(
+    ("setup", "quant"),
+    [
+        ({"engine": "ollama"}, "Q4_K_M"),
+        ({"engine": "vllm"}, "AWQ"),
+        ({"engine": "mlx", "hardware": "m3 max"}, "4-bit"),
+        ({"engine": "vllm", "model": "gpt-oss-20b"}, "MXFP4"),
+    ],
+    ids=str,
+)
+def test_the_quant_that_is_assumed_is_one_that_the_engine_runs(setup, quant, ask):
+    assert ask(**setup).quant == quant
+
+
+@pytest.mark.parametrize(
     ("setup", "fit"),
     [
         ({"model": "qwen3 14b"}, "fits"),

@@ -10,6 +10,7 @@ SharedTable = Literal["setup", "name", "setting", "count", "wording", "host"]
 FieldTable = Literal[
     "metric", "model", "hardware", "engine", "quant", "kv", "depth", "context", "concurrency", "scope", "statistic",
     "prompt_cache", "workload", "placement", "host_cpu", "host_ram_gb", "engine_version", "backend", "flag",
+    "speculative",
 ]  # fmt: skip
 RowTable = Literal["bare_number", "basis", "cited", "retelling", "headline", "number_chance", "name_chance"]
 WEIGHT_FILE = TypeAdapter(dict[Literal[SharedTable, FieldTable, RowTable], dict[str, FiniteFloat]])

@@ -9,6 +9,7 @@ from benchsift.accuracy.labels import Label
 from benchsift.accuracy.matching import allows
 from benchsift.accuracy.scoring import FLAGS, SCORED
 from benchsift.extract.linking.fields.catalog import Fields
+from benchsift.extract.linking.fields.flags import FLAG_PREFIX, SPECULATIVE
 from benchsift.extract.linking.ranking import Choice
 from benchsift.extract.linking.telling import BARE_NUMBER, BASIS, RETELLING, Telling
 from benchsift.extract.pipeline import LinkedPost
@@ -59,7 +60,8 @@ def examples_of(linked: LinkedPost, labels: list[Label], thread: str, fields: Fi
             if any(right) and not all(right):
                 alike[decision, choice, tuple(right)] += 1
     for (decision, choice, rights), rows in alike.items():
-        features, share = [each.features for each in choice.alternatives], FLAG_SHARE if decision in FLAGS else 1
+        features = [each.features for each in choice.alternatives]
+        share = FLAG_SHARE if decision in FLAGS and decision != FLAG_PREFIX + SPECULATIVE else 1
         yield Example(fields.tables_of(decision), features, rights, rows * share * weight_of(labels), thread)
 
 

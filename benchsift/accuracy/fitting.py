@@ -10,6 +10,7 @@ from benchsift.accuracy.regression import MOST_WEIGHTS, Regression
 from benchsift.accuracy.scoring import SPEED, Pair
 from benchsift.extract.finish.confidence.chances import NAME_CHANCE, NUMBER_CHANCE, table_of
 from benchsift.extract.finish.confidence.signs import NUMBER
+from benchsift.extract.linking.fields.flags import SPECULATIVE
 from benchsift.extract.linking.survey import Thread
 from benchsift.extract.linking.telling import BARE_NUMBER, BASIS, RETELLING
 from benchsift.extract.linking.weights import Weights
@@ -21,6 +22,7 @@ LABEL_NOISE = 0.05
 PULLS = {
     "setup": 12.0,
     "wording": 3.0,
+    SPECULATIVE: 6.0,
     BASIS: 8.0,
     BARE_NUMBER: 8.0,
     RETELLING: 6.0,

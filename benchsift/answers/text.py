@@ -13,6 +13,9 @@ BAR_WIDTH = 14
 GROUP_HEADER = ("quant", "placement", "median", "spread", "reports", "reporters")
 PAIRS_SHOWN = 7
 UNSTATED = "unstated"
+# A few pairs whose ratio is this many times beyond the estimate's range give no verdict.
+FAR = 1.5
+ODD_PAIRS = "the few reports are far from the estimate below, so a side may be misread or set up badly (--reports)."
 
 
 def group_lines(groups: Sequence[Record], figures: Mapping[str, Record] | None = None) -> Iterator[str]:
@@ -103,9 +106,11 @@ def comparison_lines(
     pairs_of = {found: list(alike) for found, alike in groupby(pairs, key)}
     width = max((len(_medians(pair)) for pair in pairs), default=0)
     keys = list(map(key, ratios))
+    estimates = {key(ratio): ratio for ratio in ratios if ratio["basis"] == "estimated"}
     for index, ratio in enumerate(sorted(ratios, key=lambda ratio: keys.index(key(ratio)))):
         yield from [""] if index else []
-        yield from wrapped(_verdict(ratio), "", "  ")
+        is_odd = _is_far_from(ratio, estimates.get(key(ratio)))
+        yield from wrapped(f"{figure_text.metric(ratio)}: {ODD_PAIRS}" if is_odd else _verdict(ratio), "", "  ")
         if ratio["basis"] == "estimated":
             yield from wrapped(f"from the fit behind `estimate`, {ratio['over']}", "  ", "  ")
             continue
@@ -118,8 +123,12 @@ def comparison_lines(
                 yield from _behind(pair, figures)
         if len(shown) < len(own):
             yield f"  ...and {len(own) - len(shown):,} more, between these (--all)"
-        if keys.count(key(ratio)) > 1:
+        if key(ratio) in estimates and not is_odd:
             yield "  That is little to go by. The estimate below draws on all reports."
+
+
+def _is_far_from(ratio: Record, estimate: Record | None) -> bool:
+    return bool(estimate and not estimate["low"] / FAR <= ratio["ratio"] <= estimate["high"] * FAR)
 
 
 def _evenly(pairs: Sequence[Record]) -> Sequence[Record]:

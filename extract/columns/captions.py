@@ -83,7 +83,7 @@ def _names_a_measure(label: Label) -> bool:
 def _sentences(table: Table, page: Page) -> Iterator[tuple[Line, int, str, bool]]:
     """The nearest first, each with whether it is short and stands alone, as a title does."""
     first, last = table.rows[0].line, table.rows[-1].line
-    for line in _lines(first, last, page.layout.lines):
+    for line in _lines(first, last, page.layout.lines, page.text):
         is_below = line.index > last.index
         reach = SENTENCES_A_LINE * LONGEST_SENTENCE
         start, end = (line.start, line.start + reach) if is_below else (line.end - reach, line.end)
@@ -94,16 +94,16 @@ def _sentences(table: Table, page: Page) -> Iterator[tuple[Line, int, str, bool]
             yield line, sentence.start(), sentence[0], is_title
 
 
-def _lines(first: Line, last: Line, lines: list[Line]) -> Iterator[Line]:
+def _lines(first: Line, last: Line, lines: list[Line], text: str) -> Iterator[Line]:
     above = list(takewhile(_is_outside_tables, reversed(lines[max(first.index - LINES_ABOVE, 0) : first.index])))
     # What stands above the table's heading belongs to another section.
     within = [line for line in above if line.section is first.section]
     yield from (line for line in within[:1] if _is_prose(line))
     below = lines[last.index + 1 : last.index + LINES_BELOW + 2]
-    # A line between two tables is the caption of the second.
+    # A line between two tables is the caption of the second, and a colon leads on to what follows.
     if all(map(_is_outside_tables, below[:2])):
         after = takewhile(lambda line: line.section is last.section and _is_outside_tables(line), below[:LINES_BELOW])
-        yield from filter(_is_prose, after)
+        yield from (line for line in after if _is_prose(line) and not text.endswith(":", 0, line.end))
     yield from filter(_is_prose, within[1:])
     section = first.section
     while section.parent is not None:

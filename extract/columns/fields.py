@@ -148,7 +148,16 @@ class CellFields:
         # In an empty context, a prefill is as deep as its prompt.
         if not depth or (not depth.number and metric == "prefill"):
             depth = loads.count(cell, Holds.PROMPT) or depth or self._from_caption(metric)
-        return count_mention(depth, Holds.DEPTH) if depth else None
+        if depth:
+            return count_mention(depth, Holds.DEPTH)
+        head = cell.header if tuple(self._meanings.columns[cell.column].metrics) in self._measured_at_depth else None
+        return head and Mention("depth", head.start, head.end, None, RULE)
+
+    @cached_property
+    def _measured_at_depth(self) -> set[tuple[str, ...]]:
+        """Beside "tg128 @ d32768", a plain "tg128" had nothing before it."""
+        columns = zip(self._meanings.columns, self._loads.of_column, strict=True)
+        return {tuple(column.metrics) for column, load in columns if column.metrics and Holds.DEPTH in load.counts}
 
     def _from_caption(self, metric: str | None) -> Count | None:
         caption = self._meanings.caption

@@ -35,6 +35,10 @@ def guess_speeds(meanings: TableMeanings, told: Collection[float], like: TableMe
             if column.holds is Holds.TIME and not column.label.metrics and meanings.strips.is_headed_by_a_name(column):
                 column.measures(Holds.TTFT, column.unit, Warrant.CAPTIONED)
     elif meanings.has_column(Holds.SPEED):
+        for column in unknown:
+            # Beside "Vulkan PP", "Vulkan Gen" over decimals is a speed too.
+            if column.label.is_hinted and meanings.strips.are_results(column) and not column.contents.are_whole:
+                column.measures(Holds.SPEED, RATE, Warrant.LABELLED)
         _follow_neighbours(meanings, columns[1:])
         _follow_neighbours(meanings, columns[:0:-1])
     elif (results := list(filter(meanings.strips.are_results, unknown))) and not meanings.has_named_rows:
@@ -89,7 +93,7 @@ def _is_another_run(meanings: TableMeanings, strip: Strip, known: Strip) -> bool
         return False
     if (label.is_variant and label.is_plain) or label.size or label.requests or label.is_estimate:
         return True
-    names_a_run = known.label.holds is Holds.UNKNOWN and not known.label.is_variant
+    names_a_run = known.label.holds is Holds.UNKNOWN
     if names_a_run and known.warrant is not Warrant.CAPTIONED and not strip.contents.are_round:
         # The unit is only in its neighbour's cells, so both headers name runs and not measures.
         return True

@@ -53,6 +53,8 @@ class Loads:
         first = self._meanings.columns[0]
         if first.holds is Holds.LENGTH and not first.label.metrics and first.contents.are_round:
             first.holds = Holds.TOKENS
+        elif first.holds is Holds.TEST and all(patterns.IN_AND_OUT.fullmatch(cell.text) for cell in first.cells):
+            first.holds = Holds.PROMPT
         elif first.holds in (Holds.UNKNOWN, Holds.TEST) and len(first.cells) > 1 and not first.label.is_variant:
             first.holds = self._axis(first.cells, first.label.holds if first.labels else Holds.UNKNOWN) or first.holds
 

@@ -48,8 +48,12 @@ METRICS = Cues[tuple[str, bool]](
 ESTIMATE = regex.compile(rf"{any_of(WORDS.estimate)}(?<!\([^()]*\s[^()\s]*)")
 ASKING = regex.compile(rf"\?$|{any_of(WORDS.asking)}")
 VARIANT = regex.compile(rf"{any_of(WORDS.variant)}|(?i:\b(?:run|try|trial|test|pass|round) ?#?\d\b|\bp[59]\d\b)")
+# The dollars around a formula are no price.
+FORMULA_MARK = r"\$(?=[a-z\\][^$]{0,40}\$)|(?<=\$[a-z\\][^$]{0,40})\$"
 # "PP=2" counts a pipeline's stages, and "8k prompt" tokens.
-NO_CUE = regex.compile(rf"{any_of(WORDS.ignore)}|(?i:\bpp ?= ?\d\b|(?<![a-z])pp ?[1-8]\b(?![.,]\d| ?k)|\bgen ?[1-6]\b)")
+NO_CUE = regex.compile(
+    rf"{any_of(WORDS.ignore)}|{FORMULA_MARK}|(?i:\bpp ?= ?\d\b|(?<![a-z])pp ?[1-8]\b(?![.,]\d| ?k)|\bgen ?[1-6]\b)"
+)
 AFTER_A_LENGTH = regex.compile(r"(?ri)(?:\dk|\d{3})[ -](?:tok\w* )?")
 WORD = regex.compile(rf"{LETTER}{{2,}}")
 REMARK = regex.compile(r"[(\[][^()\[\]]*+[)\]]")
@@ -70,7 +74,7 @@ COUNT = rf"(?P<count>(?:{GROUPED}|\d{{1,7}}(?:\.\d\d?(?= ?k))?)(?: ?k(?![a-z]{{1
 NO_OTHER_UNIT = r"(?! ?(?:[gm]i?b|[gm]hz|w|b|m?s|x|t/s|tok/s|bits?|bpw)\b)"
 ALONE = r"(?<![\w.,-])"
 TOKENS = r"(?:[ -]?tok(?:en)?s?\b)?"
-OPENS_A_SIZE = r"(?:^|\(|(?:/s|ttft|tg|pp|decode|prefill) )~?"
+OPENS_A_SIZE = r"(?:^|\(|(?:/s|ttft|tg|pp|gen|decode|prefill) )~?"
 LONG = r"(?=[\d.]+ ?k|[\d,]{3}|0\b)"
 
 
@@ -111,6 +115,8 @@ REQUESTS = tuple(
 )
 SINGLE = regex.compile(r"\bsingle[ -](?:stream|user|request)\b")
 LEADING_COUNT = regex.compile(rf"(?:[~≈@]|(?:[cdbx]|pp|bs)=?)? ?{COUNT}(?:x\b)?{NO_OTHER_UNIT}")
+# Tokens in and out, as benchmarks name a workload.
+IN_AND_OUT = regex.compile(r"(?i)(?:\d{3,6}|\d{1,3}k) ?/ ?(?:\d{2,4}|\dk)")
 SEVERAL_COUNTS = regex.compile(r"\W?[\d.,]+k? ?(?:[-–→]|->|to) ?~?\d")
 CORNER_MARK = regex.compile(r" ?[\\↓×] ?| / ")
 NO_TOKENS = regex.compile(r"(?:empty|none|zero|fresh)\b")

@@ -14,7 +14,7 @@ from benchsift.extract.layout.tables import Cell
 from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.index import MentionIndex
 from benchsift.gazetteers.columns import Holds
-from benchsift.normalize.canonical import Device
+from benchsift.normalize.canonical import Device, Normalized
 from benchsift.normalize.names import Names
 
 RULE = "table column"
@@ -81,6 +81,10 @@ class SettingReader:
             is_in_billions = cell.header and "(b)" in cell.header.text.lower()
             size = self._names.models.read(f"{text}B") if is_in_billions else None
             return _in_cell("model", cell, size.value, "size_only") if size else None
+        line = cell.row.line
+        if any("_" in each.value for each in self._mentions.within("quant", line.start, line.end)):
+            # Beside "Q4_K_M", a width only tells how large that came out.
+            return None
         quant = self._names.quants.read(f"{text}-bit" if strip.holds is Holds.BITS else f"{text}bpw")
         return _in_cell("quant", cell, quant.value, known=quant.known) if quant else None
 
@@ -88,14 +92,15 @@ class SettingReader:
         """None where the cell itself says that it is the cache's, as "K q8_0, V q4_0" does."""
         if any(kv.value[0] != kv.value[1] for kv in self._mentions.within("kv", cell.start, cell.end)):
             return None
-        read = self._names.kv_types.read
-        sides = [
-            read(side) or read(side.rpartition(" ")[2]) or read(side.partition(" ")[0])
-            for side in SIDES.split(REMARK.sub("", cell.text.lower()), maxsplit=1)
-        ]
+        sides = [self._cache_type(side) for side in SIDES.split(REMARK.sub("", cell.text.lower()), maxsplit=1)]
         if not sides[0] or not sides[-1]:
             return None
         return _in_cell("kv", cell, (sides[0].value, sides[-1].value), known=sides[0].known and sides[-1].known)
+
+    def _cache_type(self, text: str) -> Normalized[str] | None:
+        """The whole, or else its last or first word. A listed type wins: "f16 64k" is no new one."""
+        read = filter(None, map(self._names.kv_types.read, (text, text.rpartition(" ")[2], text.partition(" ")[0])))
+        return max(read, key=lambda kind: kind.known, default=None)
 
     def _flag(self, cell: Cell, strip: Strip) -> Mention | None:
         flag = self._names.flags.read(strip.flag, REMARK.sub("", cell.text)) if strip.flag else None

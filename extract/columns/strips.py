@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from benchsift.extract.columns.captions import Placed
 from benchsift.extract.columns.contents import Contents, Shape
-from benchsift.extract.columns.labels import COUNTS, NO_LABEL, Label, read_label
+from benchsift.extract.columns.labels import COUNTS, NO_LABEL, RATE, Label, read_label
 from benchsift.extract.figure import Warrant
 from benchsift.extract.layout.tables import Cell
 from benchsift.extract.text.spans import Taken
@@ -98,6 +98,10 @@ class StripReader:
         elif label.holds in NAMES or _names_a_setting(strip):
             is_run = self.are_results(strip) and not strip.contents.are_ratings
             return Holds.UNKNOWN if is_run else Holds.FLAG if strip.flag else label.holds
+        elif label.holds in COUNTS and label.metrics and strip.contents.are(Shape.RATE):
+            # Over speeds, the "Prompt" of "Linux (Prompt)" is no length.
+            strip.unit, strip.warrant = RATE, Warrant.STATED
+            return Holds.SPEED
         elif label.holds in COUNTS and strip.contents.are(Shape.BARE) and not _may_count(strip):
             return Holds.UNKNOWN
         elif strip.flag and label.holds in (Holds.UNKNOWN, Holds.OTHER, Holds.REMARK):

@@ -131,6 +131,9 @@ def _starts_anew(run: Run, value: Value) -> bool:
     known = run.setup.get(slot.flag or slot.role)
     if known is None or (slot.role in ("concurrency", "requests") and (slot.rough or known.slot.rough)):
         return False
+    if slot.role == "concurrency" and not run.results and known.text == value.text:
+        # vLLM's benchmark prints it before it starts, and again in its result.
+        return False
     if known.slot.rough:
         # Progress only goes forwards.
         return (value.number or 0) < (known.number or 0)

@@ -20,6 +20,7 @@ from benchsift.extract.figure import Column, Figure, Warrant
 from benchsift.extract.figures.cells import RESOURCES, cell_figures, echoes, settle_commas
 from benchsift.extract.figures.prose.separators import settle_separators
 from benchsift.extract.figures.resources import ResourceReader
+from benchsift.extract.layout.cuts import DIGIT
 from benchsift.extract.layout.page import Page
 from benchsift.extract.layout.tables import Cell
 from benchsift.extract.mention import Mention
@@ -63,7 +64,10 @@ class TableReader:
             guess_speeds(meanings, told, like=earlier.get(header) if header else None)
             earlier[header] = meanings
             loads = Loads(meanings)
-            found += self._figures(meanings, CellFields(meanings, loads))
+            own = self._figures(meanings, CellFields(meanings, loads))
+            found += own
+            table.has_speeds = bool(own) or any(self._written.get(cell) for row in table.rows for cell in row.cells)
+            told.update(figure.value for figure in own if figure.unit == "tok/s" and figure.value % 1)
             settings += (count for count in count_mentions(loads) if not self._taken.overlaps(count.start, count.end))
             settings += setting_reader.mentions(meanings)
             self._overruled += self._false_cues(meanings)
@@ -116,7 +120,8 @@ class TableReader:
         if len(metrics) == 1 or len(metrics) == len(rates):
             for index, figure in enumerate(rates):
                 figure.given.setdefault("metric", metrics[index % len(metrics)])
-        is_estimate = fields.is_estimate(cell)
+        is_alone = len(figures) == 1 and not DIGIT.search(self._lower, figures[0].stop, cell.end)
+        is_estimate = fields.is_estimate(cell) or (own.is_estimate and is_alone)
         requests = None if own.requests else fields.requests(cell)
         for figure in figures:
             figure.column = Column(Warrant.STATED if figure.stop > figure.end else strip.warrant, is_estimate)

@@ -63,7 +63,7 @@ def _add(tables: list[Table], found: Table, ruled: int) -> None:
     """Rows with no header go on with the table above: a remark does not end it. A header among rows opens a new one."""
     rows, found.rows = found.rows, []
     height = header_height(rows, ruled)
-    goes_on = not height and tables and len(tables[-1].headers) == len(rows[0].cells)
+    goes_on = not height and tables and _is_like(rows[0], tables[-1])
     if not goes_on:
         tables.append(found)
     for index, row in enumerate(rows):
@@ -75,6 +75,12 @@ def _add(tables: list[Table], found: Table, ruled: int) -> None:
         table.rows.append(row)
         if is_later or index == height - 1:
             set_header(table, below=rows[index + 1 : index + 4])
+
+
+def _is_like(row: Row, table: Table) -> bool:
+    """As wide as its header, and with or without an opening pipe as its last row is."""
+    have_pipes = {each.cells[0].start > each.line.start for each in (row, table.rows[-1])}
+    return len(table.headers) == len(row.cells) and len(have_pipes) == 1
 
 
 def _runs(lines: list[Line], contents: list[str]) -> Iterator[_Run]:

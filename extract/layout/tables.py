@@ -45,6 +45,8 @@ class Table:
     rows: list[Row] = field(default_factory=list)
     header: Row | None = None
     headers: dict[int, tuple[Cell, ...]] = field(default_factory=dict)
+    # False for a list of parts or settings, which speaks for the text around it.
+    has_speeds: bool = True
 
     @property
     def body(self) -> list[Row]:

@@ -33,7 +33,7 @@ class Offer:
             if candidate.is_item:
                 self.items_by_sentence[place.sentence].append(candidate)
             self._by_line[place.line.index].append(index)
-            cell = place.cell
+            cell = place.cell if place.cell and place.cell.row.table.has_speeds else None
             (self._by_column[cell.row.table, cell.column] if cell else self._outside_tables).append(index)
 
     @cached_property

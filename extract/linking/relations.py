@@ -50,7 +50,11 @@ def relation_of(number: Place, mention: Place) -> Relation:
     if number.sentence == mention.sentence:
         return Relation.SAME_CLAUSE if number.clause == mention.clause else Relation.SAME_SENTENCE
     here, there = number.line, mention.line
-    if number.cell and mention.cell:
+    if (
+        number.cell
+        and mention.cell
+        and (mention.cell.row.table.has_speeds or number.cell.row.table is mention.cell.row.table)
+    ):
         return _in_tables(number.cell, mention.cell)
     if here is there:
         return Relation.SAME_LINE

@@ -11,6 +11,7 @@ MARK = "[-*•✅❌✓✔🔹]"
 NOT_AN_ITEM = r"(?!Medium\b|Small\b|Large\b|[\d.]+ (?:t/s|tok|bpw))"
 BULLET = re.compile(rf" (?=(?P<mark>{MARK}) {NOT_AN_ITEM}\S)(?<=\S )")
 LIST_OPENING = regex.compile(rf"(?:^ ?|: |(?<=(?:^| )#{{1,5}} [^.:]{{1,60}}) )(?P<mark>{MARK}) ")
+LONGEST_LABEL = 30
 NUMBERED = regex.compile(r"(?:^| )(?P<number>\d{1,2})[.)] (?=\p{L})")
 
 LOG_SOURCE = r"(?:[a-z]+_[a-z_]+ ?|build|main|Device \d+): "
@@ -54,7 +55,9 @@ def in_markdown(line: str, *, is_block: bool) -> Iterator[int]:
             yield from (ruler.start(), ruler.end())[: 1 + (ruler.end() < len(line))]
     if BULLET.search(line) and (opening := LIST_OPENING.search(line)):
         mark = opening["mark"]
-        items = [bullet.start() for bullet in BULLET.finditer(line, opening.start()) if bullet["mark"] == mark]
+        # The words before the colon may be an item themselves, under which the others stood.
+        start = max(opening.start() - LONGEST_LABEL, 0) if is_block else opening.start()
+        items = [bullet.start() for bullet in BULLET.finditer(line, start) if bullet["mark"] == mark]
         # A typed item may have dashes in it.
         if len(items) > 1 and (is_block or opening[0][0] == ":"):
             yield from items

@@ -92,7 +92,7 @@ class _Patterns:
             rf"(?![\w%]|[.,]\d| ?{GIGABYTES}| {any_of(CUES.counts.ratio_after)})"
         )
         self.joining = regex.compile(rf"(?:[ ,(\[-]|{any_of(CUES.around.joining)}){{0,12}}")
-        self.goes_on = regex.compile(rf"(?: \d+ ?{GIGABYTES})? ?(?:\+|&|and) (?!\d+ ?{GIGABYTES}|\d\d?[ -]cores?)")
+        self.goes_on = regex.compile(rf"(?: \d+ ?{GIGABYTES})? ?(?:\+ ?+|& |and )(?!\d+ ?{GIGABYTES}|\d\d?[ -]cores?)")
         self.system = regex.compile("|".join(CUES.counts.systems))
         self.lanes = regex.compile(any_of(CUES.counts.lanes))
         self.owning = regex.compile(rf"(?r)(?:{any_of(CUES.counts.owning)}|^|[\n:(,|]) ?")
@@ -118,10 +118,13 @@ def read_amounts(lower: str, name: Name, floor: int = 0) -> Counted:
     size = starting_at(patterns.size, lower, end)
     is_plural = plural or bool(size and size["plural"])
     count = _count_before(lower, before, is_plural or bool(starting_at(patterns.rig_after, lower, end)))
-    if count and lower.endswith(("(", ": "), before.start(), name.start) and starting_at(patterns.goes_on, lower, end):
-        # "Two GPUs (a 5090 + a 3090)" counts the whole list.
+    opens_a_list = lower.endswith(("(", ": "), before.start(), name.start) or (
+        not is_plural and (before["word"] == "both" or "gpu " in before[0])
+    )
+    if count and opens_a_list and starting_at(patterns.goes_on, lower, end):
+        # "Two GPUs (a 5090 + a 3090)" and "both the Spark and the Mac" count the whole list.
         before, count = patterns.before.match(lower, name.start, name.start) or before, None
-    if not count and not count_after and (further := _counted_further(lower, name.start, floor, is_plural)):
+    elif not count and not count_after and (further := _counted_further(lower, name.start, floor, is_plural)):
         before, count = further, _count_before(lower, further, is_plural)
     memory = _memory(name.entry, size, count or count_after) if size else None
     if size and memory:

@@ -7,10 +7,13 @@ from typing import Any
 import regex
 
 from benchsift.extract.linking.candidate import Candidate
-from benchsift.extract.linking.features.of_numbers.programs import add_programs
-from benchsift.extract.linking.features.words import gap_between
+from benchsift.extract.linking.features.of_numbers.programs import add_programs, kind_of_test
+from benchsift.extract.linking.features.of_numbers.subject import BESIDE_IN_A_TABLE
+from benchsift.extract.linking.features.sizes import pace
+from benchsift.extract.linking.features.words import Steps, gap_between
 from benchsift.extract.linking.fields.field import Field, Situation
 from benchsift.extract.linking.ranking import Alternative, Choice
+from benchsift.extract.linking.relations import IN_ROW
 from benchsift.extract.linking.telling import Telling
 from benchsift.extract.mention import Mention
 from benchsift.extract.reading import Reading
@@ -21,6 +24,10 @@ MOST_FLAGS = 80
 SPECULATIVE = "speculative"
 ACCEPTANCE = regex.compile(r"draft acceptance(?: rate)? = ")
 LOG_LINES = 4
+PACE = Steps("speculative, at over {} times the usual speed", 0.1, 1.1, 1.5)
+AGAINST = regex.compile(
+    r" ?\(?(?:vs\.?|versus|instead of|(?:as )?opposed to|compared to|up from|from|was) (?:about )?~?"
+)
 RISES = ("to", "up to", "→", "vs")
 
 
@@ -48,6 +55,10 @@ class Flag(Field):
 class Speculation(Flag):
     """A post on speculative decoding mostly measures a plain run too, and calls it only "baseline" or "before"."""
 
+    def __init__(self, flag: str, names: Names, anchors: Sequence[Field]) -> None:
+        super().__init__(flag, names, anchors)
+        self.tables = (*self.tables, flag)
+
     def candidates(self, reading: Reading) -> Iterator[Candidate]:
         yield from super().candidates(reading)
         if any(mention.value[1] for mention in reading.flags.get(self.flag, ())):
@@ -57,11 +68,23 @@ class Speculation(Flag):
 
     def add_features(self, telling: Telling, alternatives: list[Alternative], situation: Situation) -> None:
         super().add_features(telling, alternatives, situation)
-        _, following = situation.numbers.neighbours(telling)
-        features = [f"speculative, for {telling.metric}"]
-        is_slower = following and following.figure.value > telling.figure.value and following.metric == telling.metric
-        if following and is_slower and gap_between(situation.reading, telling.figure.stop, following.start) in RISES:
+        reading, (previous, following) = situation.reading, situation.numbers.neighbours(telling)
+        features = [f"speculative, for {telling.metric}", *self._pace(telling)]
+        if following and _rises(telling, following, reading):
             features.append("speculative, for the start of a rise")
+        if previous and _rises(previous, telling, reading):
+            features.append("speculative, for the end of a rise")
+        if previous and _is_outdone(telling, previous, reading):
+            features.append("speculative, for what a faster speed is set against")
+        if kind_of_test(telling, reading) == "llama-bench":
+            features.append("speculative, for llama-bench")
+        if _is_left_out_in_a_list(telling, alternatives, reading):
+            features.append("speculative, where only the next item of its list says so")
+        if _has_an_acceptance_in_its_table(telling):
+            features.append("speculative, in a table of acceptance rates")
+        plain = [each.relation for each in alternatives if each.value is False and each.relation]
+        if any(tie in BESIDE_IN_A_TABLE for tie in plain) and all(tie.rank > IN_ROW for tie in plain):
+            features.append("speculative, where another row or column is the plain run")
         logged = [each for each in alternatives if "log" in telling.figure.traits and _is_an_acceptance(each.candidate)]
         own = [each for each in logged if each.candidate and _closes_its_log(each.candidate, telling)]
         for alternative in logged:
@@ -74,7 +97,42 @@ class Speculation(Flag):
 
     def circumstances(self, telling: Telling, reading: Reading) -> Hashable:
         is_logged = "log" in telling.figure.traits and not telling.place.cell
-        return super().circumstances(telling, reading), is_logged and telling
+        return super().circumstances(telling, reading), is_logged and telling, self._pace(telling)
+
+    def _pace(self, telling: Telling) -> tuple[str, ...]:
+        """Drafting is how one request gets more than the memory's bandwidth gives."""
+        is_alone = telling.metric == "decode" and (telling.value("concurrency") or 1) == 1
+        usual = pace(telling, self.names) if is_alone else None
+        return PACE(usual.factor) if usual and usual.fits else ()
+
+
+def _rises(first: Telling, second: Telling, reading: Reading) -> bool:
+    is_faster = second.metric == first.metric and second.figure.value > first.figure.value
+    return is_faster and gap_between(reading, first.figure.stop, second.start) in RISES
+
+
+def _is_outdone(telling: Telling, faster: Telling, reading: Reading) -> bool:
+    is_slower = telling.metric == faster.metric and telling.figure.value < faster.figure.value
+    return is_slower and bool(AGAINST.fullmatch(reading.passage.lower, faster.figure.stop, telling.start))
+
+
+def _is_left_out_in_a_list(telling: Telling, alternatives: list[Alternative], reading: Reading) -> bool:
+    """As in "Stock: 40 t/s", and on the next line "Stock + MTP: 70 t/s"."""
+    line = telling.place.line
+    named = (each.candidate for each in alternatives if each.value)
+    in_post = [found for found in named if found and found.reading is reading and found.place.line.kind == line.kind]
+    if line.kind not in ("pair", "item") or any(found.place.line is line for found in in_post):
+        return False
+    return any(
+        found.place.line.index == line.index + 1
+        and reading.figures_before(found.start) < reading.figures_before(found.place.line.end)
+        for found in in_post
+    )
+
+
+def _has_an_acceptance_in_its_table(telling: Telling) -> bool:
+    header = telling.place.cell.row.table.header if telling.place.cell else None
+    return bool(header and any("accept" in cell.text.lower() for cell in header.cells))
 
 
 def _is_an_acceptance(found: Candidate | None) -> bool:

@@ -97,7 +97,7 @@ class Hardware(NameField):
         for run, joint in (*find_rigs(reading, cards), *find_clusters(reading, cards, chips)):
             joined.update(dict.fromkeys(run, joint))
             rig = self.candidate(reading, rig_of(run), run, "rig", f"rig joined by {joint.value}")
-            rig.is_item = joint not in (Joint.AND, Joint.COMMA)
+            rig.is_item = joint not in (Joint.AND, Joint.COMMA, Joint.SLASH)
             yield rig
         kinds_of_card = _most_of_each(cards)
         distinct = [card for card in kinds_of_card if card in joined or not self._is_short(card, kinds_of_card)]

@@ -17,7 +17,7 @@ REMARK = r"(?: ?\([^()\n]{0,40}\))?"
 FILLER = r"(?: (?:gpus?|cards?|egpu|vram|oc|fe|founders edition|\d+ ?gb))*"
 PLUS = r"\+|&|plus|with|alongside|paired with|along with|in addition to|as well as"
 JOINT = regex.compile(
-    rf"{FILLER}{REMARK} ?(?:(?P<plus>{PLUS})|(?P<and>,? ?and)|(?P<comma>[,/]|))"
+    rf"{FILLER}{REMARK} ?(?:(?P<plus>{PLUS})|(?P<and>,? ?and)|(?P<slash>/)|(?P<comma>,?))"
     r" ?(?:(?:an?|my|the|one|1|another|old|used|spare) )*"
 )
 SPEC_LINES = ("log", "item", "pair")
@@ -31,6 +31,7 @@ class Joint(Enum):
     PLUS = "plus"
     AND = "and"
     COMMA = "comma"
+    SLASH = "slash"
     LIST = "list"
     DEVICE_LINES = "device lines"
 

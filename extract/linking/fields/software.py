@@ -24,8 +24,10 @@ FULL_PRECISIONS = ("F16", "FP16", "F32", "FP32")
 # As engines' flags spell them. A file's type is mostly written in capitals.
 CACHE_TYPES = frozenset({"f16", "fp16", "bf16", "q8_0", "q5_1", "q5_0", "q4_1", "q4_0", "q8", "q4"})
 CACHE = regex.compile(r"kv\b|cache type")
+CACHE_KEY = regex.compile(r"[^:]{0,20}\bkv\b[^:]{0,20}:[^:]*$")
 QUANT_HEADER = regex.compile(r"(?i)(?:model )?quant")
-MODEL_REACH = 60
+NEVER_MIXED = ("Q4_0", "Q4_1", "Q5_0", "Q5_1")
+MODEL_REACH, MOST_FILES = 60, 40
 GGUF_PREFIXES = ("Q", "IQ", "UD-", "TQ")
 OTHER_PREFIXES = ("FP8", "AWQ", "GPTQ", "INT", "W4", "W8", "bitsandbytes")
 
@@ -102,6 +104,10 @@ class Quant(NameField):
         quants = named[:1] + [found for before, found in pairwise(named) if not _gives_bits_of(found, before)]
         of_caches = set(_likely_cache_types(reading))
         for found in quants:
+            line = found.place.line
+            if line.kind == "pair" and CACHE_KEY.match(reading.passage.lower, line.start, found.start):
+                found.features.append("in a line whose key is the cache")
+                found.is_part = True
             if found.mention in of_caches:
                 found.features.append("a cache's type, where the model is named with another")
                 found.is_part = True
@@ -125,6 +131,8 @@ class Quant(NameField):
     def completion_features(self, short: Candidate, other: Candidate, value: str) -> Iterator[str]:
         if _is_logged_as(other, short):
             yield "filled in by the file that a log names loosely"
+            if any(_is_a_file_like(each, short) for each in short.reading.mentions.of("quant")[:MOST_FILES]):
+                yield "filled in by a file, though another has the log's very type"
         elif "_" in short.value:
             yield "a whole type, given a variant"
 
@@ -204,13 +212,22 @@ def _follows_a_model(quant: Mention, reading: Reading) -> bool:
     return "path" in quant.traits or any(quant.start - model.end <= 2 for model in models)
 
 
+def _is_a_file_like(quant: Mention, logged: Candidate) -> bool:
+    reading = logged.reading
+    return quant.value == logged.value and not reading.place(quant.start).cell and _follows_a_model(quant, reading)
+
+
 def _in_one_clause(one: Candidate, other: Candidate) -> bool:
     return one.reading is other.reading and one.place.clause == other.place.clause
 
 
 def _is_logged_as(file: Candidate, logged: Candidate) -> bool:
     """llama.cpp prints a file's base type: "Q4_K - Medium" for a UD-Q4_K_XL or a Q4_K_L, "Q8_0" for a UD-Q8_K_XL."""
-    if not file.in_use or file.value.removeprefix("UD-") not in (f"{logged.value[:2]}_K_L", f"{logged.value[:2]}_K_XL"):
+    if (
+        logged.value in NEVER_MIXED
+        or not file.in_use
+        or file.value.removeprefix("UD-") not in (f"{logged.value[:2]}_K_L", f"{logged.value[:2]}_K_XL")
+    ):
         return False
     cell, reading = logged.place.cell, logged.reading
     models = reading.mentions.within("model", cell.start, cell.end) if cell else ()

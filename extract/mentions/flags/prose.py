@@ -44,6 +44,7 @@ class ProseFlags:
         words = [word for word in (*cues.on, *cues.off) if word not in cues.only_as_values]
         self._state_after = regex.compile(
             rf"(?:\"? *[=:|]\s{{0,4}}(?P<state>{any_of([*cues.on, *cues.off])})(?![\w]|[.,]\d)"
+            rf"| [-–] (?P<state>{any_of(words)})(?= *(?:[|,;)\n]|$))"
             rf"|(?: ?[23])?(?: (?:is|was|set to|turned|switched))?(?P<not> not)?[ -]\(?(?P<state>{any_of(words)})\b"
             rf"(?!(?<= on) (?:{any_of(cues.places)}\b|\w*\d)))"
         )

@@ -19,10 +19,12 @@ from functools import lru_cache
 import regex
 
 from benchsift.extract.mention import Mention
+from benchsift.extract.mentions.index import START
 from benchsift.extract.mentions.models.coined import CoinedNames, Reader, words_among
 from benchsift.extract.mentions.models.joining import Joiner
 from benchsift.extract.mentions.models.lookalikes import Lookalikes
 from benchsift.extract.mentions.models.unlisted import ANNOUNCING_WORDS, REACH, WORD_BEFORE, UnlistedNames
+from benchsift.extract.mentions.models.versions import bare_versions
 from benchsift.extract.mentions.unspaced import with_names_apart
 from benchsift.extract.text.passage import Hit, Passage, Phrase
 from benchsift.gazetteers.cues.models import model_cues
@@ -87,7 +89,8 @@ class ModelExtractor:
         passage = with_names_apart(passage)
         names = sorted(self._names_in(passage), key=lambda found: found.start)
         mentions = [self._mention(passage, each) for each in names if not self._lookalikes.is_no_model(passage, each)]
-        return self._joiner.joined(mentions, passage.text)
+        mentions = self._joiner.joined(mentions, passage.text)
+        return sorted([*mentions, *bare_versions(mentions, passage.text, self.names)], key=START)
 
     def _names_in(self, passage: Passage) -> list[Found]:
         """The surest clues come first, and no later name may overlap what they found."""

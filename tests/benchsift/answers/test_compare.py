@@ -119,7 +119,7 @@ def test_a_lone_pair_points_to_the_estimate_right_below_it(store, make_row, cli)
         [
             make_row(speed, metric=metric, **rig)
             for metric in ("decode", "prefill")
-            for speed, rig in ((30, {}), (15, FASTER))
+            for speed, rig in ((30, {}), (45, FASTER))
         ]
     )
     parts = cli("compare", "3090", "4090").stdout.split("\n\n")
@@ -130,6 +130,15 @@ def test_a_lone_pair_points_to_the_estimate_right_below_it(store, make_row, cli)
         "prefill, estimated",
     ]
     assert "little to go by" in parts[0]
+
+
+def test_a_lone_pair_that_the_estimate_rules_out_gives_no_verdict(store, make_row, cli):
+    store([make_row(30), make_row(12, **FASTER)])
+    reported, estimated = cli("compare", "3090", "4090", "--metric", "decode").stdout.split("\n\n")
+    assert "may be misread" in " ".join(reported.split())
+    assert "12 / 30" in reported
+    assert "the speed of" not in reported
+    assert "the speed of" in estimated
 
 
 def test_first_token_times_pair_only_within_a_report(store, make_row, ratios):

@@ -9,11 +9,11 @@ from benchsift.extract.linking.telling import Telling
 from benchsift.extract.reading import Reading
 
 TEST = regex.compile(r"\b(?:pp|tg) ?\d{2}")
-COMMAND_REACH = 700
+COMMAND_REACH, CAPTION_REACH = 700, 120
 
 
 def add_programs(telling: Telling, alternatives: list[Alternative], reading: Reading) -> None:
-    test = _kind_of_test(telling, reading)
+    test = kind_of_test(telling, reading)
     for alternative in alternatives:
         if not (found := alternative.candidate) or found.place.cell:
             continue
@@ -24,14 +24,17 @@ def add_programs(telling: Telling, alternatives: list[Alternative], reading: Rea
             alternative.features.append(f"no option, for {test}")
 
 
-def _kind_of_test(telling: Telling, reading: Reading) -> str | None:
+def kind_of_test(telling: Telling, reading: Reading) -> str | None:
     """Tools that time a running server name their tests as llama-bench does, but know no parameters."""
     if not (cell := telling.place.cell):
         return None
     if parameter_cell(cell.row):
         return "llama-bench"
     spans = [(cell.row.line.start, cell.row.line.end), *((head.start, head.end) for head in cell.headers)]
-    return "a test" if any(TEST.search(reading.passage.lower, *span) for span in spans) else None
+    if not any(TEST.search(reading.passage.lower, *span) for span in spans):
+        return None
+    start = cell.row.table.rows[0].line.start
+    return "llama-bench" if "llama-bench" in reading.passage.lower[max(start - CAPTION_REACH, 0) : start] else "a test"
 
 
 def _is_for_a_benchmark(option: Candidate) -> bool:

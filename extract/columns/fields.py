@@ -151,7 +151,7 @@ class CellFields:
         if depth:
             return count_mention(depth, Holds.DEPTH)
         head = cell.header if tuple(self._meanings.columns[cell.column].metrics) in self._measured_at_depth else None
-        return head and Mention("depth", head.start, head.end, None, RULE)
+        return Mention("depth", head.start, head.end, None, RULE) if head else None
 
     @cached_property
     def _measured_at_depth(self) -> set[tuple[str, ...]]:

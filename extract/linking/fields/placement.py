@@ -14,7 +14,7 @@ from benchsift.extract.linking.relations import Relation
 from benchsift.extract.linking.telling import Telling
 from benchsift.extract.mention import Mention
 from benchsift.extract.mentions.flags.offloading import find_offloading
-from benchsift.extract.mentions.flags.placing import OFFLOADING, flag_placements
+from benchsift.extract.mentions.flags.placing import NONE_ON_THE_GPU, OFFLOADING, flag_placements, placement_by
 from benchsift.extract.reading import Reading
 from benchsift.extract.text.spans import Taken
 from benchsift.normalize.placing import Fit, Inference, fit_of, inferred
@@ -23,6 +23,7 @@ COMMAND_REACH = 400
 LIKELY = 0.7
 
 OFFLOADING_FLAGS = tuple(FLAG_PREFIX + flag for flag in sorted(OFFLOADING))
+NO_GPU_FLAGS = ("device", "gpu_layers", "gpu_share")
 KINDS = {Computer.CPU: "cpu", Computer.UNIFIED: "unified"}
 
 Sign = tuple[str, Mention, str]
@@ -106,7 +107,10 @@ class Placement(Field):
 
 
 def _is_offloaded(telling: Telling) -> bool:
-    return any(telling.value(name) for name in OFFLOADING_FLAGS)
+    """Whether its own flags keep some of the weights on the host, or all."""
+    chosen = ((name, telling.value(FLAG_PREFIX + name)) for name in NO_GPU_FLAGS)
+    has_no_gpu = any(value is not None and placement_by(name, value) is NONE_ON_THE_GPU for name, value in chosen)
+    return has_no_gpu or any(telling.value(name) for name in OFFLOADING_FLAGS)
 
 
 def _in_words(reading: Reading) -> Iterator[Sign]:

@@ -16,6 +16,7 @@ from benchsift.extract.linking.relations import UNDER_IT, Relation
 from benchsift.extract.linking.telling import Telling
 from benchsift.extract.mention import Mention
 from benchsift.extract.reading import Reading
+from benchsift.normalize.names import Names
 
 IMPLIED_ENGINE = frozenset({"log", "command", "implied", "format"})
 CUT_ROW = "implied by a row of llama-bench"
@@ -27,7 +28,7 @@ CACHE = regex.compile(r"kv\b|cache type")
 CACHE_KEY = regex.compile(r"[^:]{0,20}\bkv\b[^:]{0,20}:[^:]*$")
 QUANT_HEADER = regex.compile(r"(?i)(?:model )?quant")
 NEVER_MIXED = ("Q4_0", "Q4_1", "Q5_0", "Q5_1")
-MODEL_REACH, MOST_FILES = 60, 40
+MODEL_REACH, MOST_LOOKED_AT = 60, 40
 GGUF_PREFIXES = ("Q", "IQ", "UD-", "TQ")
 OTHER_PREFIXES = ("FP8", "AWQ", "GPTQ", "INT", "W4", "W8", "bitsandbytes")
 
@@ -62,8 +63,10 @@ class Engine(NameField):
     def implied(self, telling: Telling, situation: Situation) -> list[Alternative]:
         """Rows that were cut from llama-bench's table still count the parameters as only it does."""
         reading, cell = situation.reading, telling.place.cell
-        count = parameter_cell(cell.row) if cell and not reading.mentions.of(self.name) else None
-        if not count:
+        count = parameter_cell(cell.row) if cell else None
+        if not count or any(
+            _reads_gguf(each.value, self.names) for each in reading.mentions.of(self.name)[:MOST_LOOKED_AT]
+        ):
             return []
         found = self.candidate(reading, "llama.cpp", [Mention(self.name, count.start, count.end, "llama.cpp", CUT_ROW)])
         return [Alternative(found.value, [CUT_ROW], found, Relation.IMPLIED)]
@@ -73,6 +76,10 @@ class Engine(NameField):
         if entries and all(entry and entry.vendor != "Apple" for entry in entries):
             for each in alternatives:
                 each.features += ["Apple's engine, on another maker's hardware"] if each.value in FOR_APPLE else ()
+        if telling.place.cell and parameter_cell(telling.place.cell.row):
+            for each in alternatives:
+                if each.value and not _reads_gguf(each.value, self.names):
+                    each.features.append("an engine that has no llama-bench, for its table")
         if _says_gguf(telling, situation.reading):
             for each in alternatives:
                 each.features += ["Apple's engine, beside the word GGUF"] if each.value in FOR_APPLE else ()
@@ -131,7 +138,7 @@ class Quant(NameField):
     def completion_features(self, short: Candidate, other: Candidate, value: str) -> Iterator[str]:
         if _is_logged_as(other, short):
             yield "filled in by the file that a log names loosely"
-            if any(_is_a_file_like(each, short) for each in short.reading.mentions.of("quant")[:MOST_FILES]):
+            if any(_is_a_file_like(each, short) for each in short.reading.mentions.of("quant")[:MOST_LOOKED_AT]):
                 yield "filled in by a file, though another has the log's very type"
         elif "_" in short.value:
             yield "a whole type, given a variant"
@@ -144,9 +151,9 @@ class Quant(NameField):
         features: dict[Hashable, list[str]] = {}
         for quant in dict.fromkeys(each.value for each in alternatives if each.value):
             features[quant] = [*memory_features(model, rig, quant, self.names)] if model and rig else []
-            if engine and quant.startswith(GGUF_PREFIXES) and "_" in quant and not self._reads_gguf(engine):
+            if engine and quant.startswith(GGUF_PREFIXES) and "_" in quant and not _reads_gguf(engine, self.names):
                 features[quant].append("a GGUF type, for an engine with other formats")
-            if quant.startswith(OTHER_PREFIXES) and (is_gguf or (engine and self._reads_gguf(engine))):
+            if quant.startswith(OTHER_PREFIXES) and (is_gguf or (engine and _reads_gguf(engine, self.names))):
                 features[quant].append(f"no GGUF type, for {'a GGUF file' if is_gguf else 'an engine that reads GGUF'}")
             elif says_gguf and not quant.startswith(GGUF_PREFIXES):
                 features[quant].append("no GGUF type, beside the word")
@@ -157,9 +164,6 @@ class Quant(NameField):
 
     def circumstances(self, telling: Telling, reading: Reading) -> Hashable:
         return super().circumstances(telling, reading), _says_gguf(telling, reading)
-
-    def _reads_gguf(self, engine: str) -> bool:
-        return engine == "llama.cpp" or self.names.engines.refines("llama.cpp", engine)
 
 
 class KvCache(Field):
@@ -176,6 +180,10 @@ class KvCache(Field):
 
     def columns(self, value: tuple[str | None, str | None] | None) -> dict[str, Any]:
         return dict(zip(("kv_k", "kv_v"), value or (None, None), strict=True))
+
+
+def _reads_gguf(engine: str, names: Names) -> bool:
+    return engine == "llama.cpp" or names.engines.refines("llama.cpp", engine)
 
 
 def _says_gguf(telling: Telling, reading: Reading) -> bool:

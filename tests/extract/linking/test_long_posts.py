@@ -59,7 +59,7 @@ SETUP = "| | |\n|---|---|\n| GPU | RTX 4090 |\n| Model | Qwen3-14B |\n| KV cache
             [("decode", None)],
         ),
         (
-            "Phi-4\n\n```\n12 of 20 solved - Prompt processing: - Mean: 2100.5 tok/s - Generation: - Mean: 70.5 tok/s\n```",
+            "Phi-4\n\n```\n12 solved - Prompt processing: - Mean: 2100.5 tok/s - Generation: - Mean: 70.5 tok/s\n```",
             "metric",
             ["prefill", "decode"],
         ),
@@ -77,9 +77,20 @@ SETUP = "| | |\n|---|---|\n| GPU | RTX 4090 |\n| Model | Qwen3-14B |\n| KV cache
         ("Phi-4\n\n| Card | Short | Medium |\n|---|---|---|\n| 3090 | 74.5 tok/s | 72.5 |", "value", [74.5, 72.5]),
         ("My dual GPU RTX 4070 + RTX 3060 box runs Qwen3-32B at 19 t/s.", "hardware", ["RTX 4070 + RTX 3060"]),
         (
-            "Phi-4, fresh and at 32k context:\n\n| Card | tg128 | tg128 @ d32768 |\n|---|---|---|\n| 3090 | 74.5 | 52.5 |",
+            "Phi-4, also at 32k context:\n\n| Card | tg128 | tg128 @ d32768 |\n|---|---|---|\n| 3090 | 74.5 | 52.5 |",
             "depth",
             [None, 32768],
+        ),
+        (
+            "Qwen3-8B on an RTX 4080\n\n```\nllama-cli -m q.gguf -dev none\n```\n\nThat gives 45 t/s.",
+            "placement",
+            ["cpu"],
+        ),
+        (
+            "Phi-4 on a B580, before I try vLLM\n\n|model|size|params|test|t/s|\n|-|-|-|-|-|\n"
+            "|phi3 14B Q4_K - Medium|8.43 GiB|14.66 B|tg128|31.52 ± 0.10|",
+            "engine",
+            ["llama.cpp"],
         ),
     ],
 )

@@ -2,7 +2,9 @@
 
 import pytest
 
-BENCH = "| model | size | params | test | t/s |\n|---|---|---|---|---|\n| qwen3 32B Q4_K | 18.4 GiB | 32.76 B | tg128 | 37.12 ± 0.1 |"
+BENCH = """| model | size | params | test | t/s |
+|---|---|---|---|---|
+| qwen3 32B Q4_K | 18.4 GiB | 32.76 B | tg128 | 37.12 ± 0.1 |"""
 
 
 @pytest.mark.parametrize(

@@ -110,6 +110,7 @@ def _near(report: Report, prefill: float | None) -> NearReport:
         decode=report.speed,
         prefill=prefill,
         bound=record["bound"],
+        is_range=record["is_range"],
         cited=record["basis"] == "cited",
         trusted=record["trusted"],
         model=record["model"],

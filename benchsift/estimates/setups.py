@@ -74,6 +74,7 @@ class NearReport:
     decode: float
     prefill: float | None
     bound: str | None
+    is_range: bool
     cited: bool
     trusted: bool
     model: str

@@ -84,6 +84,7 @@ def _report_lines(report: NearReport) -> Iterator[str]:
         report.offloaded and "offloaded",
         (report.depth or 0) >= min(figure_text.DEPTH_BANDS) and f"depth {report.depth:,}",
         report.concurrency > 1 and f"each of {report.concurrency:,} requests",
+        report.is_range and "the middle of a range",
         report.cited and "cited",
         not report.trusted and "doubtful",
         report.created and f"{report.created:%Y-%m-%d}",

@@ -25,7 +25,7 @@ def fitting_records(connection: DuckDBPyConnection, ids: Sequence[str] | None = 
         f"""
         SELECT
             id, post_id, reporter, created, link, model, devices, quant, engine, placement, host_cpu, host_ram_gb, kv_k,
-            metric, concurrency, speculative, depth, bound, basis, confidence, trusted, remarks, run_id,
+            metric, concurrency, speculative, depth, bound, is_range, basis, confidence, trusted, remarks, run_id,
             speed / if(scope = 'aggregate', concurrency, 1) AS speed,
             least(greatest(date_diff('day', created, quantile_disc(created, 0.75) OVER ()) / 365, 0), {OLDEST_YEARS})
                 AS age

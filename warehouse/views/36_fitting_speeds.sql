@@ -11,7 +11,7 @@ SELECT
     coalesce(url, reddit_link(setup.post_id, thread_id)) AS link, coalesce(quoted.remarks, []) AS remarks,
     model, hardware, devices, quant, engine, placement, bound, basis,
     host_cpu, host_ram_gb, kv_k, metric, scope, concurrency, speculative, depth,
-    (value + coalesce(value_max, value)) / 2 AS speed,
+    (value + coalesce(value_max, value)) / 2 AS speed, value_max IS NOT NULL AS is_range,
     if(status IN ('accepted', 'corrected'), 1, confidence) AS confidence,
     is_trusted(status, confidence) AS trusted
 FROM with_setups('speeds') AS setup
@@ -21,5 +21,6 @@ WHERE len(devices) > 0 AND flaw IS NULL AND placement IS DISTINCT FROM 'cloud' A
     AND scope IS NOT NULL AND concurrency > 0 AND 'aside' NOT IN coalesce(quoted.remarks, []);
 COMMENT ON VIEW fitting_speeds IS 'The reported speeds that `estimate` is fitted on';
 COMMENT ON COLUMN fitting_speeds.trusted IS 'True if it is in trusted_speeds';
+COMMENT ON COLUMN fitting_speeds.is_range IS 'True if `speed` is the middle of a range';
 COMMENT ON COLUMN fitting_speeds.hardware IS 'The rig as text';
 COMMENT ON COLUMN fitting_speeds.confidence IS 'The row''s confidence; 1 once it is reviewed';

@@ -62,6 +62,12 @@ def test_a_nearest_report_has_the_prefill_of_its_own_depth(store, make_row, db):
     assert (near.decode, near.prefill, near.trusted) == (30, 900, False)
 
 
+def test_a_nearest_report_that_is_a_range_says_so(store, make_row, cli):
+    store([make_row(28, value_max=36)])
+    answer = cli("estimate", "--model", "qwen3 32b", "--hardware", "3090").stdout
+    assert "the middle of a range" in " ".join(answer.partition("32 tok/s  Qwen3-32B")[2].split())
+
+
 def test_a_setup_counts_as_reported_from_one_trusted_row_or_two_doubtful_ones(store, make_row, db):
     rows = [("Qwen3-8B", 110, 0.78), ("Qwen3-14B", 66, 0.78), ("Qwen3-14B", 70, 0.78), ("Otter-Qwen3-32B", 30, 1)]
     store([make_row(speed, model=model, confidence=confidence) for model, speed, confidence in rows])

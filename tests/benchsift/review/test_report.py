@@ -138,7 +138,9 @@ def test_the_report_loads_nothing_slow(db):
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "duckdb" in imported
-    assert not imported & {"spacy", "pint", "numpy", "textual", "rich.console", "benchsift.extract.row"}
+    # Older releases of DuckDB load numpy themselves, so the fit stands for it.
+    slow = {"spacy", "pint", "textual", "rich.console", "benchsift.extract.row", "benchsift.estimates.model"}
+    assert not imported & slow
 
 
 @pytest.mark.usefixtures("two_rows")

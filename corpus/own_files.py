@@ -51,6 +51,7 @@ _COMPARISON_START = (
     rf"{_METRIC}(?:, estimated)?: [^(]*(?:\([^()]*\)\s+)*has\s[\sa-z]*[\d.-]+x\s+the\s+(?:speed|time)\s+of\s"
     r"[\s\S]{1,300}?\((?:[\d,]+\s+pair|likely)"
 )
+_NO_VERDICT_START = rf"{_METRIC}: the few reports are far from the estimate\s"
 _ESTIMATE_START = r"Estimate for [\s\S]{1,300}?\n +(?:about +80% get|memory +no:)|== estimates: "
 _PAGE_START = r"<!doctype html>\s*(?:<(?:html|head|meta)\b[^>]*>\s*)+"
 _SITE_STARTS = (
@@ -62,7 +63,7 @@ _KIND_OF_START = {
     OwnKind.SITE: re.compile("|".join(_SITE_STARTS)),
     OwnKind.REPORT: re.compile(_PAGE_START + "<title>Reported LLM speeds<"),
     OwnKind.SCHEMA: re.compile(r'\{\s*"\$schema": "[^"]*",\s*"title": "benchsift row"'),
-    OwnKind.ANSWER: re.compile(f"{_SPEEDS_START}|{_COMPARISON_START}|{_ESTIMATE_START}"),
+    OwnKind.ANSWER: re.compile(f"{_SPEEDS_START}|{_COMPARISON_START}|{_NO_VERDICT_START}|{_ESTIMATE_START}"),
     OwnKind.REQUESTS: re.compile(r'\{"custom_id":"[0-9a-f]{16}-[0-9a-f]{12}[\d-]*","method":"POST"'),
     OwnKind.WEIGHTS: re.compile(r"# Fitted (?:weights|numbers), written by `python -m benchsift"),
 }

@@ -64,6 +64,15 @@ def test_every_output_is_known_again(cli, write_posts, sql, tmp_path, monkeypatc
     assert (scrape.read_bytes(), (tmp_path / "labels.jsonl").exists()) == (before, False)
 
 
+def test_a_comparison_with_no_verdict_is_known_again(cli, write_posts, tmp_path):
+    text = "Qwen3-32B Q4_K_M on my RTX {} gives me {} t/s"
+    cli("ingest", write_posts({"id": "1", "text": text.format(3090, 35)}, {"id": "2", "text": text.format(4090, 15)}))
+    answer = cli("compare", "3090", "4090", "--doubtful").stdout
+    assert answer.startswith("decode: the few reports are far from")
+    (saved := tmp_path / "ratio.txt").write_text(answer, "utf-8")
+    assert own_kind(saved) is OwnKind.ANSWER
+
+
 def test_an_export_on_stdin_is_refused(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(EXPORT.encode())))
     [refusal] = read_source(Source("stdin"))

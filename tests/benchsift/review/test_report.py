@@ -134,13 +134,17 @@ def test_escape_codes_and_markup_stay_text_in_every_view(cli, sql, write_posts):
 
 @pytest.mark.usefixtures("two_rows")
 def test_the_report_loads_nothing_slow(db):
-    command = [sys.executable, "-X", "importtime", "-m", "benchsift", "review", "--db", db]
-    result = subprocess.run(command, capture_output=True, text=True, check=True)
-    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    def imported_by(*arguments):
+        command = [sys.executable, "-X", "importtime", *arguments]
+        result = subprocess.run(command, capture_output=True, text=True, check=True)
+        return {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+
+    imported = imported_by("-m", "benchsift", "review", "--db", db)
     assert "duckdb" in imported
-    # Older releases of DuckDB load numpy themselves, so the fit stands for it.
     slow = {"spacy", "pint", "textual", "rich.console", "benchsift.extract.row", "benchsift.estimates.model"}
     assert not imported & slow
+    # Older releases of DuckDB load numpy themselves.
+    assert "numpy" not in imported or "numpy" in imported_by("-c", "import duckdb; duckdb.execute('SELECT ?', [1])")
 
 
 @pytest.mark.usefixtures("two_rows")

@@ -7,7 +7,7 @@ from benchsift.extract.row import SPEED_METRICS, Doubt, Measurement
 from benchsift.normalize.canonical import Device
 from benchsift.normalize.models.parts import ModelName
 from benchsift.normalize.names import Names
-from benchsift.normalize.physics import bandwidth_gb_s, bits_per_weight, memory_gb, weights_gb
+from benchsift.normalize.physics import bandwidth_gb_s, bits_per_weight, count_of, memory_gb, weights_gb
 
 # With no quant named, the smallest in common use gives the model the benefit of the doubt.
 LEAST_BITS = 2.5
@@ -117,7 +117,7 @@ def pace_of(load: Load, names: Names) -> Pace | None:
         return Pace(load.speed / _tokens_a_second(tflops * USUAL_SHARE_OF_COMPUTE, active), not on_host)
     if load.metric == "decode" and (bandwidth := bandwidth_gb_s(load.rig, names)):
         # Most engines let the cards take turns.
-        one_card = USUAL_SHARE_OF_BANDWIDTH * bandwidth / sum(device.count or 1 for device in load.rig)
+        one_card = USUAL_SHARE_OF_BANDWIDTH * bandwidth / count_of(load.rig)
         seconds = weights_gb(active, bits) * ((1 - on_host) / one_card + on_host / USUAL_HOST_GB_S)
         return Pace(load.speed * (seconds + USUAL_OVERHEAD_S), not on_host)
     return None

@@ -7,6 +7,10 @@ from benchsift.normalize.models.parts import ModelName
 from benchsift.normalize.names import Names
 
 
+def count_of(rig: Sequence[Device]) -> int:
+    return sum(device.count or 1 for device in rig)
+
+
 def weights_gb(params_b: float, bits_per_weight: float) -> float:
     return params_b * bits_per_weight / 8
 

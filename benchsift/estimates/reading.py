@@ -61,7 +61,7 @@ class SetupReader:
         read = models.read(text)
         if not read or not read.value.parts.version or read.value.parts.variants or read.value.parts.active:
             return False
-        line = tuple(piece for piece in read.value.pieces if piece.kind in ("family", "version"))
+        line = read.value.pieces_of("family", "version")
         return bool(read.value.parts.family) and models.is_known(models.named(line))
 
     def _rig(self, text: str, memory_gb: float | None = None) -> RigSpec:

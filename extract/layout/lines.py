@@ -7,6 +7,7 @@ from typing import Literal
 import regex
 
 from benchsift.extract.text.cell_shapes import SPEED
+from benchsift.extract.text.line_starts import ENGINE_STAMP
 from benchsift.extract.text.plain import PlainText
 from benchsift.normalize.sieve import Sieve
 
@@ -20,9 +21,7 @@ PROGRAM = r"llama-(?:server|cli|bench|sweep|batched|swap)\S* +-|vllm (?:serve|be
 OPTIONS = r"^--?[a-z][\w-]*(?:[ =]|$)|\s--?[a-z][\w-]*+[ =].{0,80}\s--?[a-z]"
 COMMAND = re.compile(rf"{PROGRAM}|{OPTIONS}|^[$%❯] | \\$")
 LOG_PREFIX = r"^(?:[a-z]+_[a-z_]+ ?:|(?:main|build|slot|srv)\b ?[: ]|INFO\b|Device \d|\[\d\d[:\d -]+\])"
-# llama.cpp's time since its start, and vLLM's process.
-LOG_STAMP = r"^`?(?:\d+\.\d\d\.\d{3}\.\d{3} [IWED] |\(\w+ pid=\d+\) )"
-LOG = re.compile(rf"{LOG_PREFIX}|{LOG_STAMP}|(?:eval|total|load) (?:time +=|(?:rate|count|duration):)")
+LOG = re.compile(rf"{LOG_PREFIX}|^`?{ENGINE_STAMP}|(?:eval|total|load) (?:time +=|(?:rate|count|duration):)")
 # Most lines are neither, which one pass over the line shows.
 OUTPUT_SIEVE = Sieve([LOG.pattern, COMMAND.pattern], anywhere=True)
 RULER = re.compile(r"[-=_*~─━═ ]{3,}")

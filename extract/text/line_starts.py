@@ -17,9 +17,11 @@ NUMBERED = regex.compile(r"(?:^| )(?P<number>\d{1,2})[.)] (?=\p{L})")
 LOG_SOURCE = r"(?:[a-z]+_[a-z_]+ ?|build|main|Device \d+): "
 SERVER_SOURCE = r"(?:slot|srv) +\w+ ?: "
 CLOCK = r"\d\d:\d\d:\d\d"
+# llama.cpp's time since its start, and vLLM's process.
+ENGINE_STAMP = r"(?:\d+\.\d\d\.\d{3}\.\d{3} [IWED] |\(\w+ pid=\d+\) )"
 STAMP = (
-    rf"(?:\[\d{{3,6}}\] |\d+\.\d\d\.\d{{3}}\.\d{{3}} [IWED] |\[?20\d\d-\d\d-\d\d[ T]{CLOCK}|\p{{Lu}}\w\w \d\d {CLOCK}"
-    rf"|\(\w+ pid=\d+\) |(?:INFO|WARNING|DEBUG)[: ] ?[\d\[])"
+    rf"(?:\[\d{{3,6}}\] |{ENGINE_STAMP}|\[?20\d\d-\d\d-\d\d[ T]{CLOCK}|\p{{Lu}}\w\w \d\d {CLOCK}"
+    rf"|(?:INFO|WARNING|DEBUG)[: ] ?[\d\[])"
 )
 TIMING = r"(?:prompt eval|(?<!prompt )eval|total|load|sampl\w+) (?:time +=|rate:|count:|duration:)"
 SHELL_PROMPT = r"(?:\w+@[\w-]+:\S{0,80}[$#] |[$❯] [a-z.~/]|>>> )"

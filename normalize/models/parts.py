@@ -77,6 +77,9 @@ class ModelName:
         """How many parts the name states."""
         return len(self.pieces)
 
+    def pieces_of(self, *kinds: Kind) -> tuple[Piece, ...]:
+        return tuple(piece for piece in self.pieces if piece.kind in kinds)
+
     def __hash__(self) -> int:
         return hash(self.name)
 

@@ -13,7 +13,6 @@ from benchsift.extract.linking.candidate import Candidate
 from benchsift.extract.linking.fields.catalog import Fields
 from benchsift.extract.linking.fields.field import Field
 from benchsift.extract.linking.fields.hardware import Computer, computer_of
-from benchsift.extract.linking.fields.rigs import count_of
 from benchsift.extract.linking.ranking import Choice
 from benchsift.extract.linking.relations import IN_ROW, Relation
 from benchsift.extract.linking.telling import BARE_NUMBER, BASIS, RETELLING
@@ -23,6 +22,7 @@ from benchsift.extract.reading import Reading
 from benchsift.extract.results.result import Result
 from benchsift.extract.row import Doubt
 from benchsift.normalize.names import Names
+from benchsift.normalize.physics import count_of
 
 NUMBER = "value"
 NUMBER_DECISIONS = (BARE_NUMBER, BASIS, RETELLING, "metric")

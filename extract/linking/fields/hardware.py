@@ -15,7 +15,7 @@ from benchsift.extract.linking.features.of_numbers.card_counts import add_card_c
 from benchsift.extract.linking.features.of_numbers.device_signs import add_makers, has_sign_of_a_gpu, makers_of
 from benchsift.extract.linking.features.sizes import fit_features
 from benchsift.extract.linking.fields.field import REMEMBERED_PAIRS, Field, NameField, Situation
-from benchsift.extract.linking.fields.rigs import Joint, Rig, count_of, find_clusters, find_rigs, rig_of
+from benchsift.extract.linking.fields.rigs import Joint, Rig, find_clusters, find_rigs, rig_of
 from benchsift.extract.linking.ranking import Alternative
 from benchsift.extract.linking.telling import Telling
 from benchsift.extract.mention import Mention
@@ -25,6 +25,7 @@ from benchsift.extract.reading import Reading
 from benchsift.normalize.canonical import Device
 from benchsift.normalize.hardware.names import ANY_CPU
 from benchsift.normalize.names import Names
+from benchsift.normalize.physics import count_of
 
 MOST_CARDS_JOINED = 6
 FLAG_REACH, OWNED_REACH, MOST_LOOKED_AT = 160, 24, 40

@@ -47,10 +47,6 @@ def rig_of(mentions: Iterable[Mention]) -> Rig:
     return tuple(devices.values())
 
 
-def count_of(rig: Rig) -> int:
-    return sum(device.count or 1 for device in rig)
-
-
 def find_rigs(reading: Reading, cards: Sequence[Mention]) -> Iterator[tuple[list[Mention], Joint]]:
     """Runs of two or more cards, each with the way in which they are joined."""
     run: list[Mention] = []

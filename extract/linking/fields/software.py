@@ -113,7 +113,6 @@ class Quant(NameField):
         for found in quants:
             line = found.place.line
             if line.kind == "pair" and CACHE_KEY.match(reading.passage.lower, line.start, found.start):
-                found.features.append("in a line whose key is the cache")
                 found.is_part = True
             if found.mention in of_caches:
                 found.features.append("a cache's type, where the model is named with another")
@@ -138,8 +137,6 @@ class Quant(NameField):
     def completion_features(self, short: Candidate, other: Candidate, value: str) -> Iterator[str]:
         if _is_logged_as(other, short):
             yield "filled in by the file that a log names loosely"
-            if any(_is_a_file_like(each, short) for each in short.reading.mentions.of("quant")[:MOST_LOOKED_AT]):
-                yield "filled in by a file, though another has the log's very type"
         elif "_" in short.value:
             yield "a whole type, given a variant"
 
@@ -218,11 +215,6 @@ def _likely_cache_types(reading: Reading) -> Iterator[Mention]:
 def _follows_a_model(quant: Mention, reading: Reading) -> bool:
     models = reading.mentions.within("model", quant.start - MODEL_REACH, quant.start)
     return "path" in quant.traits or any(quant.start - model.end <= 2 for model in models)
-
-
-def _is_a_file_like(quant: Mention, logged: Candidate) -> bool:
-    reading = logged.reading
-    return quant.value == logged.value and not reading.place(quant.start).cell and _follows_a_model(quant, reading)
 
 
 def _in_one_clause(one: Candidate, other: Candidate) -> bool:

@@ -126,14 +126,14 @@ class UnnamedDevices:
             if not (hit.value or is_in_a_reply or (earlier and hit.start - ends[earlier - 1] <= PRONOUN_REACH)):
                 continue
             if before := ending_at(self._before_machines, passage.lower, hit.start):
-                count = int(before["number"] or CUES.counts.words[before["word"]])
+                count = _count_in(before)
                 if (0 if hit.value else 1) < count <= MOST_GPUS:
                     yield _counted(before.start(), hit.end, count, "machines" if hit.value else "pronoun")
 
     def _groups(self, passage: Passage) -> Iterator[Mention]:
         for hit in passage.hits(GROUP):
             if after := starting_at(self._after_group, passage.lower, hit.end):
-                count = int(after["number"] or CUES.counts.words[after["word"]])
+                count = _count_in(after)
                 yield _counted(hit.start, after.end(), count, "machines")
 
     def _all_together(self, passage: Passage, named: Sequence[Mention]) -> Iterator[Mention]:
@@ -142,7 +142,7 @@ class UnnamedDevices:
             return
         for hit in passage.hits(ALL):
             if found := starting_at(self._all, passage.lower, passage.starts[hit.stop - 1]):
-                yield _counted(*found.span(), int(found["number"] or CUES.counts.words[found["word"]]), "pronoun")
+                yield _counted(*found.span(), _count_in(found), "pronoun")
 
     def _ordinals(self, passage: Passage, named: Sequence[Mention]) -> Iterator[Mention]:
         single = [mention.start for mention in named if not mention.traits & {"cpu", "counted"}]
@@ -166,6 +166,10 @@ class UnnamedDevices:
         for hit, is_integrated in (*hits, *((hit, False) for hit in passage.hits(IN_USE))):
             rule, trait = ("integrated GPU", "igpu") if is_integrated else ("GPU in use", "just a GPU")
             yield Mention("unnamed_gpu", hit.start, hit.end, Device("GPU"), rule, traits=frozenset({"gpu", trait}))
+
+
+def _count_in(found: regex.Match[str]) -> int:
+    return int(found["number"] or CUES.counts.words[found["word"]])
 
 
 def _counted(start: int, end: int, count: int, form: str) -> Mention:

@@ -64,7 +64,7 @@ class Joiner:
             return None
         if not size.value.parts.size or not joint.fullmatch(between):
             return None
-        sizes = self._names.named(tuple(piece for piece in size.value.pieces if piece.kind in ("size", "active")))
+        sizes = self._names.named(size.value.pieces_of("size", "active"))
         is_tight = len(between) == 1 and size is first
         if not is_tight and (name.value.parts.size or "architecture" in name.traits):
             return None
@@ -93,7 +93,7 @@ class Joiner:
             whole = self._with_size(first, second.value)
             return first, self._in_list(second, whole) if whole else second
         if second.rule == "version and size" and first.value.parts.version and first.known:
-            size = self._names.named(tuple(piece for piece in second.value.pieces if piece.kind == "size"))
+            size = self._names.named(second.value.pieces_of("size"))
             whole = self._with_size(first, size) if size.parts.size else None
             return replace(first, value=whole) if whole else first, second
         return first, second
@@ -117,7 +117,7 @@ class Joiner:
             return None
         if named.known:
             return self._names.complete(size, named.value)
-        head = tuple(piece for piece in named.value.pieces if piece.kind in ("family", "version", "variant"))
+        head = named.value.pieces_of("family", "version", "variant")
         return self._names.named(head + size.pieces)
 
     def _in_list(self, mention: Mention, name: ModelName) -> Mention:

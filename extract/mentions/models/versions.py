@@ -21,8 +21,7 @@ def bare_versions(mentions: list[Mention], text: str, names: ModelNames) -> Iter
     for mention in mentions:
         parts = mention.value.parts
         if parts.family and parts.version and mention.known:
-            line = tuple(piece for piece in mention.value.pieces if piece.kind in ("family", "version"))
-            by_family[parts.family][parts.version] = line
+            by_family[parts.family][parts.version] = mention.value.pieces_of("family", "version")
     lines = [each for versions in by_family.values() if len(versions) > 1 for each in versions.items()]
     if not lines:
         return

@@ -1,9 +1,9 @@
 """Words that count cards settle the size of a rig, whatever they call it."""
 
-from benchsift.extract.linking.fields.rigs import count_of
 from benchsift.extract.linking.ranking import Alternative
 from benchsift.extract.linking.relations import IN_PARAGRAPH, IN_ROW, UNRELATED, Relation
 from benchsift.extract.linking.telling import Telling
+from benchsift.normalize.physics import count_of
 
 
 def add_card_counts(telling: Telling, alternatives: list[Alternative]) -> None:

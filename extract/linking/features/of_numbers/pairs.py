@@ -1,7 +1,6 @@
 """Speeds that are set against each other, as "41 vs 28" or in two columns, mostly have different names."""
 
 from bisect import bisect_left
-from collections.abc import Hashable
 from itertools import pairwise
 
 import regex
@@ -52,19 +51,17 @@ def _add_order(telling: Telling, lane: Lane, offer: Offer, reading: Reading, alt
     else:
         return
     names = _distinct(offer.items_by_sentence.get(telling.place.sentence, []))
-    features: dict[Hashable, str] = {}
-    if len(names) == 1 and names[0].start < first.start and side:
-        features[names[0].gist] = "the sentence's one name, for the second of two speeds"
-    elif opposed := names if len(names) == 2 else None if names else _opposed_above(offer, first, reading):
-        where = "its sentence" if names else "the text above"
-        features[opposed[side].gist] = f"on its side of a comparison in {where}"
-        features[opposed[1 - side].gist] = f"on the other side of a comparison in {where}"
-        for alternative in alternatives:
-            if alternative.candidate is opposed[side] and opposed[side].is_compared:
-                alternative.features.append("compared with, and on its side")
+    opposed = names or _opposed_above(offer, first, reading)
+    if len(opposed) != 2:
+        return
+    ours, theirs, where = opposed[side], opposed[1 - side], "its sentence" if names else "the text above"
     for alternative in alternatives:
-        if alternative.gist in features:
-            alternative.features.append(features[alternative.gist])
+        if alternative.candidate is ours and ours.is_compared:
+            alternative.features.append("compared with, and on its side")
+        if alternative.gist == ours.gist:
+            alternative.features.append(f"on its side of a comparison in {where}")
+        elif alternative.gist == theirs.gist:
+            alternative.features.append(f"on the other side of a comparison in {where}")
 
 
 def _are_opposed(first: Telling, second: Telling, reading: Reading) -> bool:

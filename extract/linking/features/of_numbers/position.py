@@ -45,8 +45,6 @@ def position_features(scope: Scope, lane: Lane, offer: Offer, index: int, there:
         features += _in_order(scope, lane, offer, found, side)
     elif is_before and tie.rank > IN_LINE and found.reading.passage.text[there.line.end - 1] == ":":
         features.append(f"in a line that leads in with a colon, {nearness}")
-    if there.cell and not there.cell.row.table.has_speeds:
-        features.append("in a table with no speeds")
     if found.is_of_the_setup and there.sentence == place.sentence + 1:
         features.append("in a sentence on the setup, right after its own")
     if tie.rank > IN_LINE:
